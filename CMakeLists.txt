@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.21)
+project(motefx VERSION 0.1.0 DESCRIPTION "Turns models, pictures and text into animated particles" LANGUAGES C)
+
+option(MOTEFX_NATIVE "Build file loading and the motefx program, which need system libraries" ${PROJECT_IS_TOP_LEVEL})
+option(MOTEFX_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MOTEFX_WERROR "Treat warnings as errors" OFF)
+set(MOTEFX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/compile.cmake)
+include(cmake/core.cmake)
+if(MOTEFX_NATIVE)
+  include(cmake/native.cmake)
+endif()
+if(MOTEFX_TESTS)
+  enable_testing()
+  include(cmake/tests.cmake)
+endif()

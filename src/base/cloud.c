@@ -1,0 +1,11 @@
+#include "base/cloud.h"
+
+#include "base/memory.h"
+
+void mote_cloud_free(const mote_host *host, mote_cloud *cloud)
+{
+    mote_free(host, cloud->positions);
+    mote_free(host, cloud->colors);
+    mote_free(host, cloud->normals);
+    *cloud = (mote_cloud){0};
+}

@@ -1,0 +1,34 @@
+#include "base/parallel.h"
+
+#include <stdatomic.h>
+
+typedef struct range_loop {
+    mote_range_task *task;
+    void *context;
+    size_t count, grain;
+    atomic_size_t next;
+} range_loop;
+
+static void take_ranges(void *context, uint32_t worker)
+{
+    range_loop *loop = context;
+    for (;;) {
+        const size_t begin = atomic_fetch_add_explicit(&loop->next, loop->grain, memory_order_relaxed);
+        if (begin >= loop->count)
+            return;
+        const size_t left = loop->count - begin;
+        loop->task(loop->context, begin, begin + (left < loop->grain ? left : loop->grain), worker);
+    }
+}
+
+void mote_parallel_for(const mote_host *host, size_t count, size_t grain, mote_range_task *task,
+                       void *context)
+{
+    range_loop loop = {.task = task, .context = context, .count = count, .grain = grain};
+    const size_t ranges = (count + grain - 1) / grain;
+    const uint32_t workers = ranges < host->jobs.workers ? (uint32_t)ranges : host->jobs.workers;
+    if (workers > 1)
+        host->jobs.run(host->jobs.user, take_ranges, &loop, workers);
+    else
+        take_ranges(&loop, 0);
+}
