@@ -1,0 +1,14 @@
+/* PNG on all threads. The bytes depend only on the pixels. */
+#ifndef MOTE_WRITE_PNG_H
+#define MOTE_WRITE_PNG_H
+
+#include "base/memory.h"
+#include "write/target.h"
+
+typedef struct mote_png mote_png;
+
+/* Lives in `arena` and uses its host. Without `alpha`, files are RGB. */
+mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, mote_error *error);
+bool mote_png_write(mote_png *png, const uint8_t *rgba, mote_target *target, mote_error *error);
+
+#endif

@@ -1,0 +1,172 @@
+#define _GNU_SOURCE
+#include "write/target.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, NAME_ATTEMPTS = 100, PIPE_SIZE = 1 << 20 };
+
+static bool fail_to_write(const char *name, int cause, mote_error *error)
+{
+    mote_error_set(error, MOTE_ERROR_IO, "%s", strerror(cause));
+    return mote_fail_in(error, "cannot write %s", name);
+}
+
+size_t mote_folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. Returns an errno. */
+static int follow_links(char path[PATH_MAX])
+{
+    for (int i = 0; i < MOST_LINKS; i++) {
+        char link[PATH_MAX];
+        const ssize_t length = readlink(path, link, sizeof link);
+        if (length <= 0)
+            return 0;
+        const size_t kept = link[0] == '/' ? 0 : mote_folder_length(path);
+        if (kept + (size_t)length >= PATH_MAX)
+            return ENAMETOOLONG;
+        memcpy(path + kept, link, (size_t)length);
+        path[kept + (size_t)length] = 0;
+    }
+    return ELOOP;
+}
+
+/* Fills in the paths and what is there now; st_mode is 0 if nothing is. */
+static bool locate(mote_target *target, const char *path, struct stat *existing, mote_error *error)
+{
+    *target = (mote_target){0};
+    *existing = (struct stat){0};
+    const size_t length = strlen(path);
+    if (length >= PATH_MAX)
+        return fail_to_write(path, ENAMETOOLONG, error);
+    memcpy(target->name, path, length);
+    memcpy(target->path, path, length);
+    if (stat(path, existing) && errno != ENOENT)
+        return fail_to_write(path, errno, error);
+    if (S_ISDIR(existing->st_mode))
+        return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: it is a folder", path);
+    if (existing->st_mode && access(path, W_OK))
+        return fail_to_write(path, errno, error);
+    const int cause = follow_links(target->path);
+    return !cause || fail_to_write(path, cause, error);
+}
+
+static bool is_stream(const struct stat *existing)
+{
+    return existing->st_mode && !S_ISREG(existing->st_mode);
+}
+
+/* Beside the target, because a rename cannot cross file systems. */
+static bool open_temporary(mote_target *target, const struct stat *existing, mote_error *error)
+{
+    const int folder = (int)mote_folder_length(target->path);
+    for (uint32_t attempt = 0; !target->open; attempt++) {
+        struct timespec now;
+        clock_gettime(CLOCK_REALTIME, &now);
+        if (snprintf(target->temporary, PATH_MAX, "%.*s.motefx-%d-%08x.part", folder, target->path, getpid(),
+                     mote_hash((uint32_t)now.tv_nsec + attempt)) >= PATH_MAX)
+            return fail_to_write(target->name, ENAMETOOLONG, error);
+        target->descriptor = open(target->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                  existing->st_mode ? S_IRUSR | S_IWUSR : 0666);
+        target->open = target->descriptor >= 0;
+        if (!target->open && errno == ENOENT)
+            return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: there is no folder %.*s", target->name,
+                             folder, target->path);
+        if (!target->open && ((errno != EEXIST && errno != EINTR) || attempt == NAME_ATTEMPTS))
+            return fail_to_write(target->name, errno, error);
+    }
+    if (existing->st_mode)
+        (void)fchmod(target->descriptor, existing->st_mode & 0777); /* FAT has no modes to keep. */
+    return true;
+}
+
+bool mote_target_check(const char *path, mote_error *error)
+{
+    mote_target target;
+    struct stat existing;
+    const bool ok = locate(&target, path, &existing, error) &&
+                    (is_stream(&existing) || open_temporary(&target, &existing, error));
+    mote_target_discard(&target);
+    return ok;
+}
+
+bool mote_target_open(mote_target *target, const mote_host *host, const char *path, mote_error *error)
+{
+    struct stat existing;
+    if (!locate(target, path, &existing, error))
+        return false;
+    if (!is_stream(&existing))
+        return open_temporary(target, &existing, error);
+    while ((target->descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC)) < 0) {
+        if (errno != EINTR)
+            return fail_to_write(path, errno, error);
+        if (!mote_progress(host, "writing", 0, error))
+            return false;
+    }
+    target->open = true;
+    return true;
+}
+
+bool mote_write_all(const mote_host *host, int descriptor, const char *name, const void *data, size_t size,
+                    mote_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, (const char *)data + done, size - done);
+        const bool would_block = written < 0 && errno == EAGAIN;
+        if (would_block)
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (written < 0 && errno != EINTR)
+            return fail_to_write(name, errno, error);
+        done += written > 0 ? (size_t)written : 0;
+        if (done < size && !mote_progress(host, "writing", (float)done / (float)size, error))
+            return false;
+    }
+    return true;
+}
+
+bool mote_target_write(mote_target *target, const mote_host *host, const void *data, size_t size,
+                       mote_error *error)
+{
+    return mote_write_all(host, target->descriptor, target->name, data, size, error);
+}
+
+bool mote_target_commit(mote_target *target, mote_error *error)
+{
+    target->open = false;
+    /* A network file system may report a full disk only on closing. */
+    const bool closed = !close(target->descriptor) || errno == EINTR;
+    if (closed && (!target->temporary[0] || !rename(target->temporary, target->path)))
+        return true;
+    const int cause = errno;
+    if (target->temporary[0])
+        unlink(target->temporary);
+    return fail_to_write(target->name, cause, error);
+}
+
+void mote_target_discard(mote_target *target)
+{
+    if (!target->open)
+        return;
+    target->open = false;
+    close(target->descriptor);
+    if (target->temporary[0])
+        unlink(target->temporary);
+}
+
+void mote_enlarge_pipe(int descriptor)
+{
+    if (fcntl(descriptor, F_GETPIPE_SZ) < PIPE_SIZE)
+        (void)fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+}
