@@ -3,6 +3,7 @@
 #define MOTE_READ_READ_H
 
 #include "base/shape.h"
+#include "read/platform.h"
 
 typedef enum mote_up { MOTE_UP_AUTO, MOTE_UP_Y, MOTE_UP_Z } mote_up;
 
@@ -15,6 +16,23 @@ typedef struct mote_read_desc {
     float depth;      /* thickness of a picture or text, in longest sides */
     const char *font; /* for text */
     bool skip_color;  /* colours will be replaced, so decode only the images that cut holes */
+    /* Optional. Told, in one line, of a missing file that the shape can do without. */
+    void (*warn)(void *user, const char *message);
+    void *warn_user;
 } mote_read_desc;
+
+/* A format is its reader, so a program links only the formats that it names. */
+typedef struct mote_reader mote_reader;
+typedef bool mote_read_format(mote_reader *in, mote_bytes file);
+mote_read_format mote_read_gltf, mote_read_obj, mote_read_ply, mote_read_stl, mote_read_pcd, mote_read_table;
+
+/* By the first bytes, then by the extension of `name`. NULL if it is none of the formats above. */
+mote_read_format *mote_find_format(const char *name, mote_bytes file);
+
+/* Fills `out`, which keeps no pointer into `file`, with indices in range and finite positions.
+ * After MOTE_ERROR_PENDING, free `out` and call again once the platform has what it was asked for.
+ * Errors do not name the file. */
+bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *platform,
+               const mote_read_desc *desc, mote_shape *out, mote_error *error);
 
 #endif

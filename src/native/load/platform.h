@@ -1,0 +1,22 @@
+/* The readers' platform on Linux. */
+#ifndef MOTE_NATIVE_LOAD_PLATFORM_H
+#define MOTE_NATIVE_LOAD_PLATFORM_H
+
+#include "native/load/file.h"
+#include "read/read.h"
+
+/* Must not move between mote_native_platform_open and mote_native_platform_close. */
+typedef struct mote_native_platform {
+    mote_platform platform;
+    const char *path; /* of the model */
+    mote_arena scratch;
+    mote_files files;
+    struct mote_waiting_image *waiting;
+    uint64_t pixel_count;
+    struct mote_draco *draco; /* the stream decoded last */
+} mote_native_platform;
+
+void mote_native_platform_open(mote_native_platform *native, const mote_host *host, const char *path);
+void mote_native_platform_close(mote_native_platform *native);
+
+#endif

@@ -1,0 +1,203 @@
+/* Wavefront material files. */
+#include "read/obj.h"
+#include "read/texture.h"
+
+enum { MAX_FILES = 256 };
+
+struct obj_library {
+    mote_reader *in;
+    mote_text files[MAX_FILES];
+    size_t file_count, material_count, slot_count;
+    obj_material *slots; /* a hash table by name */
+    obj_material *latest;
+    mote_named_texture *textures;
+    bool has_uvs, uses_names;
+};
+
+static bool same_text(mote_text a, mote_text b)
+{
+    return a.end - a.at == b.end - b.at && memcmp(a.at, b.at, (size_t)(a.end - a.at)) == 0;
+}
+
+static mote_text unquoted(mote_text name)
+{
+    name = mote_trimmed(name);
+    const bool quoted = name.end - name.at >= 2 && *name.at == '"' && name.end[-1] == '"';
+    return quoted ? (mote_text){name.at + 1, name.end - 1} : name;
+}
+
+static bool fetch_file(obj_library *library, mote_text name)
+{
+    mote_reader *in = library->in;
+    name = unquoted(name);
+    const char *path = mote_arena_text(&in->scratch, name.at, (size_t)(name.end - name.at), in->error);
+    mote_bytes file;
+    if (!path || !in->platform->fetch(in->platform->user, path, MOTE_RESOURCE_MATERIAL, &file, in->error))
+        return false;
+    if (library->file_count == MAX_FILES)
+        return mote_fail(in->error, MOTE_ERROR_LIMIT, "it has more than %d material files", MAX_FILES);
+    library->files[library->file_count++] = mote_text_of(file);
+    return true;
+}
+
+/* The format lets the line list several files, but more often it is one name with spaces. Models are
+ * often passed on without their material file, and then simply have no colour. */
+static bool fetch_files(obj_library *library, mote_text names)
+{
+    mote_reader *in = library->in;
+    if (fetch_file(library, names) || mote_reader_can_go_on(in))
+        return true;
+    const mote_error missing = *in->error;
+    const size_t before = library->file_count;
+    mote_text rest = names;
+    for (int i = 0; i < 16 && in->error->kind == MOTE_ERROR_IO && mote_skip_blanks(&rest); i++) {
+        const mote_text name = mote_next_word(&rest);
+        if (!same_text(name, names) && !fetch_file(library, name) && mote_reader_can_go_on(in))
+            return true;
+    }
+    if (in->error->kind != MOTE_ERROR_IO)
+        return false;
+    if (library->file_count == before && in->desc->warn && !in->desc->skip_color)
+        in->desc->warn(in->desc->warn_user, missing.message);
+    return true;
+}
+
+static obj_material *find_slot(const obj_library *library, mote_text name)
+{
+    uint32_t hash = 0;
+    for (const char *at = name.at; at < name.end; at++)
+        hash = mote_hash(hash + (uint8_t)*at);
+    size_t slot = hash % library->slot_count;
+    while (library->slots[slot].name.at && !same_text(library->slots[slot].name, name))
+        slot = (slot + 1) % library->slot_count;
+    return &library->slots[slot];
+}
+
+/* Counts the materials, and lists them too once there are slots. */
+static void index_materials(obj_library *library)
+{
+    library->material_count = 0;
+    for (size_t i = 0; i < library->file_count; i++) {
+        mote_text rest = library->files[i], line;
+        while (mote_next_line(&rest, &line)) {
+            if (!mote_text_is(mote_next_word(&line), "newmtl"))
+                continue;
+            library->material_count++;
+            if (library->slots) {
+                library->latest = find_slot(library, mote_trimmed(line));
+                *library->latest = (obj_material){.name = mote_trimmed(line), .body = rest};
+            }
+        }
+    }
+}
+
+obj_library *mote_obj_library(mote_reader *in, const obj_data *data)
+{
+    obj_library *library = mote_reader_scratch(in, 1, sizeof *library);
+    if (!library)
+        return NULL;
+    library->in = in;
+    library->has_uvs = data->count.lists[OBJ_UVS] > 0;
+    mote_text asked[MAX_FILES];
+    size_t asked_count = 0;
+    for (const obj_statement *s = data->statements; s < data->statements + data->count.statements; s++) {
+        library->uses_names |= s->keyword == OBJ_USEMTL;
+        bool fresh = s->keyword == OBJ_MTLLIB && s->name.at < s->name.end && asked_count < MAX_FILES;
+        for (size_t i = 0; fresh && i < asked_count; i++)
+            fresh = !same_text(asked[i], s->name);
+        if (fresh && !fetch_files(library, asked[asked_count++] = s->name))
+            return NULL;
+    }
+    index_materials(library);
+    library->slot_count = 2 * library->material_count + 1;
+    library->slots = mote_reader_scratch(in, library->slot_count, sizeof *library->slots);
+    if (!library->slots)
+        return NULL;
+    index_materials(library);
+    return library;
+}
+
+/* One number stands for a grey. */
+static void read_color(mote_text line, float *out)
+{
+    double value;
+    if (!mote_next_number(&line, &value))
+        return;
+    for (int k = 0; k < 3; k++) {
+        out[k] = mote_srgb_to_linear((float)MOTE_CLAMP(value, 0, 1));
+        mote_next_number(&line, &value);
+    }
+}
+
+/* Reads the options before a map's file name, and returns the name. */
+static mote_text read_map_options(mote_text line, obj_material *mapping, mote_texture *texture)
+{
+    for (;;) {
+        mote_text rest = line;
+        const mote_text option = mote_next_word(&rest);
+        if (mote_text_among(option, "-o -s -t -mm")) {
+            float *out = mote_text_is(option, "-o") ? mapping->uv_offset : mapping->uv_scale;
+            double value;
+            for (int k = 0; k < 3 && mote_next_number(&rest, &value); k++)
+                if (k < 2 && mote_text_among(option, "-o -s"))
+                    out[k] = (float)value;
+        } else if (mote_text_among(
+                       option, "-blendu -blendv -bm -boost -cc -clamp -colorspace -imfchan -texres -type")) {
+            if (mote_text_is(mote_next_word(&rest), "on") && mote_text_is(option, "-clamp"))
+                texture->wrap_u = texture->wrap_v = MOTE_WRAP_CLAMP;
+        } else {
+            return unquoted(line);
+        }
+        line = rest;
+    }
+}
+
+static bool load_map(obj_library *library, mote_text name, mote_texture *texture)
+{
+    return name.at == name.end || !library->has_uvs ||
+           mote_named_texture_load(library->in, &library->textures, name, &texture->image);
+}
+
+static bool parse_material(obj_library *library, obj_material *material)
+{
+    mote_part *part = &material->part;
+    *part = (mote_part){.color = {1, 1, 1, 1}};
+    material->uv_scale[0] = material->uv_scale[1] = 1;
+    material->parsed = true;
+    mote_text rest = material->body, line, diffuse = {0}, emissive = {0};
+    obj_material unused;
+    bool cut_out = false;
+    while (mote_next_line(&rest, &line)) {
+        const mote_text keyword = mote_next_word(&line);
+        if (mote_text_is(keyword, "newmtl"))
+            break;
+        if (mote_text_is(keyword, "kd"))
+            read_color(line, part->color);
+        else if (mote_text_is(keyword, "ke"))
+            read_color(line, part->emissive);
+        else if (mote_text_is(keyword, "map_kd"))
+            diffuse = read_map_options(line, material, &part->texture);
+        else if (mote_text_is(keyword, "map_ke"))
+            emissive = read_map_options(line, &unused, &part->emissive_texture);
+        cut_out |= mote_text_is(keyword, "map_d");
+    }
+    const bool skip_color = library->in->desc->skip_color,
+               glows = part->emissive[0] + part->emissive[1] + part->emissive[2] > 0;
+    if (((cut_out || !skip_color) && !load_map(library, diffuse, &part->texture)) ||
+        (glows && !skip_color && !load_map(library, emissive, &part->emissive_texture)))
+        return false;
+    part->alpha_cutoff = cut_out && part->texture.image ? 0.5f : 0;
+    /* Maya writes black where a texture takes the colour's place. */
+    if (part->texture.image && part->color[0] + part->color[1] + part->color[2] == 0)
+        part->color[0] = part->color[1] = part->color[2] = 1;
+    return true;
+}
+
+bool mote_obj_material(obj_library *library, mote_text name, const obj_material **out)
+{
+    /* Scanners name a file with one material, and never say usemtl. */
+    obj_material *material =
+        !library->uses_names && library->material_count == 1 ? library->latest : find_slot(library, name);
+    *out = material->name.at ? material : NULL;
+    return !*out || material->parsed || parse_material(library, material);
+}
