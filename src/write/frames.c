@@ -1,12 +1,11 @@
-#define _GNU_SOURCE
 #include "write/frames.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "write/png.h"
+#include "write/raw.h"
 #include "write/video.h"
 #include <string.h>
-#include <unistd.h>
 
 enum { LONGEST_SIDE = 32768 };
 
@@ -15,6 +14,7 @@ struct mote_frames {
     mote_arena arena;
     mote_frames_desc desc;
     mote_target target;
+    mote_raw raw;
     mote_png *png;
     mote_video *video;
     uint64_t written;
@@ -32,7 +32,7 @@ static bool start(mote_frames *frames, mote_error *error)
     if (!output->path)
         return false;
     switch (output->kind) {
-    case MOTE_OUTPUT_RAW: mote_enlarge_pipe(STDOUT_FILENO); return true;
+    case MOTE_OUTPUT_RAW: mote_raw_open(&frames->raw); return true;
     case MOTE_OUTPUT_PNG:
         frames->png = mote_png_create(&frames->arena, desc->width, desc->height, desc->transparent, error);
         return frames->png;
@@ -85,9 +85,8 @@ bool mote_frames_write(mote_frames *frames, uint64_t frame, const uint8_t *rgba,
         return fail_incomplete(frames, error);
     const size_t size = (size_t)frames->desc.width * frames->desc.height * 4;
     const bool ok = frames->video ? mote_video_write(frames->video, rgba, error)
-                    : frames->png
-                        ? write_png(frames, frame, rgba, error)
-                        : mote_write_all(&frames->host, STDOUT_FILENO, "standard output", rgba, size, error);
+                    : frames->png ? write_png(frames, frame, rgba, error)
+                                  : mote_raw_write(&frames->raw, &frames->host, rgba, size, error);
     frames->written += ok;
     frames->incomplete = !ok;
     return ok;
@@ -119,6 +118,7 @@ void mote_frames_abort(mote_frames *frames)
         return;
     if (frames->video)
         mote_video_stop(frames->video);
+    mote_raw_close(&frames->raw);
     mote_target_discard(&frames->target);
     mote_arena_free(&frames->arena);
     const mote_host host = frames->host;

@@ -25,20 +25,25 @@ MOTE_INLINE float brightness(color c)
     return 0.2126f * c.r + 0.7152f * c.g + 0.0722f * c.b;
 }
 
-/* `scale` is 1 for 8 bits and 4 for 10. */
-MOTE_INLINE int32_t to_y(color c, float scale)
+/* `scale` is 1 for 8 bits and 4 for 10. `rounding` is from 0 to 1. */
+MOTE_INLINE int32_t to_y(color c, float scale, float rounding)
 {
-    return (int32_t)(brightness(c) * (scale * 219 / 255) + (scale * 16 + 0.5f));
+    return (int32_t)(brightness(c) * (scale * 219 / 255) + scale * 16 + rounding);
 }
 
-MOTE_INLINE int32_t to_u(color c, float scale)
+MOTE_INLINE int32_t to_u(color c, float scale, float rounding)
 {
-    return (int32_t)((c.b - brightness(c)) * (scale * 224 / 255 / 1.8556f) + (scale * 128 + 0.5f));
+    return (int32_t)((c.b - brightness(c)) * (scale * 224 / 255 / 1.8556f) + scale * 128 + rounding);
 }
 
-MOTE_INLINE int32_t to_v(color c, float scale)
+MOTE_INLINE int32_t to_v(color c, float scale, float rounding)
 {
-    return (int32_t)((c.r - brightness(c)) * (scale * 224 / 255 / 1.5748f) + (scale * 128 + 0.5f));
+    return (int32_t)((c.r - brightness(c)) * (scale * 224 / 255 / 1.5748f) + scale * 128 + rounding);
+}
+
+MOTE_INLINE float rounding_at(mote_rounding rounding, size_t x)
+{
+    return (uint32_t)x & 1 ? rounding.odd : rounding.even;
 }
 
 static void drop_alpha(const uint8_t *rgba, size_t width, uint8_t *rgb)
@@ -88,11 +93,11 @@ static void on_black(const uint8_t *rgba, size_t width, uint8_t *out)
     }
 }
 
-static void luma(const uint8_t *rgba, size_t width, uint8_t *y)
+static void luma(const uint8_t *rgba, size_t width, mote_rounding rounding, uint8_t *y)
 {
     MOTE_VECTOR_LOOP
     for (size_t x = 0; x < width; x++)
-        y[x] = (uint8_t)to_y(load_color(rgba, x), 1);
+        y[x] = (uint8_t)to_y(load_color(rgba, x), 1, rounding_at(rounding, x));
 }
 
 static void alpha(const uint8_t *rgba, size_t width, uint8_t *a)
@@ -109,7 +114,7 @@ MOTE_INLINE color add_weighted(color sum, color c, bool by_alpha)
 }
 
 MOTE_INLINE void block_chroma(const uint8_t *top, const uint8_t *bottom, size_t left, size_t right,
-                              bool by_alpha, uint8_t *u, uint8_t *v)
+                              bool by_alpha, float rounding, uint8_t *u, uint8_t *v)
 {
     color sum = add_weighted((color){0}, load_color(top, left), by_alpha);
     sum = add_weighted(sum, load_color(top, right), by_alpha);
@@ -117,19 +122,20 @@ MOTE_INLINE void block_chroma(const uint8_t *top, const uint8_t *bottom, size_t 
     sum = add_weighted(sum, load_color(bottom, right), by_alpha);
     const float share = 1 / sum.a;
     const color mean = {sum.r * share, sum.g * share, sum.b * share, 0};
-    *u = (uint8_t)to_u(mean, 1);
-    *v = (uint8_t)to_v(mean, 1);
+    *u = (uint8_t)to_u(mean, 1, rounding);
+    *v = (uint8_t)to_v(mean, 1, rounding);
 }
 
-static void chroma(const uint8_t *top, const uint8_t *bottom, size_t width, bool by_alpha, uint8_t *u,
-                   uint8_t *v)
+static void chroma(const uint8_t *top, const uint8_t *bottom, size_t width, mote_rounding rounding,
+                   bool by_alpha, uint8_t *u, uint8_t *v)
 {
     const size_t pairs = width / 2;
     MOTE_VECTOR_LOOP
     for (size_t x = 0; x < pairs; x++)
-        block_chroma(top, bottom, 2 * x, 2 * x + 1, by_alpha, u + x, v + x);
+        block_chroma(top, bottom, 2 * x, 2 * x + 1, by_alpha, rounding_at(rounding, x), u + x, v + x);
     if (width % 2)
-        block_chroma(top, bottom, width - 1, width - 1, by_alpha, u + pairs, v + pairs);
+        block_chroma(top, bottom, width - 1, width - 1, by_alpha, rounding_at(rounding, pairs), u + pairs,
+                     v + pairs);
 }
 
 static void yuv10(const uint8_t *rgba, size_t width, size_t stride, uint16_t *out)
@@ -137,9 +143,9 @@ static void yuv10(const uint8_t *rgba, size_t width, size_t stride, uint16_t *ou
     MOTE_VECTOR_LOOP
     for (size_t x = 0; x < width; x++) {
         const color c = load_color(rgba, x);
-        out[x] = (uint16_t)to_y(c, 4);
-        out[x + stride] = (uint16_t)to_u(c, 4);
-        out[x + 2 * stride] = (uint16_t)to_v(c, 4);
+        out[x] = (uint16_t)to_y(c, 4, 0.5f);
+        out[x + stride] = (uint16_t)to_u(c, 4, 0.5f);
+        out[x + 2 * stride] = (uint16_t)to_v(c, 4, 0.5f);
     }
 }
 

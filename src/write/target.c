@@ -165,8 +165,10 @@ void mote_target_discard(mote_target *target)
         unlink(target->temporary);
 }
 
-void mote_enlarge_pipe(int descriptor)
+bool mote_enlarge_pipe(int descriptor)
 {
-    if (fcntl(descriptor, F_GETPIPE_SZ) < PIPE_SIZE)
+    const int size = fcntl(descriptor, F_GETPIPE_SZ);
+    if (size > 0 && size < PIPE_SIZE)
         (void)fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+    return size > 0;
 }

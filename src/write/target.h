@@ -26,8 +26,8 @@ void mote_target_discard(mote_target *target);
 bool mote_write_all(const mote_host *host, int descriptor, const char *name, const void *data, size_t size,
                     mote_error *error);
 
-/* Makes a pipe as large as a user may, for fewer hand-overs a frame. Leaves anything else alone. */
-void mote_enlarge_pipe(int descriptor);
+/* Makes a pipe as large as a user may, for fewer hand-overs a frame. False if it is no pipe. */
+bool mote_enlarge_pipe(int descriptor);
 
 /* Up to and including the last slash. */
 size_t mote_folder_length(const char *path);

@@ -38,6 +38,15 @@ static size_t half_up(size_t length)
     return (length + 1) / 2;
 }
 
+/* Plain rounding to 8-bit YUV puts rings of false colour in a dark glow. A 2x2 Bayer pattern hides them and
+ * survives x264, but VP9 turns it into blotches. */
+static mote_rounding rounding_for(const mote_video *video, size_t row)
+{
+    if (video->desc.output.kind != MOTE_OUTPUT_MP4)
+        return (mote_rounding){0.5f, 0.5f};
+    return row % 2 ? (mote_rounding){0.875f, 0.375f} : (mote_rounding){0.125f, 0.625f};
+}
+
 static void convert_to_420(void *context, size_t begin, size_t end, uint32_t worker)
 {
     const mote_video *video = context;
@@ -54,13 +63,14 @@ static void convert_to_420(void *context, size_t begin, size_t end, uint32_t wor
             if (top + k == end)
                 break;
             uint8_t *luma = video->out + (top + k) * video->width;
-            video->kernels->luma(rows[k], width, luma);
+            video->kernels->luma(rows[k], width, rounding_for(video, top + k), luma);
             luma[video->width - 1] = luma[width - 1];
             if (video->keeps_alpha)
                 video->kernels->alpha(rows[k], width, alpha + (top + k) * width);
         }
         const size_t at = top / 2 * half_up(width);
-        video->kernels->chroma(rows[0], rows[1], width, video->keeps_alpha, u + at, v + at);
+        video->kernels->chroma(rows[0], rows[1], width, rounding_for(video, top / 2), video->keeps_alpha,
+                               u + at, v + at);
     }
 }
 
@@ -111,14 +121,20 @@ static void choose_layout(mote_video *video)
 static const char *encoder_options(const mote_video *video)
 {
     switch (video->desc.output.kind) {
-    case MOTE_OUTPUT_MP4: return "-f mp4 -c:v libx264 -preset superfast -crf 18 -aq-mode 3";
+    case MOTE_OUTPUT_MP4:
+        /* Particles defeat prediction, so slower searches buy little. Bits go to dark, smooth areas, and
+         * narrow dead zones keep faint specks. */
+        return "-f mp4 -c:v libx264 -preset superfast -crf 19 -chroma_sample_location center -x264-params "
+               "cabac=0:bframes=0:weightp=0:scenecut=0:aq-mode=3:aq-strength=1.2:fast-pskip=0:"
+               "deadzone-intra=3:deadzone-inter=6";
     case MOTE_OUTPUT_WEBM:
-        return "-f webm -c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -b:v 0 -crf 22";
-    case MOTE_OUTPUT_MOV: /* The faster encoder refuses odd widths. */
-        return video->width % 2 ? "-f mov -c:v prores_ks -profile:v 4 -vendor apl0 -qscale:v 4"
-                                : "-f mov -c:v prores_aw -profile:v 4 -vendor apl0";
-    default: /* A palette for each frame, because one for all would hold every frame in memory. */
-        return "-f gif -loop 0 -filter_complex split[a][b];[a]palettegen=stats_mode=single[p];"
+        return "-f webm -c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -aq-mode 1 -b:v 0 -crf 24";
+    case MOTE_OUTPUT_MOV: /* A fixed quantiser spares the search for one in every slice. */
+        return "-f mov -c:v prores_ks -profile:v 4 -vendor apl0 -qscale:v 4";
+    default:
+        /* A palette for each frame, because one for all would hold every frame in memory. Frames are stored
+         * whole: ffmpeg finds changes by comparing indices, which is wrong when palettes differ. */
+        return "-f gif -loop 0 -gifflags 0 -filter_complex split[a][b];[a]palettegen=stats_mode=single[p];"
                "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4";
     }
 }
