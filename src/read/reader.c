@@ -35,7 +35,11 @@ bool mote_reader_can_lose_texture(mote_reader *in)
     const mote_error cause = *in->error;
     if (cause.kind == MOTE_ERROR_MEMORY)
         return false;
-    return mote_reader_can_go_on(in) || in->desc->skip_color ||
+    if (mote_reader_can_go_on(in) || in->desc->skip_color)
+        return true;
+    if (in->textures_optional && in->desc->warn)
+        in->desc->warn(in->desc->warn_user, cause.message);
+    return in->textures_optional ||
            mote_fail(in->error, cause.kind, "%s; or set a colour to do without textures", cause.message);
 }
 
@@ -165,8 +169,13 @@ bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *p
     mote_error unreported;
     mote_mesh *mesh = &out->mesh;
     const mote_host *host = out->arena.host;
-    mote_reader in = {host, platform, desc, mesh, &out->arena, {.host = host}, error ? error : &unreported,
-                      false};
+    mote_reader in = {.host = host,
+                      .platform = platform,
+                      .desc = desc,
+                      .mesh = mesh,
+                      .kept = &out->arena,
+                      .scratch.host = host,
+                      .error = error ? error : &unreported};
     *mesh = (mote_mesh){0};
     if (!file.size)
         return mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty");

@@ -21,6 +21,7 @@ struct mote_reader {
     mote_arena scratch; /* freed when the read ends */
     mote_error *error;  /* never NULL */
     bool pending;
+    bool textures_optional; /* one that fails is a warning */
 };
 
 void *mote_reader_keep(mote_reader *in, size_t count, size_t size);

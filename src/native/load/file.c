@@ -26,7 +26,7 @@ static bool fail_with_errno(mote_error *error)
     return mote_fail(error, errno == ENOMEM ? MOTE_ERROR_MEMORY : MOTE_ERROR_IO, "%s", strerror(errno));
 }
 
-bool mote_read_descriptor(mote_arena *arena, int descriptor, mote_bytes *out, mote_error *error)
+static bool read_to_end(mote_arena *arena, int descriptor, mote_bytes *out, mote_error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -53,7 +53,7 @@ bool mote_read_descriptor(mote_arena *arena, int descriptor, mote_bytes *out, mo
     }
 }
 
-static bool map_or_read(mote_files *files, int descriptor, mote_bytes *out, mote_error *error)
+bool mote_files_take(mote_files *files, int descriptor, mote_bytes *out, mote_error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -61,13 +61,13 @@ static bool map_or_read(mote_files *files, int descriptor, mote_bytes *out, mote
     if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode))
         return mote_fail(error, MOTE_ERROR_IO, "it is a device, not a file");
     if (!S_ISREG(status.st_mode) || status.st_size < MAP_FROM)
-        return mote_read_descriptor(files->arena, descriptor, out, error);
+        return read_to_end(files->arena, descriptor, out, error);
     struct mote_mapping *mapping = mote_arena_alloc(files->arena, 1, sizeof *mapping, error);
     if (!mapping)
         return false;
     const void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (data == MAP_FAILED)
-        return mote_read_descriptor(files->arena, descriptor, out, error);
+        return read_to_end(files->arena, descriptor, out, error);
     *out = (mote_bytes){data, (size_t)status.st_size};
     *mapping = (struct mote_mapping){files->mappings, *out};
     files->mappings = mapping;
@@ -79,7 +79,7 @@ bool mote_files_open(mote_files *files, const char *path, mote_bytes *out, mote_
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0)
         return fail_with_errno(error);
-    const bool done = map_or_read(files, descriptor, out, error);
+    const bool done = mote_files_take(files, descriptor, out, error);
     close(descriptor);
     return done;
 }
@@ -103,8 +103,7 @@ bool mote_load_file(mote_arena *arena, const char *path, const uint8_t **bytes, 
 {
     mote_bytes file;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    const bool done =
-        descriptor < 0 ? fail_with_errno(error) : mote_read_descriptor(arena, descriptor, &file, error);
+    const bool done = descriptor < 0 ? fail_with_errno(error) : read_to_end(arena, descriptor, &file, error);
     if (descriptor >= 0)
         close(descriptor);
     if (!done)

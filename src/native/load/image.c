@@ -141,6 +141,15 @@ bool mote_image_prepare(mote_image_file *file, mote_arena *arena, mote_image *ou
     return out->pixels;
 }
 
+bool mote_image_keep(mote_arena *arena, mote_image *image, mote_error *error)
+{
+    const size_t count = (size_t)image->width * image->height;
+    uint8_t *pixels = mote_arena_alloc(arena, count, 4, error);
+    if (pixels)
+        image->pixels = memcpy(pixels, image->pixels, 4 * count);
+    return pixels;
+}
+
 /* 0 past the end. */
 static uint32_t number_in(mote_bytes bytes, size_t at, size_t size, bool big_endian)
 {

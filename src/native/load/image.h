@@ -21,6 +21,9 @@ mote_image_codec *mote_find_codec(mote_bytes bytes);
 /* Measures the picture, checks it against the limit, and gives `out` room for its pixels. */
 bool mote_image_prepare(mote_image_file *file, mote_arena *arena, mote_image *out, mote_error *error);
 
+/* Copies the pixels into `arena`. */
+bool mote_image_keep(mote_arena *arena, mote_image *image, mote_error *error);
+
 /* Turns the picture as the Exif data of its JPEG file asks. */
 bool mote_image_orient(mote_bytes file, mote_arena *arena, mote_image *image, mote_error *error);
 

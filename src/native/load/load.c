@@ -1,17 +1,43 @@
 /* Chooses how to load what a name stands for. */
 #include "native/load.h"
 
-#include "base/error.h"
+#include "native/load/assimp.h"
+#include "native/load/draw.h"
 #include "native/load/image.h"
-#include "native/load/platform.h"
+#include "read/picture.h"
+#include "read/text.h"
+#include <iconv.h>
 
-static bool decode_picture(mote_bytes bytes, mote_arena *arena, mote_image *out, mote_error *error)
+static bool has_extension(const char *path, const char *extensions)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && mote_text_among((mote_text){dot + 1, dot + strlen(dot)}, extensions);
+}
+
+static bool is_svg(const char *path, mote_bytes file)
+{
+    mote_text start = mote_text_of((mote_bytes){file.data, MOTE_MIN(file.size, 1024)}), line;
+    const bool tagged = mote_text_contains(start, "<svg");
+    return has_extension(path, "svg svgz") || (tagged && mote_next_line(&start, &line) && *line.at == '<');
+}
+
+static bool open_file(mote_native_platform *native, mote_bytes *file, mote_error *error)
+{
+    return mote_files_open(&native->files, native->path, file, error) &&
+           (file->size || mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty"));
+}
+
+/* The pixels last as long as `native`. */
+static bool decode_picture(mote_native_platform *native, mote_bytes bytes, bool crop, mote_image *out,
+                           mote_error *error)
 {
     mote_image_file file = {.bytes = bytes, .codec = mote_find_codec(bytes)};
     if (!file.codec)
-        return mote_fail(error, MOTE_ERROR_UNSUPPORTED, "it is not a PNG, JPEG or WebP picture");
-    return mote_image_prepare(&file, arena, out, error) && file.codec(&file, (uint8_t *)out->pixels, error) &&
-           mote_image_orient(bytes, arena, out, error);
+        return is_svg(native->path, bytes) ? mote_draw_svg(&native->files, bytes, crop, out, error)
+                                           : mote_draw_rare_image(&native->files, bytes, out, error);
+    return mote_image_prepare(&file, &native->scratch, out, error) &&
+           file.codec(&file, (uint8_t *)out->pixels, error) &&
+           mote_image_orient(bytes, &native->scratch, out, error);
 }
 
 bool mote_load_image(mote_arena *arena, const char *path, mote_image *out, mote_error *error)
@@ -19,29 +45,63 @@ bool mote_load_image(mote_arena *arena, const char *path, mote_image *out, mote_
     mote_native_platform native;
     mote_native_platform_open(&native, arena->host, path);
     mote_bytes file;
-    const bool done =
-        mote_files_open(&native.files, path, &file, error) && decode_picture(file, arena, out, error);
+    const bool done = open_file(&native, &file, error) && decode_picture(&native, file, false, out, error) &&
+                      mote_image_keep(arena, out, error);
     mote_native_platform_close(&native);
     return done || mote_fail_in(error, "%s", path);
 }
 
-static bool load_model(mote_native_platform *native, const mote_read_desc *desc, mote_shape *out,
-                       mote_error *error)
+/* Excel's "Unicode text" and PowerShell's output are UTF-16, and say so in their first bytes. */
+static bool convert_utf16(mote_arena *arena, mote_bytes *file, mote_error *error)
+{
+    if (file->size < 4 || (memcmp(file->data, "\xff\xfe", 2) != 0 && memcmp(file->data, "\xfe\xff", 2) != 0))
+        return true;
+    size_t left = file->size, room = file->size / 2 * 3;
+    char *from = (char *)file->data, *text = mote_arena_alloc(arena, room, 1, error), *to = text;
+    if (!text)
+        return false;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1)
+        return mote_fail(error, MOTE_ERROR_UNSUPPORTED, "it is UTF-16; save it as UTF-8");
+    if (iconv(converter, &from, &left, &to, &room) == 0)
+        *file = (mote_bytes){(const uint8_t *)text, (size_t)(to - text)};
+    iconv_close(converter);
+    return true;
+}
+
+static bool load_file(mote_native_platform *native, const mote_read_desc *desc, mote_shape *out,
+                      mote_error *error)
 {
     mote_bytes file;
-    if (!mote_files_open(&native->files, native->path, &file, error))
+    mote_image image;
+    if (!open_file(native, &file, error))
         return false;
     mote_read_format *format = mote_find_format(native->path, file);
+    if (mote_find_codec(file) ||
+        (!format && (is_svg(native->path, file) ||
+                     has_extension(native->path, "png jpg jpeg webp tga bmp gif tif tiff ico"))))
+        return decode_picture(native, file, true, &image, error) &&
+               mote_picture_shape(&image, MOTE_PICTURE, desc->depth, out, error);
     if (!format)
-        return mote_fail(error, MOTE_ERROR_UNSUPPORTED, "it is not in a format that motefx reads");
-    return mote_read(format, file, &native->platform, desc, out, error);
+        return mote_read_with_assimp(native, file, desc, out, error);
+    return convert_utf16(&native->scratch, &file, error) &&
+           mote_read(format, file, &native->platform, desc, out, error);
+}
+
+static bool load_text(mote_native_platform *native, const char *text, const mote_read_desc *desc,
+                      mote_shape *out, mote_error *error)
+{
+    mote_image image;
+    return mote_draw_text(&native->files, text, desc->font, &image, error) &&
+           mote_picture_shape(&image, MOTE_PICTURE_OF_TEXT, desc->depth, out, error);
 }
 
 bool mote_load_shape(const char *name, const mote_read_desc *desc, mote_shape *out, mote_error *error)
 {
     mote_native_platform native;
     mote_native_platform_open(&native, out->arena.host, name);
-    const bool done = load_model(&native, desc, out, error);
+    const bool done = strncmp(name, "text:", 5) == 0 ? load_text(&native, name + 5, desc, out, error)
+                                                     : load_file(&native, desc, out, error);
     mote_native_platform_close(&native);
     return done || mote_fail_in(error, "%s", name);
 }

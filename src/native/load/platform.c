@@ -2,7 +2,10 @@
 
 #include "base/parallel.h"
 #include "native/load.h"
+#include "native/load/draco.h"
+#include "native/load/draw.h"
 #include "native/load/image.h"
+#include "read/meshopt.h"
 #include "read/reader.h"
 #include <string.h>
 
@@ -21,23 +24,33 @@ static bool fetch(void *user, const char *name, mote_resource kind, mote_bytes *
     return mote_files_open_resource(&native->files, native->path, name, kind, out, error);
 }
 
+static bool queue_image(mote_native_platform *native, mote_image_file file, mote_arena *arena,
+                        mote_image *out, mote_error *error)
+{
+    waiting_image *image = mote_arena_alloc(&native->scratch, 1, sizeof *image, error);
+    if (!image || !mote_image_prepare(&file, arena, out, error))
+        return false;
+    *image = (waiting_image){native->waiting, file, (uint8_t *)out->pixels, {0}};
+    native->waiting = image;
+    return true;
+}
+
 static bool decode_image(void *user, uint32_t id, mote_bytes bytes, mote_arena *arena, mote_image *out,
                          mote_error *error)
 {
     (void)id;
     mote_native_platform *native = user;
-    mote_image_file file = {.bytes = bytes, .codec = mote_find_codec(bytes)};
-    if (!file.codec)
-        return mote_fail(error, MOTE_ERROR_UNSUPPORTED, "it is not a PNG, JPEG or WebP picture");
-    waiting_image *image = mote_arena_alloc(&native->scratch, 1, sizeof *image, error);
-    if (!image || !mote_image_prepare(&file, arena, out, error))
+    const mote_image_file file = {.bytes = bytes, .codec = mote_find_codec(bytes)};
+    if (bytes.size >= 4 && memcmp(bytes.data, "\xabKTX", 4) == 0)
+        return mote_fail(error, MOTE_ERROR_UNSUPPORTED,
+                         "KTX2 cannot be decoded: re-export with PNG, JPEG or WebP textures");
+    if (file.codec
+            ? !queue_image(native, file, arena, out, error)
+            : !mote_draw_rare_image(&native->files, bytes, out, error) || !mote_image_keep(arena, out, error))
         return false;
-    native->pixel_count += (uint64_t)file.width * file.height;
-    if (native->pixel_count > MAX_TEXTURE_PIXELS)
-        return mote_fail(error, MOTE_ERROR_LIMIT, "the textures have more than 2^31 pixels in all");
-    *image = (waiting_image){native->waiting, file, (uint8_t *)out->pixels, {0}};
-    native->waiting = image;
-    return true;
+    native->pixel_count += (uint64_t)out->width * out->height;
+    return native->pixel_count <= MAX_TEXTURE_PIXELS ||
+           mote_fail(error, MOTE_ERROR_LIMIT, "the textures have more than 2^31 pixels in all");
 }
 
 static void decode_waiting(void *context, size_t index, size_t end, uint32_t worker)
@@ -65,6 +78,30 @@ static bool finish_images(void *user, mote_error *error)
     return true;
 }
 
+static bool decode_draco(void *user, uint32_t id, mote_bytes packed, int32_t attribute, uint32_t components,
+                         mote_arena *arena, mote_bytes *out, mote_error *error)
+{
+    mote_native_platform *native = user;
+    if (!native->draco || native->draco_id != id) {
+        mote_draco_destroy(native->draco);
+        native->draco = mote_draco_decode(packed.data, packed.size);
+        native->draco_id = id;
+    }
+    if (!native->draco)
+        return mote_fail(error, MOTE_ERROR_FORMAT, "its Draco data is damaged");
+    const bool indices = attribute == MOTE_DRACO_INDICES;
+    const size_t count = indices ? 3 * mote_draco_triangle_count(native->draco)
+                                 : components * mote_draco_vertex_count(native->draco);
+    void *values = mote_arena_alloc(arena, count, 4, error);
+    if (!values)
+        return false;
+    *out = (mote_bytes){values, 4 * count};
+    if (indices)
+        mote_draco_indices(native->draco, values);
+    return indices || mote_draco_attribute(native->draco, (uint32_t)attribute, components, values) ||
+           mote_fail(error, MOTE_ERROR_FORMAT, "its Draco data lacks attribute %d", attribute);
+}
+
 static void evict(void *user, mote_bytes bytes)
 {
     const mote_native_platform *native = user;
@@ -77,6 +114,8 @@ void mote_native_platform_open(mote_native_platform *native, const mote_host *ho
                                                   .parse_json = mote_parse_json,
                                                   .fetch = fetch,
                                                   .decode_image = decode_image,
+                                                  .decode_draco = decode_draco,
+                                                  .decode_meshopt = mote_decode_meshopt,
                                                   .finish_images = finish_images,
                                                   .evict = evict},
                                      .path = path,
@@ -86,6 +125,7 @@ void mote_native_platform_open(mote_native_platform *native, const mote_host *ho
 
 void mote_native_platform_close(mote_native_platform *native)
 {
+    mote_draco_destroy(native->draco);
     mote_files_close(&native->files);
     mote_arena_free(&native->scratch);
 }

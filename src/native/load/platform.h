@@ -14,6 +14,7 @@ typedef struct mote_native_platform {
     struct mote_waiting_image *waiting;
     uint64_t pixel_count;
     struct mote_draco *draco; /* the stream decoded last */
+    uint32_t draco_id;
 } mote_native_platform;
 
 void mote_native_platform_open(mote_native_platform *native, const mote_host *host, const char *path);

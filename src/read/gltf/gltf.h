@@ -26,7 +26,7 @@ typedef struct gltf_node {
     double *weights; /* of morph targets */
     uint32_t weight_count;
     gltf_matrix world;
-    bool has_parent, in_scene, in_part, hidden;
+    bool has_parent, in_scene, in_part, hidden, posed;
 } gltf_node;
 
 enum { GLTF_BASE_MAP, GLTF_EMISSIVE_MAP, GLTF_MAPS };

@@ -75,7 +75,7 @@ static bool read_node(gltf *g, const mote_json *json)
 static gltf_matrix local_matrix(const gltf_node *node)
 {
     gltf_matrix out = mote_gltf_compose(node->trs);
-    const mote_json *matrix = mote_json_get(node->json, "matrix");
+    const mote_json *matrix = node->posed ? NULL : mote_json_get(node->json, "matrix");
     for (size_t i = 0; i < 4; i++)
         for (size_t k = 0; k < 3; k++)
             out.column[i][k] = mote_json_number(mote_json_at(matrix, 4 * i + k), out.column[i][k]);

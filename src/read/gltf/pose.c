@@ -90,6 +90,7 @@ static bool apply_channel(gltf *g, const mote_json *animation, const mote_json *
     const uint64_t needed = (uint64_t)t.times.count * t.width * (t.cubic ? 3 : 1);
     if (!t.times.count || needed > (uint64_t)t.values.count * t.values.components)
         return mote_gltf_invalid(g, "an animation has too few keys");
+    node->posed |= out != node->weights;
     evaluate(&t, g->in->desc->pose_time, rotation, out);
     return true;
 }

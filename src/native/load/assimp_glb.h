@@ -1,0 +1,23 @@
+/* An Assimp scene as GLB. For a child process: it frees nothing, and aborts if memory runs out. */
+#ifndef MOTE_NATIVE_LOAD_ASSIMP_GLB_H
+#define MOTE_NATIVE_LOAD_ASSIMP_GLB_H
+
+#include "native/load/child.h"
+#include <assimp/cimport.h>
+#include <assimp/material.h>
+#include <assimp/scene.h>
+
+#define MOTE_ASSIMP_FUNCTIONS(F)                                                                             \
+    F(aiIsExtensionSupported)                                                                                \
+    F(aiCreatePropertyStore) F(aiSetImportPropertyInteger) F(aiImportFileExWithProperties)                   \
+        F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString) F(aiGetMaterialTexture)             \
+            F(aiMultiplyMatrix4)
+
+typedef struct mote_assimp {
+    MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_POINTER)
+} mote_assimp;
+
+bool mote_write_assimp_glb(const mote_assimp *lib, const struct aiScene *scene, bool animations, FILE *out,
+                           mote_error *error);
+
+#endif
