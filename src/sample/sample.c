@@ -1,131 +1,232 @@
 #include "sample/sample.h"
 
-#include "base/error.h"
-#include "base/maths.h"
 #include "base/shape.h"
+#include "sample/light.h"
+#include "sample/points.h"
+#include "sample/relax.h"
+#include "sample/sky.h"
+#include "sample/volume.h"
+#include <float.h>
+#include <string.h>
 
-typedef struct sampler {
-    const mote_mesh *mesh;
-    mote_cloud *out;
-    double offset[3], scale;
-    float linear[256];
-    uint8_t encoded[4096];
-} sampler;
+enum { GRAIN = 1 << 14 };
 
-static size_t texel(float at, uint32_t size, mote_wrap wrap)
+static bool fit(mote_sampling *work)
 {
-    if (wrap == MOTE_WRAP_MIRROR)
-        at = 1 - fabsf(at - 2 * floorf(at / 2) - 1);
-    else if (wrap == MOTE_WRAP_REPEAT)
-        at -= floorf(at);
-    return at > 0 ? (size_t)MOTE_MIN(at * (float)size, (float)size - 1) : 0;
-}
-
-static void place(const sampler *s, size_t i, const size_t *corners, const float *weights,
-                  const mote_part *part)
-{
-    const mote_mesh *mesh = s->mesh;
-    float position[3] = {0}, normal[3] = {0}, color[3] = {0}, uv[2] = {0}, edges[2][3];
-    for (int c = 0; c < 3; c++)
-        for (int k = 0; k < 3; k++) {
-            position[k] += weights[c] * mesh->positions[3 * corners[c] + k];
-            normal[k] += mesh->normals ? weights[c] * mesh->normals[3 * corners[c] + k] : 0;
-            color[k] += weights[c] * (mesh->colors ? s->linear[mesh->colors[4 * corners[c] + k]] : 1);
-            if (k < 2 && mesh->uvs)
-                uv[k] += weights[c] * mesh->uvs[2 * corners[c] + k];
-            if (c)
-                edges[c - 1][k] = mesh->positions[3 * corners[c] + k] - mesh->positions[3 * corners[0] + k];
-        }
-    const bool flat = !normal[0] && !normal[1] && !normal[2];
-    s->out->colors[i] = (uint32_t)MOTE_OPENNESS_FULL << MOTE_OPENNESS_SHIFT;
+    const mote_mesh *mesh = work->mesh;
+    const mote_fit how = work->desc->fit;
+    mote_mesh_measures measures;
+    if (!mote_mesh_measure(work->host, mesh, &measures, work->error))
+        return false;
+    double side = 0;
+    for (int k = 0; k < 3; k++)
+        side = MOTE_MAX(side, measures.max[k] - measures.min[k]);
+    work->unit.scale = side ? 1 / side : 1;
+    work->fitted.scale = how == MOTE_FIT_NONE ? 1 : work->unit.scale;
     for (int k = 0; k < 3; k++) {
-        if (flat)
-            normal[k] =
-                edges[0][(k + 1) % 3] * edges[1][(k + 2) % 3] - edges[0][(k + 2) % 3] * edges[1][(k + 1) % 3];
-        color[k] *= part ? part->color[k] : 1;
-        const mote_image *image = part ? part->texture.image : NULL;
-        if (image)
-            color[k] *=
-                s->linear[image
-                              ->pixels[4 * (texel(uv[1], image->height, part->texture.wrap_v) * image->width +
-                                            texel(uv[0], image->width, part->texture.wrap_u)) +
-                                       k]];
-        s->out->colors[i] |= (uint32_t)s->encoded[(int)(MOTE_CLAMP(color[k], 0, 1) * 4095 + 0.5f)] << 8 * k;
-        const float fitted = (float)((position[k] + s->offset[k]) * s->scale);
-        s->out->positions[3 * i + k] = MOTE_CLAMP(fitted, s->out->min[k], s->out->max[k]);
+        const double low = measures.min[k] - mesh->origin[k], high = measures.max[k] - mesh->origin[k];
+        work->unit.offset[k] = -(low + high) / 2;
+        work->fitted.offset[k] = how == MOTE_FIT_NONE              ? mesh->origin[k]
+                                 : how == MOTE_FIT_FLOOR && k == 1 ? -low
+                                                                   : work->unit.offset[k];
+        work->extent[k] = (float)((high - low) * work->unit.scale);
+        work->out->min[k] = (float)((low + work->fitted.offset[k]) * work->fitted.scale);
+        work->out->max[k] = (float)((high + work->fitted.offset[k]) * work->fitted.scale);
     }
-    if (s->out->normals)
-        s->out->normals[i] = mote_pack_normal(normal[0], normal[1], normal[2]);
+    return true;
 }
 
-static void scatter(const sampler *s, double area, uint32_t seed)
+static void color_points(void *context, size_t begin, size_t end, uint32_t worker)
 {
-    const mote_mesh *mesh = s->mesh;
-    const mote_part *part = mesh->part_count ? mesh->parts : NULL;
-    double running = 0;
-    for (size_t t = 0, i = 0; t < mesh->triangle_count; t++) {
-        while (part && t >= part->first_triangle + part->triangle_count)
-            part++;
-        size_t corners[3];
-        double u[3], v[3], square = 0;
-        for (size_t k = 0; k < 3; k++)
-            corners[k] = mote_mesh_corner(mesh, t, k);
-        for (int k = 0; k < 3; k++) {
-            u[k] = (double)mesh->positions[3 * corners[1] + k] - mesh->positions[3 * corners[0] + k];
-            v[k] = (double)mesh->positions[3 * corners[2] + k] - mesh->positions[3 * corners[0] + k];
-        }
-        for (int k = 0; k < 3; k++) {
-            const double cross = u[k] * v[(k + 1) % 3] - u[(k + 1) % 3] * v[k];
-            square += cross * cross;
-        }
-        running += sqrt(square) / 2;
-        const double due = t + 1 == mesh->triangle_count ? INFINITY : running / area * (double)s->out->count;
-        for (; i < s->out->count && (double)i + 0.5 < due; i++) {
-            const uint32_t bits = mote_hash((uint32_t)i ^ mote_hash(seed + 1));
-            const float root = sqrtf(mote_unit_float(bits)), along = mote_unit_float(mote_hash(bits));
-            place(s, i, corners, (float[]){1 - root, root * along, root * (1 - along)}, part);
-        }
+    (void)worker;
+    const mote_sampling *work = context;
+    uint32_t *colors = work->out->colors;
+    for (size_t i = begin; i < end; i++) {
+        const uint8_t *given =
+            work->mesh->colors ? work->mesh->colors + 4 * (size_t)colors[i] : (const uint8_t *)"\xff\xff\xff";
+        colors[i] =
+            (uint32_t)(given[0] | given[1] << 8 | given[2] << 16 | MOTE_OPENNESS_FULL << MOTE_OPENNESS_SHIFT);
     }
+}
+
+static bool sample_points(mote_sampling *work)
+{
+    const mote_points points = {work->mesh->positions, work->mesh->vertex_count, work->fitted,
+                                .repeats = work->desc->mode == MOTE_SAMPLE_VERTICES};
+    if (!mote_spread_points(work, &points))
+        return false;
+    mote_parallel_for(work->host, work->out->count, GRAIN, color_points, work);
+    return true;
+}
+
+/* One sampling of a mesh with triangles. */
+typedef struct mesh_sampling {
+    mote_sampling *work;
+    mote_surface surface;
+    mote_pieces pieces;
+    mote_palette palette;
+    mote_light light;
+    mote_site *sites;
+    bool has_cutouts;
+    uint32_t *corners; /* when sampling vertices: one for each vertex in use */
+} mesh_sampling;
+
+static void move_sites(const void *context, size_t first, size_t count, const mote_vector *moves,
+                       mote_vector *positions)
+{
+    _Static_assert((int)MOTE_MOST_MOVED <= (int)MOTE_MOST_WALKERS, "a batch of moves must fit one walk");
+    const mesh_sampling *job = context;
+    const mote_mesh *mesh = job->work->mesh;
+    mote_site *sites = job->sites + first, moved[MOTE_MOST_MOVED];
+    if (moves)
+        mote_surface_walk(&job->surface, sites, moves, count, moved);
+    for (size_t i = 0; i < count; i++) {
+        if (moves &&
+            (!job->has_cutouts || mote_site_is_solid(mesh, mote_part_of(mesh, moved[i].triangle), moved[i])))
+            sites[i] = moved[i];
+        positions[i] = mote_site_position(&job->surface, sites[i]);
+    }
+}
+
+static bool place_on_surface(mesh_sampling *job)
+{
+    const size_t count = job->work->out->count;
+    mote_pieces_place(&job->pieces, job->sites, count);
+    mote_pieces_free(&job->pieces);
+    for (size_t i = 0; i < job->work->mesh->part_count; i++)
+        job->has_cutouts |= job->work->mesh->parts[i].alpha_cutoff > 0;
+    return mote_relax(job->work, (float)(job->pieces.area / (double)count), 0.5f, move_sites, job);
+}
+
+static mote_site site_of_corner(uint32_t corner)
+{
+    return (mote_site){corner / 3, corner % 3 == 1, corner % 3 == 2};
+}
+
+static void sites_at_corners(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const mesh_sampling *job = context;
+    for (size_t i = begin; i < end; i++)
+        job->sites[i] = site_of_corner(job->corners[job->work->out->colors[i]]);
+}
+
+/* Returns the vertices that triangles use, each with a corner that gives its material. */
+static mote_points used_vertices(mesh_sampling *job)
+{
+    const mote_mesh *mesh = job->work->mesh;
+    float *positions = mote_sampling_alloc(job->work, mesh->vertex_count, 4 * sizeof(float));
+    mote_points points = {positions, .frame = job->work->fitted,
+                          .repeats = job->work->desc->mode == MOTE_SAMPLE_VERTICES};
+    if (!positions)
+        return points;
+    job->corners = memset(positions + 3 * mesh->vertex_count, 0xff, mesh->vertex_count * sizeof(uint32_t));
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        uint32_t *kept = job->corners + mote_mesh_corner(mesh, corner / 3, corner % 3);
+        if (*kept == MOTE_NONE || !job->surface.areas[*kept / 3])
+            *kept = corner;
+    }
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        if (job->corners[vertex] != MOTE_NONE) {
+            job->corners[points.count] = job->corners[vertex];
+            memcpy(positions + 3 * points.count++, mesh->positions + 3 * vertex, 3 * sizeof *positions);
+        }
+    return points;
+}
+
+static bool place_on_vertices(mesh_sampling *job)
+{
+    const mote_points points = used_vertices(job);
+    if (!points.positions || !mote_spread_points(job->work, &points))
+        return false;
+    mote_parallel_for(job->work->host, job->work->out->count, GRAIN, sites_at_corners, job);
+    return true;
+}
+
+static void color_from_corners(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const mesh_sampling *job = context;
+    uint32_t *colors = job->work->out->colors;
+    for (size_t i = begin; i < end; i++)
+        colors[i] = job->corners[colors[i]];
+}
+
+/* Triangles with no area between them are only their vertices, which are filled like a point cloud. */
+static bool sample_flattened(mesh_sampling *job)
+{
+    const mote_points points = used_vertices(job);
+    if (!points.positions || !mote_spread_points(job->work, &points))
+        return false;
+    mote_cloud vertices = {points.count, (float *)points.positions, .colors = job->corners};
+    for (size_t i = 0; i < points.count; i++)
+        ((mote_site *)vertices.positions)[i] = site_of_corner(job->corners[i]);
+    mote_paint(&job->palette, NULL, &vertices);
+    mote_parallel_for(job->work->host, job->work->out->count, GRAIN, color_from_corners, job);
+    return true;
+}
+
+static bool sample_triangles(mesh_sampling *job)
+{
+    mote_sampling *work = job->work;
+    const mote_sample_desc *desc = work->desc;
+    mote_cloud *out = work->out;
+    mote_palette_init(work, &job->palette);
+    if (!mote_surface_build(work, &job->surface) || !mote_sampling_progress(work, 0.1f))
+        return false;
+    if (!job->surface.area)
+        return sample_flattened(job);
+    bool filled = false;
+    if (!mote_pieces_cut(work, &job->surface, &job->pieces) ||
+        (desc->mode == MOTE_SAMPLE_VISIBLE && !mote_drop_hidden_pieces(&job->pieces)) ||
+        (desc->mode == MOTE_SAMPLE_VOLUME && !mote_fill_volume(work, &job->pieces, &job->palette, &filled)))
+        return false;
+    if (filled)
+        return true;
+    if (desc->lit &&
+        (!(out->normals = mote_alloc(work->host, out->count, sizeof *out->normals, work->error)) ||
+         !mote_light_create(work, &job->pieces, &job->light)))
+        return false;
+    if (!mote_sampling_progress(work, 0.3f) ||
+        !(desc->mode == MOTE_SAMPLE_VERTICES ? place_on_vertices(job) : place_on_surface(job)) ||
+        !mote_sampling_progress(work, out->count > MOTE_MOST_RELAXED ? 0.6f : 0.9f))
+        return false;
+    const double scale = work->fitted.scale / work->unit.scale;
+    out->area = (float)(job->pieces.area * scale * scale);
+    mote_paint(&job->palette, desc->lit ? &job->light : NULL, out);
+    return true;
+}
+
+static bool sample_mesh(mote_sampling *work)
+{
+    mesh_sampling job = {.work = work, .sites = (mote_site *)work->out->positions};
+    const bool done = sample_triangles(&job);
+    mote_pieces_free(&job.pieces);
+    return done;
 }
 
 bool mote_sample(const mote_host *host, const mote_mesh *mesh, const mote_sample_desc *desc, mote_cloud *out,
                  mote_error *error)
 {
-    mote_mesh_measures measures;
-    *out = (mote_cloud){.count = desc->count, .has_color = mesh->colors || mesh->part_count};
-    if (!mote_mesh_measure(host, mesh, &measures, error))
-        return false;
-    sampler s = {.mesh = mesh, .out = out};
-    double side = 0;
-    for (int k = 0; k < 3; k++)
-        side = MOTE_MAX(side, measures.max[k] - measures.min[k]);
-    s.scale = desc->fit == MOTE_FIT_NONE || !side ? 1 : 1 / side;
-    for (int k = 0; k < 3; k++) {
-        const double anchor = desc->fit == MOTE_FIT_NONE ? 0
-                              : desc->fit == MOTE_FIT_FLOOR && k == 1
-                                  ? measures.min[k]
-                                  : (measures.min[k] + measures.max[k]) / 2;
-        s.offset[k] = mesh->origin[k] - anchor;
-        out->min[k] = (float)((measures.min[k] - anchor) * s.scale);
-        out->max[k] = (float)((measures.max[k] - anchor) * s.scale);
-    }
-    out->area = measures.area ? (float)(measures.area * s.scale * s.scale) : 1;
-    for (int i = 0; i < 256; i++)
-        s.linear[i] = mote_srgb_to_linear((float)i / 255);
-    for (int i = 0; i < 4096; i++)
-        s.encoded[i] = (uint8_t)(mote_linear_to_srgb((float)i / 4095) * 255 + 0.5f);
-    const bool surface = measures.area && desc->mode != MOTE_SAMPLE_VERTICES;
-    if (!(out->positions = mote_alloc(host, out->count, 3 * sizeof(float), error)) ||
-        !(out->colors = mote_alloc(host, out->count, sizeof(uint32_t), error)) ||
-        (surface && desc->lit && !(out->normals = mote_alloc(host, out->count, sizeof(uint16_t), error)))) {
+    *out = (mote_cloud){0};
+    if (!desc->count || (uint64_t)desc->count >> 32)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "the number of particles must be from 1 to %u",
+                         UINT32_MAX);
+    if (mesh->vertex_count >= UINT32_MAX || mesh->triangle_count >= UINT32_MAX / 3)
+        return mote_fail(error, MOTE_ERROR_LIMIT, "there are too many vertices or triangles to sample");
+    mote_sampling work = {
+        host, mesh, desc, out, error, .arena.host = host, .seed = mote_hash(desc->seed + 1)};
+    out->count = desc->count;
+    const bool done = fit(&work) && mote_sampling_progress(&work, 0) &&
+                      (out->positions = mote_alloc(host, out->count, 3 * sizeof *out->positions, error)) &&
+                      (out->colors = mote_alloc(host, out->count, sizeof *out->colors, error)) &&
+                      (out->has_color = mote_mesh_has_color(mesh),
+                       mesh->triangle_count ? sample_mesh(&work) : sample_points(&work)) &&
+                      mote_sampling_progress(&work, 1);
+    mote_arena_free(&work.arena);
+    /* A single point has no neighbour to go by. */
+    out->area = out->area > 0 ? MOTE_MIN(out->area, FLT_MAX) : 1e-4f;
+    if (!done)
         mote_cloud_free(host, out);
-        return false;
-    }
-    if (surface)
-        scatter(&s, measures.area, desc->seed);
-    for (size_t i = 0; !surface && i < out->count; i++) {
-        const size_t vertex = (size_t)((uint64_t)i * mesh->vertex_count / out->count);
-        place(&s, i, (size_t[]){vertex, vertex, vertex}, (float[]){1, 0, 0}, NULL);
-    }
-    return true;
+    return done;
 }
