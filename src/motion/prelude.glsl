@@ -1,0 +1,32 @@
+/* What GLSL needs in order to compile the text that it shares with C. prelude.h is its twin. */
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+
+#define FN
+#define STRUCT(name) struct name
+#define UNROLLED
+#define to_float float
+#define to_int int
+#define to_uint(x) uint(int(x))
+#define pick(condition, a, b) ((condition) ? (a) : (b))
+#define nearest roundEven
+#define add(a, b) ((a) + (b))
+#define sub(a, b) ((a) - (b))
+#define mul(a, b) ((a) * (b))
+#define scale(a, s) ((a) * (s))
+#define add4(a, b) ((a) + (b))
+#define scale4(a, s) ((a) * (s))
+#define mix3 mix
+
+vec3 direction(vec3 a)
+{
+    return a * inversesqrt(dot(a, a) + 1e-12);
+}
+
+uint hash(uint x)
+{
+    x = (x ^ (x >> 16)) * 0x7feb352du;
+    x = (x ^ (x >> 15)) * 0x846ca68bu;
+    return x ^ (x >> 16);
+}

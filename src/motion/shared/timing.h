@@ -1,0 +1,22 @@
+/* When each particle leaves, and how far along it is. */
+
+STAGE(stagger)
+{
+    vec3 at = mix3(p.from, p.to, U.stagger_end);
+    float order = U.stagger_offset + dot(at, U.stagger_axis) + U.stagger_radial * length(sub(at, U.origin)) +
+                  U.stagger_noise * lumps(at);
+    p.order = mix(saturate(order), p.pace, U.stagger_random);
+    return p;
+}
+
+STAGE(timing)
+{
+    float time = U.time + U.shutter * chance(p.random >> 16);
+    float elapsed = time / mix(U.shortest, U.longest, p.pace);
+    float s = saturate((elapsed - U.spread * p.order) * (1.0f / (1.0f - U.spread)));
+    float slope = 1.0f - (U.easing.x + U.easing.y + U.easing.z + U.easing.w);
+    p.progress = s;
+    p.blend = s * (slope + s * (U.easing.x + s * (U.easing.y + s * (U.easing.z + s * U.easing.w))));
+    p.flight = square(arch(s));
+    return p;
+}
