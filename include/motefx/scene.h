@@ -1,0 +1,93 @@
+/* A prepared scene. What it shows is a pure function of the time, which may run either way.
+ * Threads may share one through the calls that take it as const; the others need it alone. */
+#ifndef MOTEFX_SCENE_H
+#define MOTEFX_SCENE_H
+
+#include "script.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mote_scene mote_scene;
+
+/* Opens the shapes and pictures that a script names. Without one, only shape:NAME and the caller's
+ * own arrays are known. */
+typedef struct mote_loader mote_loader;
+
+typedef struct mote_scene_desc {
+    const mote_loader *loader;
+    /* Bytes; 0 for no limit. A scene that needs more is refused before the work starts. */
+    uint64_t memory_limit, graphics_memory_limit;
+} mote_scene_desc;
+
+/* Samples and pairs every shape. Keeps neither argument; `desc` may be NULL. */
+MOTE_API mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *desc,
+                                       mote_error *error);
+MOTE_API void mote_scene_destroy(mote_scene *scene);
+
+/* As mote_script_set, without sampling again. An option that changes the particles themselves, such
+ * as "count" or "shape", fails with MOTE_ERROR_UNSUPPORTED. After any failure the scene is as it was. */
+MOTE_API bool mote_scene_set(mote_scene *scene, const char *path, const char *value, mote_error *error);
+
+/* The scene's own copy of its script; valid until mote_scene_set. */
+MOTE_API const mote_script *mote_scene_script(const mote_scene *scene);
+
+/* Seconds after which everything repeats. */
+MOTE_API double mote_scene_period(const mote_scene *scene);
+MOTE_API uint32_t mote_scene_body_count(const mote_scene *scene);
+MOTE_API size_t mote_scene_particle_count(const mote_scene *scene, uint32_t body);
+
+typedef struct mote_span {
+    double start, duration;
+} mote_span;
+
+/* When a body first moves, or its latest retarget; the duration is 0 if it never does. */
+MOTE_API mote_span mote_scene_transition(const mote_scene *scene, uint32_t body);
+
+/* A run of one body's particles, in its own frame: before its position, scale and spin. */
+typedef struct mote_particles {
+    size_t first, count;
+    float *positions; /* x y z for each; may be NULL */
+    uint8_t *colors;  /* unlit sRGB and alpha, 4 bytes each; may be NULL */
+} mote_particles;
+
+/* A particle keeps its index for as long as the scene lives. Does not allocate. */
+MOTE_API bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time,
+                                  const mote_particles *out, mote_error *error);
+
+/* A new shape for a running body. Making one is slow but touches no scene, so any thread can do it
+ * while the old motion goes on. */
+typedef struct mote_target mote_target;
+
+typedef struct mote_target_desc {
+    const char *shape;
+    uint32_t body;          /* of the script, for its options */
+    const char *options;    /* optional, on top of those: "color=#f80;up=z" */
+    const float *positions; /* roughly where the particles will be: from mote_scene_evaluate */
+    size_t count;
+    const mote_loader *loader;
+} mote_target_desc;
+
+MOTE_API mote_target *mote_target_create(const mote_script *script, const mote_target_desc *desc,
+                                         mote_error *error);
+MOTE_API void mote_target_destroy(mote_target *target);
+
+typedef struct mote_retarget_desc {
+    uint32_t body;
+    double time;
+    const char *effect;  /* NULL for "morph" */
+    const char *options; /* optional: "duration=1,4;easing=linear" */
+    /* Where an effect such as "morph" or "rebuild" goes; NULL for the shape the body last had.
+     * The call takes it over, even on failure. */
+    mote_target *target;
+} mote_retarget_desc;
+
+/* From `time` on, the body leaves its timeline, carries on from where each particle is, at its speed,
+ * plays the effect and stays at its end. */
+MOTE_API bool mote_scene_retarget(mote_scene *scene, const mote_retarget_desc *desc, mote_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,34 @@
+/* What a body is doing at one time, as the uniforms and stages that move its particles. */
+#ifndef MOTE_SCENE_MOMENT_H
+#define MOTE_SCENE_MOMENT_H
+
+#include "scene/scene.h"
+
+typedef struct mote_moment {
+    const mote_pose *from, *to;
+    mote_stage_set stages;
+    float pace;     /* step seconds in a scene second; negative in reverse */
+    float fraction; /* how far from `from` to `to` the step has got */
+    Uniforms uniforms;
+} mote_moment;
+
+/* Any time, to the same moment of the first period. */
+double mote_wrap_time(const mote_scene *scene, double time);
+
+/* Turns made by `time` at about `rate` a second: a whole number each period, and at least one. */
+float mote_phase(const mote_scene *scene, double time, double rate);
+
+void mote_moment_at(const mote_scene *scene, const mote_body *body, double time, mote_moment *out);
+
+/* The start of the effect in `options`, between two poses. */
+void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
+                         const mote_pose *from, const mote_pose *to, mote_moment *out);
+
+/* Runs the moment's MOVE stages, and any others given, on the batch at batch->first. */
+void mote_moment_move(const mote_host *host, const mote_moment *moment, mote_stage_set more,
+                      mote_batch *batch);
+
+/* The stages that work out everything a pose keeps of a particle. */
+mote_stage_set mote_keeping_stages(const mote_moment *moment);
+
+#endif
