@@ -1,0 +1,79 @@
+/* Each worker sums into a layer of its own, and notes which tiles it touched. Only those tiles are
+ * merged, resolved and cleared, so a frame costs what it covers. */
+#ifndef MOTE_RENDER_CPU_CANVAS_H
+#define MOTE_RENDER_CPU_CANVAS_H
+
+#include "base/parallel.h"
+#include "scene/frame.h"
+
+enum {
+    MOTE_TILE_WIDTH = 32,
+    MOTE_TILE_HEIGHT = 16,
+    MOTE_MARGIN = 4, /* pixels all round that are never read, so small particles need no clipping */
+    MOTE_FULL_SUM = 0x7fffffff
+};
+
+#define MOTE_FAR 3e38f
+
+typedef struct mote_sum {
+    uint32_t red, green, blue, density;
+} mote_sum;
+
+typedef struct mote_layer {
+    mote_sum *sums;
+    float *nearest;
+    uint8_t *summed, *occluded; /* for each tile */
+} mote_layer;
+
+typedef struct mote_bloom_level {
+    vec4 *texels;
+    int width, height;
+} mote_bloom_level;
+
+typedef struct mote_canvas {
+    uint32_t width, height, tiles_across, tiles_down;
+    size_t stride; /* pixels in a row of a layer */
+    mote_layer *layers;
+    uint32_t layer_count;
+    mote_sum **light; /* for each tile: the layer's pixels that hold its light, or NULL */
+    uint8_t *painted; /* for each tile: whether the last frame had more than background there */
+    mote_bloom_level halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
+} mote_canvas;
+
+static inline size_t mote_pixel_index(const mote_canvas *canvas, size_t x, size_t y)
+{
+    return (y + MOTE_MARGIN) * canvas->stride + x + MOTE_MARGIN;
+}
+
+typedef enum mote_pass { MOTE_PASS_SUM, MOTE_PASS_SUM_UNHIDDEN, MOTE_PASS_NEAREST } mote_pass;
+
+/* Lays the first `count` particles of a shaded batch on a layer. */
+typedef void mote_depositor(const mote_canvas *canvas, const mote_layer *layer, const mote_draw *draw,
+                            mote_pass pass, const mote_batch *batch, size_t count);
+
+/* Runs the SHADE stages that are in the set. */
+MOTE_DECLARE_KERNEL(mote_stage_runner, mote_shade_batch);
+MOTE_DECLARE_KERNEL(mote_depositor, mote_deposit_batch);
+
+typedef struct mote_resolving {
+    const mote_canvas *canvas;
+    const mote_frame *frame;
+    uint8_t *rgba;
+    size_t stride;
+    bool background_stands; /* wherever the last frame left it */
+} mote_resolving;
+
+/* Each takes a mote_resolving and a range of tiles. */
+typedef struct mote_tile_passes {
+    mote_range_task *clear_nearest;
+    mote_range_task *merge_nearest; /* into the first layer */
+    mote_range_task *gather; /* sums to light, and then to bloom's first level or, with no bloom, to pixels */
+    mote_range_task *finish; /* light and bloom to pixels */
+} mote_tile_passes;
+
+MOTE_DECLARE_KERNEL(const mote_tile_passes, mote_tiles);
+
+/* From halved[0] to spread[0]. */
+void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_finish *finish);
+
+#endif

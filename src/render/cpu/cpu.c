@@ -1,0 +1,180 @@
+#include <motefx/cpu.h>
+
+#include "base/error.h"
+#include "render/cpu/canvas.h"
+#include <string.h>
+
+/* Beyond this, more threads still resolve the picture but no longer draw particles. */
+#define LAYERS_BUDGET ((uint64_t)1 << 30)
+enum { FEWEST_LAYERS = 2, TILES_A_TASK = 30, TASKS_A_LAYER = 8 };
+
+struct mote_cpu {
+    mote_host host;
+    mote_arena arena;
+    mote_canvas canvas;
+    bool has_nearest, has_drawn;
+    vec4 last_background;
+};
+
+mote_cpu *mote_cpu_create(const mote_host *host, mote_error *error)
+{
+    const mote_host chosen = host ? *host : mote_host_defaults();
+    mote_cpu *cpu = mote_alloc_zero(&chosen, 1, sizeof *cpu, error);
+    if (cpu) {
+        cpu->host = chosen;
+        cpu->arena.host = &cpu->host;
+    }
+    return cpu;
+}
+
+void mote_cpu_destroy(mote_cpu *cpu)
+{
+    if (cpu) {
+        mote_arena_free(&cpu->arena);
+        mote_free(&cpu->host, cpu);
+    }
+}
+
+static size_t layer_rows(const mote_canvas *canvas)
+{
+    return canvas->tiles_down * MOTE_TILE_HEIGHT + 2 * MOTE_MARGIN;
+}
+
+static void clear_rows(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const mote_canvas *canvas = context;
+    for (const mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
+        memset(layer->sums + begin * canvas->stride, 0, (end - begin) * canvas->stride * sizeof *layer->sums);
+        for (size_t i = begin * canvas->stride; layer->nearest && i < end * canvas->stride; i++)
+            layer->nearest[i] = MOTE_FAR;
+    }
+}
+
+static bool allocate_canvas(mote_cpu *cpu, uint32_t bloom_shift, mote_error *error)
+{
+    mote_canvas *canvas = &cpu->canvas;
+    mote_arena *arena = &cpu->arena;
+    const size_t tiles = (size_t)canvas->tiles_across * canvas->tiles_down,
+                 pixels = canvas->stride * layer_rows(canvas);
+    const uint64_t affordable = MOTE_MAX(LAYERS_BUDGET / sizeof(mote_sum) / pixels, FEWEST_LAYERS);
+    canvas->layer_count = (uint32_t)MOTE_CLAMP(cpu->host.jobs.workers, 1, affordable);
+    if (!(canvas->layers = mote_arena_zero(arena, canvas->layer_count, sizeof *canvas->layers, error)) ||
+        !(canvas->light = mote_arena_alloc(arena, tiles, sizeof(mote_sum *), error)) ||
+        !(canvas->painted = mote_arena_zero(arena, tiles, 1, error)))
+        return false;
+    for (mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
+        if (!(layer->sums = mote_arena_alloc(arena, pixels, sizeof *layer->sums, error)) ||
+            !(layer->summed = mote_arena_zero(arena, tiles, 2, error)) ||
+            (cpu->has_nearest && !(layer->nearest = mote_arena_alloc(arena, pixels, sizeof(float), error))))
+            return false;
+        layer->occluded = layer->summed + tiles;
+    }
+    for (uint32_t level = 0; level < MOTE_BLOOM_LEVELS; level++) {
+        const uint32_t width = mote_bloom_side(canvas->width, bloom_shift + level);
+        const uint32_t height = mote_bloom_side(canvas->height, bloom_shift + level);
+        vec4 *texels = mote_arena_alloc(arena, 2 * (size_t)width * height, sizeof *texels, error);
+        if (!texels)
+            return false;
+        canvas->halved[level] = (mote_bloom_level){texels, (int)width, (int)height};
+        canvas->spread[level] = (mote_bloom_level){texels + (size_t)width * height, (int)width, (int)height};
+    }
+    mote_parallel_for(&cpu->host, layer_rows(canvas), 128, clear_rows, canvas);
+    return true;
+}
+
+static bool fit_canvas(mote_cpu *cpu, const mote_frame *frame, mote_error *error)
+{
+    const uint32_t width = frame->view->width, height = frame->view->height;
+    if (cpu->canvas.width == width && cpu->canvas.height == height &&
+        (cpu->has_nearest || !frame->has_solids))
+        return true;
+    mote_arena_free(&cpu->arena);
+    cpu->has_nearest = frame->has_solids;
+    cpu->has_drawn = false;
+    cpu->canvas = (mote_canvas){.width = width,
+                                .height = height,
+                                .tiles_across = (width + MOTE_TILE_WIDTH - 1) / MOTE_TILE_WIDTH,
+                                .tiles_down = (height + MOTE_TILE_HEIGHT - 1) / MOTE_TILE_HEIGHT};
+    /* An odd number of cache lines, so that the rows of a tile do not compete for cache sets. */
+    cpu->canvas.stride = cpu->canvas.tiles_across * MOTE_TILE_WIDTH + 3 * MOTE_MARGIN;
+    if (allocate_canvas(cpu, frame->finish.bloom_shift, error))
+        return true;
+    cpu->canvas.width = 0;
+    return false;
+}
+
+typedef struct drawing {
+    const mote_cpu *cpu;
+    const mote_draw *draw;
+    mote_pass pass;
+} drawing;
+
+static void draw_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    const drawing *job = context;
+    const mote_host *host = &job->cpu->host;
+    const mote_canvas *canvas = &job->cpu->canvas;
+    const mote_moment *moment = &job->draw->moment;
+    const mote_stage_set stages =
+        job->pass == MOTE_PASS_NEAREST ? mote_depth_stages(moment->stages) : moment->stages;
+    mote_batch batch;
+    batch.from_words = mote_pose_words(moment->from);
+    batch.to_words = mote_pose_words(moment->to);
+    for (batch.first = begin; batch.first < end; batch.first += MOTE_BATCH) {
+        MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, stages);
+        MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, stages);
+        MOTE_PICK_KERNEL(host, mote_deposit_batch)
+        (canvas, &canvas->layers[worker], job->draw, job->pass, &batch,
+         MOTE_MIN(end - batch.first, (size_t)MOTE_BATCH));
+    }
+}
+
+static void draw_all(const mote_cpu *cpu, const mote_frame *frame, mote_pass pass)
+{
+    mote_host host = cpu->host;
+    host.jobs.workers = cpu->canvas.layer_count;
+    for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) {
+        /* Long runs, so that each layer covers little of the picture. */
+        const size_t count = draw.moment.from->count;
+        const size_t grain = mote_padded(count / ((size_t)host.jobs.workers * TASKS_A_LAYER) + 1024);
+        if (pass != MOTE_PASS_NEAREST || draw.occludes)
+            mote_parallel_for(&host, count, grain, draw_range, &(drawing){cpu, &draw, pass});
+    }
+}
+
+bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view, const mote_pixels *pixels,
+                   mote_error *error)
+{
+    mote_frame frame;
+    if (!mote_frame_begin(scene, view, &frame, error))
+        return false;
+    if (!cpu || !pixels || !pixels->rgba || (pixels->stride && pixels->stride < 4 * (size_t)view->width))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "drawing needs a renderer, and pixels with room for the view");
+    if (!fit_canvas(cpu, &frame, error))
+        return false;
+
+    const mote_host *host = &cpu->host;
+    const mote_tile_passes *passes = MOTE_PICK_KERNEL(host, mote_tiles);
+    const size_t tiles = (size_t)cpu->canvas.tiles_across * cpu->canvas.tiles_down;
+    const vec4 now = frame.finish.background, last = cpu->last_background;
+    mote_resolving job = {&cpu->canvas, &frame, pixels->rgba,
+                          pixels->stride ? pixels->stride : 4 * (size_t)view->width,
+                          pixels->hold_last_frame && cpu->has_drawn && now.x == last.x && now.y == last.y &&
+                              now.z == last.z && now.w == last.w};
+    if (frame.has_solids) {
+        mote_parallel_for(host, tiles, TILES_A_TASK, passes->clear_nearest, &job);
+        draw_all(cpu, &frame, MOTE_PASS_NEAREST);
+        mote_parallel_for(host, tiles, TILES_A_TASK, passes->merge_nearest, &job);
+    }
+    draw_all(cpu, &frame, frame.has_solids ? MOTE_PASS_SUM_UNHIDDEN : MOTE_PASS_SUM);
+    mote_parallel_for(host, tiles, TILES_A_TASK, passes->gather, &job);
+    if (frame.finish.blooms) {
+        mote_spread_bloom(host, &cpu->canvas, &frame.finish);
+        mote_parallel_for(host, tiles, TILES_A_TASK, passes->finish, &job);
+    }
+    cpu->has_drawn = true;
+    cpu->last_background = now;
+    return true;
+}

@@ -1,0 +1,289 @@
+/* A shaded batch onto a layer. A vector loop works out where each particle goes; then the particles
+ * that touch one pixel, four pixels, or more each have a loop of their own. */
+#include "render/cpu/lanes.h"
+#include <string.h>
+
+#include "motion/prelude.h"
+#include "render/shared/coverage.h"
+
+typedef struct marks {
+    _Alignas(64) float deposits[MOTE_BATCH][4];
+    union {
+        float corners[MOTE_BATCH][4];  /* coverage of the four pixels of a small particle */
+        uint32_t whole[MOTE_BATCH][4]; /* the deposit of a dot */
+    };
+    int32_t pixels[MOTE_BATCH]; /* 0, in the margin, for one that is unseen or large */
+    int32_t is_large[MOTE_BATCH];
+    int32_t left, right, top, bottom;
+} marks;
+
+typedef struct target {
+    const mote_canvas *canvas;
+    mote_sum *sums;
+    float *nearest; /* to write in the nearest pass, and otherwise to test against */
+    const mote_draw *draw;
+    const mote_batch *batch;
+} target;
+
+FN int32_t lesser(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+FN int32_t greater(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+FN void store4(float *to, vec4 v)
+{
+    to[0] = v.x;
+    to[1] = v.y;
+    to[2] = v.z;
+    to[3] = v.w;
+}
+
+/* Returns how many are large. */
+FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count, marks *restrict out)
+{
+    const mote_batch *restrict batch = t->batch;
+    const Uniforms *u = &t->draw->moment.uniforms;
+    const float width = u->width, lines = u->lines, unit = u->unit,
+                slack = 1 + 0.65f * (t->draw->sprite == MOTE_SPRITE_ROUND);
+    const vec4 mean = t->draw->image ? u->sprite_mean : vec4(1, 1, 1, 1);
+    const int32_t stride = (int32_t)t->canvas->stride;
+    int32_t left = INT32_MAX, right = -1, top = INT32_MAX, bottom = -1, large = 0;
+    MOTE_VECTOR_LOOP
+    for (int32_t i = 0; i < MOTE_BATCH; i++) {
+        const float x = batch->x[i], y = batch->y[i], size = batch->size[i];
+        const bool is_large = !dots && size > 0.5f;
+        const float reach = dots ? 0 : pick(is_large, slack * size + 0.5f, 0.49f);
+        const float weight = pick(i < count, batch->weight[i] * (occluders ? batch->occludes[i] : 1), 0);
+        const bool seen = is_visible(x, y, reach, weight, width, lines);
+        /* Measured from the margin's corner, so that truncating rounds down. */
+        const float from_x = pick(seen & !is_large, x + (dots ? MOTE_MARGIN : MOTE_MARGIN - 0.5f), 0);
+        const float from_y = pick(seen & !is_large, y + (dots ? MOTE_MARGIN : MOTE_MARGIN - 0.5f), 0);
+        out->pixels[i] = to_int(from_y) * stride + to_int(from_x);
+        left = lesser(left, to_int(pick(seen, x - reach - 0.01f * !dots, 1e9f)));
+        right = greater(right, to_int(pick(seen, x + reach + 0.01f * !dots, -1)));
+        top = lesser(top, to_int(pick(seen, y - reach - 0.01f * !dots, 1e9f)));
+        bottom = greater(bottom, to_int(pick(seen, y + reach + 0.01f * !dots, -1)));
+
+        const vec4 deposit = deposit_of(mote_lane(batch->color, (size_t)i), weight, unit);
+        if (dots) {
+            out->whole[i][0] = to_uint(deposit.x + 0.5f);
+            out->whole[i][1] = to_uint(deposit.y + 0.5f);
+            out->whole[i][2] = to_uint(deposit.z + 0.5f);
+            out->whole[i][3] = to_uint(deposit.w + 0.5f);
+            continue;
+        }
+        const bool tiny = size <= LARGEST_PLAIN_SIZE;
+        const float dx = from_x - to_float(to_int(from_x)), dy = from_y - to_float(to_int(from_y));
+        store4(out->corners[i], vec4((1 - dx) * (1 - dy), dx * (1 - dy), (1 - dx) * dy, dx * dy));
+        store4(out->deposits[i], vec4(deposit.x * pick(tiny, mean.x, 1), deposit.y * pick(tiny, mean.y, 1),
+                                      deposit.z * pick(tiny, mean.z, 1), deposit.w * pick(tiny, mean.w, 1)));
+        out->is_large[i] = seen & is_large;
+        large += seen & is_large;
+    }
+    out->left = left;
+    out->right = right;
+    out->top = top;
+    out->bottom = bottom;
+    return large;
+}
+
+static void note_tiles(const mote_canvas *canvas, uint8_t *touched, const marks *m)
+{
+    const int32_t first = greater(m->left, 0) / MOTE_TILE_WIDTH;
+    const int32_t last = lesser(m->right / MOTE_TILE_WIDTH, (int32_t)canvas->tiles_across - 1);
+    const int32_t last_row = lesser(m->bottom / MOTE_TILE_HEIGHT, (int32_t)canvas->tiles_down - 1);
+    for (int32_t row = greater(m->top, 0) / MOTE_TILE_HEIGHT; row <= last_row; row++)
+        memset(touched + (size_t)row * canvas->tiles_across + first, 1, (size_t)greater(last - first + 1, 0));
+}
+
+FN void lay_dots(const target *t, mote_pass pass, const marks *m)
+{
+    const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
+    mote_sum *sums = t->sums;
+    float *nearest = t->nearest;
+    for (size_t i = 0; i < MOTE_BATCH; i++) {
+        const int32_t pixel = m->pixels[i];
+        if (pass == MOTE_PASS_NEAREST)
+            nearest[pixel] = min(nearest[pixel], depth[i]);
+        else
+            add_words4(sums + pixel,
+                       *(const words4 *)m->whole[i] &
+                           -(uint32_t)(pass == MOTE_PASS_SUM || depth[i] - thickness <= nearest[pixel]));
+    }
+}
+
+FN floats4 only_where(floats4 values, ints4 mask)
+{
+    return (floats4)((ints4)values & mask);
+}
+
+FN floats4 nearer_where(floats4 nearest, float depth, floats4 coverage)
+{
+    const ints4 wins = (coverage > OCCLUDING_COVERAGE) & (depth < nearest);
+    return only_where(nearest, ~wins) + only_where((floats4){0} + depth, wins);
+}
+
+FN void lay_small(const target *t, mote_pass pass, const marks *m)
+{
+    const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
+    const size_t stride = t->canvas->stride;
+    mote_sum *sums = t->sums;
+    float *nearest = t->nearest;
+    for (size_t i = 0; i < MOTE_BATCH; i++) {
+        const size_t pixel = (size_t)m->pixels[i];
+        floats4 corners = *(const floats4 *)m->corners[i];
+        if (pass != MOTE_PASS_SUM) {
+            float *upper = nearest + pixel, *lower = upper + stride;
+            floats4 front = {upper[0], upper[1], lower[0], lower[1]};
+            corners =
+                pass == MOTE_PASS_NEAREST ? corners : only_where(corners, depth[i] - thickness <= front);
+            if (pass == MOTE_PASS_NEAREST) {
+                front = nearer_where(front, depth[i], corners);
+                upper[0] = front[0], upper[1] = front[1], lower[0] = front[2], lower[1] = front[3];
+                continue;
+            }
+        }
+        const floats4 deposit = *(const floats4 *)m->deposits[i];
+        const floats8 twice = __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3);
+        add_words8(sums + pixel,
+                   ROUNDED(8, twice * __builtin_shufflevector(corners, corners, 0, 0, 0, 0, 1, 1, 1, 1)));
+        add_words8(sums + pixel + stride,
+                   ROUNDED(8, twice * __builtin_shufflevector(corners, corners, 2, 2, 2, 2, 3, 3, 3, 3)));
+    }
+}
+
+static floats4 image_at(const mote_draw *draw, float u, float v)
+{
+    const int side = MOTE_SPRITE_SIDE >> draw->image_level;
+    const floats4 *texels =
+        (const floats4 *)draw->image->texels + 4 * (MOTE_SPRITE_SIDE * MOTE_SPRITE_SIDE - side * side) / 3;
+    const float x = clamp(u * (float)side - 0.5f, 0, (float)side - 1.001f), across = x - (float)(int)x;
+    const float y = clamp(v * (float)side - 0.5f, 0, (float)side - 1.001f), down = y - (float)(int)y;
+    const floats4 *upper = texels + (int)y * side + (int)x, *lower = upper + side;
+    return (upper[0] * (1 - across) + upper[1] * across) * (1 - down) +
+           (lower[0] * (1 - across) + lower[1] * across) * down;
+}
+
+/* Four pixels by four, whose first is (dx, dy) from the particle's centre. */
+FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4 deposit, size_t pixel,
+                  float dx, float dy)
+{
+    static const float across[16] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+    static const float down[16] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    const float size = t->batch->size[i], depth = t->batch->depth[i];
+    const float softness = t->draw->moment.uniforms.softness,
+                behind = depth - t->draw->moment.uniforms.thickness;
+    const size_t stride = t->canvas->stride;
+    mote_sum *sums = t->sums + pixel;
+    float *nearest = pass == MOTE_PASS_SUM ? NULL : t->nearest + pixel;
+    _Alignas(64) float coverage[16];
+    MOTE_VECTOR_LOOP
+    for (int k = 0; k < 16; k++)
+        coverage[k] = sprite == MOTE_SPRITE_ROUND
+                          ? round_coverage(dx + across[k], dy + down[k], size, softness)
+                          : square_coverage(dx + across[k], dy + down[k], size);
+    UNROLLED
+    for (size_t row = 0; row < 4; row++) {
+        floats4 c = *(const floats4 *)(coverage + 4 * row), texels[4];
+        if (pass == MOTE_PASS_SUM_UNHIDDEN)
+            c = only_where(c, behind <= *(const floats4 *)(nearest + row * stride));
+        for (int k = 0; k < 4 && sprite == MOTE_SPRITE_IMAGE; k++)
+            texels[k] = c[k] > 0 ? c[k] * image_at(t->draw, 0.5f + (dx + (float)k) * (0.5f / size),
+                                                   0.5f + (dy + (float)row) * (0.5f / size))
+                                 : (floats4){0};
+        if (pass == MOTE_PASS_NEAREST) {
+            floats4 *front = (floats4 *)(nearest + row * stride);
+            *front = nearer_where(*front, depth,
+                                  sprite == MOTE_SPRITE_IMAGE
+                                      ? (floats4){texels[0][3], texels[1][3], texels[2][3], texels[3][3]}
+                                      : c);
+        } else if (sprite == MOTE_SPRITE_IMAGE) {
+            for (size_t k = 0; k < 4; k++)
+                add_words4(sums + row * stride + k, ROUNDED(4, deposit * texels[k]));
+        } else {
+            add_words16(sums + row * stride,
+                        ROUNDED(16, __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2,
+                                                            3, 0, 1, 2, 3) *
+                                        __builtin_shufflevector(c, c, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3,
+                                                                3, 3, 3)));
+        }
+    }
+}
+
+FN void lay_large_as(const target *t, mote_pass pass, int sprite, size_t i, floats4 deposit)
+{
+    const Uniforms *u = &t->draw->moment.uniforms;
+    const float x = t->batch->x[i], y = t->batch->y[i];
+    const float reach = coverage_reach(t->batch->size[i], u->softness, sprite == MOTE_SPRITE_ROUND);
+    const int32_t left = to_int(max(x - reach + 0.5f, 0)), top = to_int(max(y - reach + 0.5f, 0));
+    const float right = min(x + reach - 0.5f, u->width), bottom = min(y + reach - 0.5f, u->lines);
+    for (int32_t row = top; to_float(row) < bottom; row += 4)
+        for (int32_t column = left; to_float(column) < right; column += 4)
+            lay_block(t, pass, sprite, i, deposit, mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
+                      to_float(column) + 0.5f - x, to_float(row) + 0.5f - y);
+}
+
+static __attribute__((noinline)) void lay_image(const target *t, mote_pass pass, size_t i, floats4 deposit)
+{
+    lay_large_as(t, pass, MOTE_SPRITE_IMAGE, i, deposit);
+}
+
+FN void lay_large(const target *t, mote_pass pass, const marks *m)
+{
+    /* Two lists, made without a branch, since sizes come in no order. */
+    uint8_t plain[MOTE_BATCH + 1], shaped[MOTE_BATCH + 1];
+    size_t plain_count = 0, shaped_count = 0;
+    const int sprite = t->draw->sprite;
+    const float shaped_from =
+        sprite == MOTE_SPRITE_ROUND || sprite == MOTE_SPRITE_IMAGE ? LARGEST_PLAIN_SIZE : MOTE_FAR;
+    for (size_t i = 0; i < MOTE_BATCH; i++) {
+        const int32_t is_shaped = t->batch->size[i] > shaped_from;
+        plain[plain_count] = shaped[shaped_count] = (uint8_t)i;
+        plain_count += (size_t)(m->is_large[i] & ~is_shaped);
+        shaped_count += (size_t)(m->is_large[i] & is_shaped);
+    }
+    for (size_t k = 0; k < plain_count; k++)
+        lay_large_as(t, pass, MOTE_SPRITE_SQUARE, plain[k], *(const floats4 *)m->deposits[plain[k]]);
+    for (size_t k = 0; k < shaped_count; k++) {
+        const floats4 deposit = *(const floats4 *)m->deposits[shaped[k]];
+        if (sprite == MOTE_SPRITE_IMAGE)
+            lay_image(t, pass, shaped[k], deposit);
+        else
+            lay_large_as(t, pass, MOTE_SPRITE_ROUND, shaped[k], deposit);
+    }
+}
+
+FN void lay(const target *t, mote_pass pass, const marks *m, int32_t large)
+{
+    if (t->draw->stamp == 1) {
+        lay_dots(t, pass, m);
+        return;
+    }
+    if (large < MOTE_BATCH)
+        lay_small(t, pass, m);
+    if (large)
+        lay_large(t, pass, m);
+}
+
+void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer *layer,
+                                     const mote_draw *draw, mote_pass pass, const mote_batch *batch,
+                                     size_t count)
+{
+    const bool occluders = pass == MOTE_PASS_NEAREST;
+    const target t = {canvas, layer->sums, occluders ? layer->nearest : canvas->layers->nearest, draw, batch};
+    marks m;
+    const int32_t large = draw->stamp == 1 ? find_marks(&t, true, occluders, (int32_t)count, &m)
+                                           : find_marks(&t, false, occluders, (int32_t)count, &m);
+    if (m.right < 0)
+        return;
+    note_tiles(canvas, occluders ? layer->occluded : layer->summed, &m);
+    if (pass == MOTE_PASS_SUM)
+        lay(&t, MOTE_PASS_SUM, &m, large);
+    else
+        lay(&t, pass, &m, large);
+}

@@ -1,0 +1,89 @@
+/* Starting on a native context: finding its functions, and what it can do. */
+#include "base/error.h"
+#include "render/gl/renderer.h"
+#include <string.h>
+
+enum { FREE_MEMORY_NVX = 0x9049, FREE_MEMORY_ATI = 0x87FB, ALIASED_POINT_SIZE_RANGE = 0x846D };
+
+static bool has_extension(const mote_gl_api *api, const char *name)
+{
+    GLint count = 0;
+    api->GetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++)
+        if (strcmp((const char *)api->GetStringi(GL_EXTENSIONS, (GLuint)i), name) == 0)
+            return true;
+    return false;
+}
+
+static bool load_calls(const mote_gl_desc *desc, mote_gl_api *api)
+{
+    bool all = true;
+#define LOAD(name) api->name = (__typeof__(api->name))desc->get_function("gl" #name);
+#define LOAD_NEEDED(name) LOAD(name) all &= api->name != NULL;
+    MOTE_GL_POINTS_CALLS(LOAD_NEEDED)
+    MOTE_GL_NATIVE_CALLS(LOAD_NEEDED)
+    MOTE_GL_COMPUTE_CALLS(LOAD)
+    return all;
+}
+
+static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es, bool computes)
+{
+    GLfloat point_sizes[2] = {1, 1};
+    GLint64 largest_block = 128 << 20;
+    api->GetFloatv(is_es ? ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
+    if (computes)
+        api->GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_block);
+    /* At most 16 bytes a particle, and few enough workgroups for any driver. */
+    const uint64_t chunk_size = MOTE_MIN((uint64_t)largest_block / 16, (uint64_t)127 << 20) >> 16 << 16;
+    return (mote_gl_traits){is_es, !is_es || has_extension(api, "GL_EXT_float_blend"), point_sizes[1],
+                            (size_t)chunk_size, (uint64_t)largest_block};
+}
+
+mote_gl *mote_gl_create(const mote_host *host, const mote_gl_desc *desc, mote_error *error)
+{
+    mote_gl_api api = {0};
+    const char *name =
+        desc && desc->get_function && load_calls(desc, &api) ? (const char *)api.GetString(GL_VERSION) : NULL;
+    if (!name) {
+        mote_error_set(error, MOTE_ERROR_GRAPHICS, "no OpenGL 3.3 or OpenGL ES 3.0 context is current");
+        return NULL;
+    }
+    GLint major = 0, minor = 0;
+    api.GetIntegerv(GL_MAJOR_VERSION, &major);
+    api.GetIntegerv(GL_MINOR_VERSION, &minor);
+    const bool is_es = strncmp(name, "OpenGL ES", 9) == 0, can_compute = !is_es && major * 10 + minor >= 43;
+    if (desc->method == MOTE_GL_COMPUTE ? !can_compute : major * 10 + minor < (is_es ? 30 : 33)) {
+        mote_error_set(error, MOTE_ERROR_GRAPHICS, "this renderer needs %s, and the context is %s",
+                       desc->method == MOTE_GL_COMPUTE ? "OpenGL 4.3" : "OpenGL 3.3 or OpenGL ES 3.0", name);
+        return NULL;
+    }
+    const bool computes = can_compute && desc->method != MOTE_GL_POINTS;
+    const mote_gl_traits traits = find_traits(&api, is_es, computes);
+    const mote_host chosen = host ? *host : mote_host_defaults();
+    return mote_gl_start(&chosen, &api, &traits, computes ? &mote_compute_backend : &mote_points_backend,
+                         error);
+}
+
+bool mote_gl_check(const mote_gl *gl, mote_error *error)
+{
+    const GLenum code = gl->api.GetError();
+    if (code == GL_NO_ERROR)
+        return true;
+    /* A lost context reports for ever, so this does not wait for the last. */
+    for (int i = 0; i < 8 && gl->api.GetError() != GL_NO_ERROR; i++)
+        continue;
+    return code == GL_OUT_OF_MEMORY ? mote_fail(error, MOTE_ERROR_MEMORY, "out of graphics memory")
+           : code == GL_CONTEXT_LOST
+               ? mote_fail(error, MOTE_ERROR_GRAPHICS, "the graphics driver was reset")
+               : mote_fail(error, MOTE_ERROR_GRAPHICS, "OpenGL reported error %u", code);
+}
+
+uint64_t mote_gl_free_memory(const mote_gl *gl)
+{
+    GLint kilobytes[4] = {0};
+    if (has_extension(&gl->api, "GL_NVX_gpu_memory_info"))
+        gl->api.GetIntegerv(FREE_MEMORY_NVX, kilobytes);
+    else if (has_extension(&gl->api, "GL_ATI_meminfo"))
+        gl->api.GetIntegerv(FREE_MEMORY_ATI, kilobytes);
+    return (uint64_t)kilobytes[0] << 10;
+}

@@ -1,0 +1,95 @@
+/* Shader variants: the shared text, the stages that a draw asks for, and a renderer's own main. */
+#include "base/error.h"
+#include "render/gl/renderer.h"
+#include "shader_sources.h"
+
+enum { LONGEST_HEAD = 2048 };
+
+static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags, GLenum kind, char *head)
+{
+#define FLAG_NAME(name) #name,
+    static const char *const flag_names[] = {MOTE_SHADER_FLAGS(FLAG_NAME)};
+    static const char *const stage_names[] = {
+#define MOVE(name) #name,
+#define PREPARE MOVE
+#define SHADE MOVE
+#include "motion/stages.def"
+    };
+    char *at = head, *const end = head + LONGEST_HEAD;
+    at += mote_format(at, LONGEST_HEAD, "#version %s\n#define VERTEX %d\n",
+                      kind == GL_COMPUTE_SHADER ? "430"
+                      : gl->traits.is_es        ? "300 es"
+                                                : "330",
+                      kind == GL_VERTEX_SHADER);
+    for (unsigned i = 0; i < MOTE_COUNT_OF(flag_names); i++)
+        at += mote_format(at, (size_t)(end - at), "#define %s %u\n", flag_names[i], flags >> i & 1);
+    at += mote_format(at, (size_t)(end - at),
+                      "#define DETAILED %d\n#define MOVING %d\n#define HELD %d\n#define RUN_STAGES ",
+                      !!(stages & MOTE_STAGE(surface)), !!(stages & MOTE_STAGE(coast)),
+                      !!(stages & MOTE_STAGE(hold)));
+    for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
+        if (stages >> i & 1)
+            at += mote_format(at, (size_t)(end - at), "p=stage_%s(p);", stage_names[i]);
+}
+
+static GLuint attach(const mote_gl *gl, const mote_gl_program *program, GLenum kind, const char *own)
+{
+    char head[LONGEST_HEAD];
+    write_head(gl, program->stages, program->flags, kind, head);
+    const bool is_pass = !program->stages;
+    const char *parts[] = {head, MOTE_GLSL_COMMON, is_pass ? MOTE_GLSL_POST : MOTE_GLSL_PARTICLE,
+                           is_pass || kind == GL_FRAGMENT_SHADER ? "" : MOTE_GLSL_STAGES, own};
+    const GLuint shader = gl->api.CreateShader(kind);
+    gl->api.ShaderSource(shader, MOTE_COUNT_OF(parts), parts, NULL);
+    gl->api.CompileShader(shader);
+    gl->api.AttachShader(program->name, shader);
+    return shader;
+}
+
+static bool link_program(const mote_gl *gl, mote_gl_program *program, const char *own, mote_error *error)
+{
+    const mote_gl_api *api = &gl->api;
+    const bool computes = program->flags & MOTE_SHADER(COMPUTE);
+    program->name = api->CreateProgram();
+    const GLuint shaders[] = {attach(gl, program, computes ? GL_COMPUTE_SHADER : GL_VERTEX_SHADER, own),
+                              computes ? 0 : attach(gl, program, GL_FRAGMENT_SHADER, own)};
+    GLint linked = 0;
+    char log[400] = "";
+    api->LinkProgram(program->name);
+    api->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    for (int i = 0; i < 2 && shaders[i]; i++) {
+        if (!linked && !*log)
+            api->GetShaderInfoLog(shaders[i], sizeof log, NULL, log);
+        api->DeleteShader(shaders[i]);
+    }
+    if (!linked) {
+        if (!*log)
+            api->GetProgramInfoLog(program->name, sizeof log, NULL, log);
+        api->DeleteProgram(program->name);
+        return mote_fail(error, MOTE_ERROR_GRAPHICS, "the graphics driver refused a shader: %s", log);
+    }
+    api->UseProgram(program->name);
+    api->Uniform1i(api->GetUniformLocation(program->name, "second_image"), 1);
+    program->values = api->GetUniformLocation(program->name, "values");
+    return true;
+}
+
+const mote_gl_program *mote_gl_use(mote_gl *gl, mote_stage_set stages, uint32_t flags, const char *own,
+                                   mote_error *error)
+{
+    mote_gl_program *program = gl->programs;
+    while (program && (program->stages != stages || program->flags != flags))
+        program = program->next;
+    if (program) {
+        gl->api.UseProgram(program->name);
+        return program;
+    }
+    program = mote_alloc(&gl->host, 1, sizeof *program, error);
+    if (program) {
+        *program = (mote_gl_program){.next = gl->programs, .stages = stages, .flags = flags};
+        if (link_program(gl, program, own, error))
+            return gl->programs = program;
+    }
+    mote_free(&gl->host, program);
+    return NULL;
+}

@@ -1,0 +1,125 @@
+/* What the two OpenGL renderers share: programs, the particles' buffers, textures, and the passes from
+ * sums to a picture. They differ only in how particles become sums, and in how a pass is run. */
+#ifndef MOTE_RENDER_GL_RENDERER_H
+#define MOTE_RENDER_GL_RENDERER_H
+
+#include "render/gl/api.h"
+#include "scene/frame.h"
+#include <motefx/gl.h>
+
+typedef struct mote_gl_texture {
+    GLuint name, framebuffer;
+    GLenum format;
+    uint32_t width, height;
+} mote_gl_texture;
+
+/* What a shader variant is compiled for. Each is a #define of the same name, less the prefix. */
+#define MOTE_SHADER_FLAGS(X)                                                                                 \
+    X(ROUND)                                                                                                 \
+    X(IMAGE) X(DOT) X(NEAREST) X(UNHIDDEN) X(QUADS) X(DIRECT) X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER)        \
+        X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE)
+
+enum {
+#define MOTE_SHADER_BIT(name) MOTE_SHADER_BIT_##name,
+    MOTE_SHADER_FLAGS(MOTE_SHADER_BIT)
+};
+#define MOTE_SHADER(name) (1U << MOTE_SHADER_BIT_##name)
+
+typedef struct mote_gl_program {
+    struct mote_gl_program *next;
+    mote_stage_set stages;
+    uint32_t flags;
+    GLuint name;
+    GLint values; /* the location of `uniform vec4 values[4]` */
+} mote_gl_program;
+
+/* A pose or a sprite on the card. A pose's chunk holds its places, then details, then velocities. */
+typedef struct mote_gl_upload {
+    struct mote_gl_upload *next;
+    uint64_t content;
+    bool wanted;
+    mote_gl_texture sprite;
+    uint32_t chunk_count;
+    GLuint chunks[];
+} mote_gl_upload;
+
+/* Where a pass or a draw goes: one of our textures, or with none the host's framebuffer. */
+typedef struct mote_gl_target {
+    const mote_gl_texture *texture;
+    GLuint framebuffer;
+    int x, y;
+} mote_gl_target;
+
+typedef struct mote_gl_backend {
+    bool (*sum)(mote_gl *gl, const mote_frame *frame, mote_error *error);
+    bool (*run_pass)(mote_gl *gl, const mote_frame *frame, uint32_t flags, const vec4 values[4],
+                     const mote_gl_target *target, mote_error *error);
+    bool finishes_anywhere; /* otherwise only into a texture */
+} mote_gl_backend;
+
+extern const mote_gl_backend mote_points_backend, mote_compute_backend;
+
+/* What the host found out about its context. */
+typedef struct mote_gl_traits {
+    bool is_es, blends_floats;
+    float largest_point;
+    size_t chunk_size; /* particles in one buffer: a multiple of 65,536 */
+    uint64_t largest_block;
+} mote_gl_traits;
+
+enum { MOTE_COMPUTE_BUFFERS = 5 };
+
+struct mote_gl {
+    mote_host host;
+    mote_gl_api api;
+    mote_gl_traits traits;
+    const mote_gl_backend *backend;
+    mote_gl_program *programs;
+    mote_gl_upload *uploads;
+    GLuint uniforms, particles_layout, empty_layout;
+    mote_gl_texture sums, nearest, picture, halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
+    GLuint buffers[MOTE_COMPUTE_BUFFERS];
+    uint64_t buffer_sizes[MOTE_COMPUTE_BUFFERS];
+    uint32_t frames_drawn;
+};
+
+/* renderer.c. These leave the context's state changed, and expect it to be GL's default in whatever they
+ * do not set: scissor, stencil, culling, blend equation, samplers and pixel unpacking. */
+mote_gl *mote_gl_start(const mote_host *host, const mote_gl_api *api, const mote_gl_traits *traits,
+                       const mote_gl_backend *backend, mote_error *error);
+/* With no `target`, into gl->picture: top row first, with straight alpha. */
+bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view, mote_gl_layer layer,
+                    const mote_gl_target *target, mote_error *error);
+/* Makes or remakes the texture, and a framebuffer for it, unless it already is as asked. */
+bool mote_gl_fit_texture(mote_gl *gl, mote_gl_texture *texture, GLenum format, uint32_t width,
+                         uint32_t height, mote_error *error);
+void mote_gl_drop_texture(mote_gl *gl, mote_gl_texture *texture);
+void mote_gl_bind_texture(const mote_gl *gl, GLuint unit, GLuint texture);
+
+/* programs.c: compiles the variant on first use, and makes it current. `own` is the text after the shared
+ * text, for every shader of the program. With no stages it is a pass. */
+const mote_gl_program *mote_gl_use(mote_gl *gl, mote_stage_set stages, uint32_t flags, const char *own,
+                                   mote_error *error);
+
+/* uploads.c */
+bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *error);
+void mote_gl_drop_uploads(mote_gl *gl, bool wanted_too);
+const mote_gl_upload *mote_gl_uploaded(const mote_gl *gl, uint64_t content);
+/* Uploads the draw's uniforms, binds its sprite, and returns the flags for its mark. */
+uint32_t mote_gl_set_draw(mote_gl *gl, const mote_draw *draw);
+
+static inline size_t mote_gl_chunk_count(const mote_gl *gl, const mote_pose *pose, size_t first)
+{
+    return MOTE_MIN(pose->count - first, gl->traits.chunk_size);
+}
+
+/* points.c */
+bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, const mote_gl_target *target,
+                             mote_error *error);
+
+/* native.c: turns any error that GL has noted into ours. */
+bool mote_gl_check(const mote_gl *gl, mote_error *error);
+/* Bytes; 0 where the driver does not say. */
+uint64_t mote_gl_free_memory(const mote_gl *gl);
+
+#endif
