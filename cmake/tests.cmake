@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 set(libraries_under_test)
-foreach(library motefx_load motefx_write motefx_gl motefx_core)
+foreach(library motefx_load motefx_write motefx_headless motefx_gl motefx_core)
   if(TARGET ${library})
     list(APPEND libraries_under_test ${library})
   endif()

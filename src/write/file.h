@@ -14,4 +14,12 @@ bool mote_file_write(mote_file *file, const void *data, size_t size, mote_error 
 bool mote_file_commit(mote_file *file, mote_error *error);
 void mote_file_discard(mote_file *file);
 
+/* Commits it if it was `written`, and otherwise discards it. */
+static inline bool mote_file_finish(mote_file *file, bool written, mote_error *error)
+{
+    if (!written)
+        mote_file_discard(file);
+    return written && mote_file_commit(file, error);
+}
+
 #endif

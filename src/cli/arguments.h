@@ -1,0 +1,76 @@
+/* The command line, checked and turned into a request. */
+#ifndef MOTE_CLI_ARGUMENTS_H
+#define MOTE_CLI_ARGUMENTS_H
+
+#include "scene/script.h"
+#include "write/output.h"
+
+/* NAME(long name, short name, what its value is called, the option it sets, help) */
+/* clang-format off */
+#define MOTE_FLAGS(X) \
+    X(OUTPUT, "output", 'o', "OUT", NULL, "Where to write, by extension: .mp4 .webm .mov .gif .png .ply .html .mote. " \
+      "%04d in the name makes a sequence, and - is raw RGBA. With none, a window opens") \
+    X(COUNT, "count", 'n', "COUNT", "count", "Particles in each body: 90686, 200k, 1M (200k)") \
+    X(AT, "at", 0, "SECONDS", NULL, "One frame, at this time") \
+    X(FRAMES, "frames", 0, "A:B", NULL, "Frames A to B-1 of the endless loop (one period)") \
+    X(RESUME, "resume", 0, NULL, NULL, "Skip the frames of a sequence that are already there") \
+    X(FPS, "fps", 0, "N", NULL, "Frames a second (60)") \
+    X(RESOLUTION, "resolution", 0, "WxH", NULL, "Picture size, up to 16384 each way (1920x1080)") \
+    X(PRESET, "preset", 0, "NAME", "preset", "default, plain, classic-crumble or classic-morph") \
+    X(POINT_SIZE, "point-size", 0, "PX", "point_size", "Particle size at 1080 lines (follows their spacing)") \
+    X(BACKGROUND, "background", 0, "COLOUR", "background", "A colour such as white or '#102030', or transparent") \
+    X(SEED, "seed", 0, "N", "seed", "Changes every random choice (0)") \
+    X(SET, "set", 0, "KEY=VALUE", NULL, "Any option; 'motefx options' lists them") \
+    X(PRINT_SCENE, "print-scene", 0, NULL, NULL, "Print the scene file that this command line means") \
+    X(RENDERER, "renderer", 0, "NAME", NULL, "auto, cpu, points or compute (auto: the fastest here)") \
+    X(THREADS, "threads", 0, "N", NULL, "Threads to use (all)") \
+    X(ISA, "isa", 0, "NAME", NULL, "The widest vectors to use: portable, avx2 or avx512 (the best here)") \
+    X(JSON, "json", 0, NULL, NULL, "With info: print JSON") \
+    X(HELP, "help", 'h', NULL, NULL, "Print this help") \
+    X(VERSION, "version", 'V', NULL, NULL, "Print the version")
+/* clang-format on */
+
+typedef enum mote_flag_id {
+#define MOTE_FLAG_ID(id, ...) MOTE_FLAG_##id,
+    MOTE_FLAGS(MOTE_FLAG_ID) MOTE_FLAG_TOTAL
+} mote_flag_id;
+
+typedef struct mote_flag {
+    const char *name;
+    char letter;
+    const char *value, *option, *help;
+} mote_flag;
+
+extern const mote_flag mote_flags[MOTE_FLAG_TOTAL];
+
+typedef enum mote_renderer_choice {
+    MOTE_RENDERER_AUTO,
+    MOTE_RENDERER_CPU,
+    MOTE_RENDERER_POINTS,
+    MOTE_RENDERER_COMPUTE
+} mote_renderer_choice;
+
+typedef struct mote_assignment {
+    const char *path, *value;
+} mote_assignment;
+
+/* Its text is borrowed from the arguments and the arena. */
+typedef struct mote_request {
+    const char *command;
+    const char **operands;
+    int operand_count;
+    mote_assignment *assignments; /* in the order given */
+    int assignment_count;
+    bool given[MOTE_FLAG_TOTAL];
+    mote_output output;
+    double at, fps;
+    uint64_t first_frame, end_frame; /* the end is 0 for "to the end of the period" */
+    uint32_t width, height, threads;
+    mote_renderer_choice renderer;
+    mote_isa isa;
+} mote_request;
+
+bool mote_parse_arguments(mote_arena *arena, int count, char **arguments, mote_request *out,
+                          mote_error *error);
+
+#endif

@@ -1,0 +1,96 @@
+#include <motefx/files.h>
+
+#include "base/error.h"
+#include "native/load.h"
+#include "scene/scene.h"
+#include <string.h>
+
+static bool load_shape(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,
+                       mote_error *error)
+{
+    (void)user;
+    return mote_load_shape(name, desc, out, error);
+}
+
+static bool load_image(void *user, const char *name, mote_arena *arena, mote_image *out, mote_error *error)
+{
+    (void)user;
+    return mote_load_image(arena, name, out, error);
+}
+
+const mote_loader *mote_file_loader(void)
+{
+    static const mote_loader loader = {load_shape, load_image, NULL};
+    return &loader;
+}
+
+/* Whether the place `here` is `path` or leads to it. */
+static bool leads_to(const char *here, size_t length, const char *path)
+{
+    return strncmp(here, path, length) == 0 && strchr(".[", path[length]);
+}
+
+/* The parser keeps no positions, so this walks the text, which is known to be valid, to find `path`.
+ * Returns the line of the last place on the way there. */
+static unsigned line_of(const char *text, const char *path)
+{
+    enum { DEEPEST = 16 };
+    struct {
+        size_t length;
+        unsigned index;
+        bool is_list;
+    } open[DEEPEST] = {{0}};
+    char here[MOTE_PATH_SIZE] = "";
+    unsigned line = 1, found = 1, depth = 0;
+    size_t length = 0;
+    for (bool at_item = false; *text; text++) {
+        line += *text == '\n';
+        if (strchr(" \t\r\n", *text))
+            continue;
+        const char *end = text;
+        while (*text == '"' && *++end != '"')
+            end += *end == '\\';
+        if (at_item && depth && depth < DEEPEST) {
+            length = open[depth].length;
+            length += open[depth].is_list
+                          ? mote_format(here + length, sizeof here - length, "[%u]", open[depth].index++)
+                          : mote_format(here + length, sizeof here - length, "%s%.*s", length ? "." : "",
+                                        (int)(end > text ? end - text - 1 : 0), text + 1);
+            found = leads_to(here, length, path) ? line : found;
+        }
+        at_item = strchr("{[,", *text);
+        if ((*text == '{' || *text == '[') && ++depth < DEEPEST) {
+            open[depth].length = length;
+            open[depth].index = 0;
+            open[depth].is_list = *text == '[';
+        }
+        depth -= *text == '}' || *text == ']';
+        text = end;
+    }
+    return found;
+}
+
+static bool read_scene(mote_script *script, mote_arena *arena, const char *path, mote_error *error)
+{
+    const uint8_t *bytes;
+    size_t size;
+    if (!mote_load_file(arena, path, &bytes, &size, error))
+        return false;
+    char place[MOTE_PATH_SIZE];
+    const mote_json *root = mote_parse_json(arena, (const char *)bytes, size, error);
+    if (!root)
+        return mote_fail_in(error, "%s", path);
+    if (!mote_script_read(script, root, place, error))
+        return mote_fail_in(error, "%s:%u", path, line_of((const char *)bytes, place));
+    const char *slash = strrchr(path, '/');
+    const char *folder = slash ? mote_arena_text(arena, path, (size_t)(slash - path), error) : NULL;
+    return !slash || (folder && mote_script_rebase(script, folder, error));
+}
+
+bool mote_script_load(mote_script *script, const char *path, mote_error *error)
+{
+    mote_arena arena = {.host = &script->host};
+    const bool done = read_scene(script, &arena, path, error);
+    mote_arena_free(&arena);
+    return done;
+}
