@@ -33,3 +33,12 @@ foreach(source ${bench_sources})
   motefx_configure(bench_${name})
   target_link_libraries(bench_${name} PRIVATE ${libraries_under_test})
 endforeach()
+
+# Each tests/cli/NAME.test.mjs runs the program itself.
+find_program(NODE node)
+file(GLOB command_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/cli/*.test.mjs)
+foreach(script ${command_tests})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME cli_${name} COMMAND ${NODE} ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT MOTEFX=$<TARGET_FILE:motefx> TIMEOUT 600)
+endforeach()

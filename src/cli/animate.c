@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/renderer.h"
+#include "cli/window/window.h"
 #include "scene/scene.h"
 #include "write/frames.h"
 #include "write/ply.h"
@@ -177,7 +178,7 @@ static bool export_scene(mote_script *script, const mote_scene *plan, const mote
     if (request->given[MOTE_FLAG_PRINT_SCENE])
         return print_scene(script, error);
     if (!request->given[MOTE_FLAG_OUTPUT])
-        return mote_fail(error, MOTE_ERROR_ARGUMENT, "name a file to write with -o, such as -o out.mp4");
+        return mote_run_window(script, request, error);
     if (!plan_frames(request, plan->period, &frames, error) || !mote_output_check(&request->output, error))
         return false;
     switch (request->output.kind) {

@@ -45,7 +45,7 @@ void main()
     vec2 pixel = box.xy + sides * vec2(gl_VertexID & 1, gl_VertexID >> 1);
 #else
     gl_PointSize = max(sides.x, sides.y);
-    vec2 pixel = max(min(box.xy + 0.5 * gl_PointSize, picture - 0.5 * gl_PointSize), min(0.5 * gl_PointSize, 0.5 * picture));
+    vec2 pixel = max(min(box.xy + 0.5 * gl_PointSize, picture - 0.5 * gl_PointSize), min(0.5 * picture, 0.5 * gl_PointSize));
 #endif
 #endif
     vec2 corner = pixel * (2.0 / picture) - 1.0;
