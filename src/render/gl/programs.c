@@ -37,8 +37,12 @@ static GLuint attach(const mote_gl *gl, const mote_gl_program *program, GLenum k
     char head[LONGEST_HEAD];
     write_head(gl, program->stages, program->flags, kind, head);
     const bool is_pass = !program->stages;
-    const char *parts[] = {head, MOTE_GLSL_COMMON, is_pass ? MOTE_GLSL_POST : MOTE_GLSL_PARTICLE,
-                           is_pass || kind == GL_FRAGMENT_SHADER ? "" : MOTE_GLSL_STAGES, own};
+    const char *parts[] = {head,
+                           "\n",
+                           MOTE_GLSL_COMMON,
+                           is_pass ? MOTE_GLSL_POST : MOTE_GLSL_PARTICLE,
+                           is_pass || kind == GL_FRAGMENT_SHADER ? "" : MOTE_GLSL_STAGES,
+                           own};
     const GLuint shader = gl->api.CreateShader(kind);
     gl->api.ShaderSource(shader, MOTE_COUNT_OF(parts), parts, NULL);
     gl->api.CompileShader(shader);
