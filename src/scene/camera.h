@@ -23,7 +23,7 @@ mote_transform mote_placement_at(const mote_scene *scene, const mote_placement *
 /* Sets side by side the bodies and clones that have no position. */
 void mote_scene_arrange(mote_scene *scene);
 
-mote_framing mote_scene_frame(const mote_scene *scene);
+void mote_scene_frame(mote_scene *scene);
 mote_framing mote_framing_at(const mote_scene *scene, double time);
 
 bool mote_camera_at(const mote_scene *scene, const mote_view *view, double time, mote_camera *out,

@@ -101,6 +101,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
         light += (double)draw.moment.from->count * draw.usual_weight;
         out->has_solids |= draw.occludes;
     }
+    out->finish.glow = out->has_solids ? 0.1f : 1.1f;
     if (scene->options.motion_blur > 0)
         out->exposures = (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1, 12);
     out->usual_weight = (float)(light / (particles + 1e-9) / out->exposures);

@@ -10,7 +10,7 @@ enum { MOTE_BLOOM_LEVELS = 6 };
 typedef struct mote_finish {
     vec4 background; /* sRGB, premultiplied */
     bool additive;
-    float exposure;
+    float exposure, glow;
     float grain, grain_cells_a_pixel;
     uint32_t grain_seed;
     bool blooms;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { CELLS = MOTE_HEAP_CELLS, MOST_COUNTED_BATCHES = 2048 };
-#define MEAN_SLOPE 0.52f
+#define MEAN_SLOPE 0.58f
 
 typedef struct spot {
     int row, column;
@@ -75,7 +75,7 @@ void mote_heap_pile(const mote_host *host, const mote_moment *moment, mote_heap 
     const Uniforms *u = &moment->uniforms;
     const mote_pose_facts *facts = &moment->from->facts;
     const float side = max(facts->max[0] - facts->min[0], facts->max[2] - facts->min[2]) +
-                       2.4f * u->reach * (0.1f + 0.33f * u->height) + 0.01f;
+                       2.4f * u->reach * heap_width(u->height) + 0.01f;
     *heap =
         (mote_heap){u->center.x - side / 2, u->center.z - side / 2, (CELLS - 1) / side, u->floor_y, {{0}}};
     count_grains(host, moment, heap);
@@ -92,7 +92,8 @@ void mote_heap_settle(const mote_heap *heap, mote_batch *batch)
         const uint random = reroll(batch->random[i], 0x2545f491U);
         batch->position[1][i] = heap->floor_y + surface.x * (1 - 0.03f * chance(random >> 8));
         mote_set_lane(batch->normal, i,
-                      add(vec3(-1.5f * surface.y, 1, -1.5f * surface.z), scale(in_cube(random), 0.35f)));
+                      add(vec3(-2.2f * surface.y, 1, -2.2f * surface.z), scale(in_cube(random), 0.35f)));
+        batch->openness[i] = 0.72f;
         batch->loose[i] = 1 - saturate(30 * surface.x);
     }
 }

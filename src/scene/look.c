@@ -7,8 +7,8 @@
 #include "motion/prelude.h"
 
 /* Of a particle: its side over the spacing, and its density. */
-#define GLOW_SIDE 0.82f
-#define GLOW_DENSITY 3.0f
+#define GLOW_SIDE 0.76f
+#define GLOW_DENSITY 2.8f
 #define SOLID_SIDE 1.2f
 #define SOLID_DENSITY 6.0f
 /* Neighbours this close, in pixels, are drawn as dust. */
@@ -105,16 +105,19 @@ static mote_stage_set set_atmosphere(const dressing *d, const mote_draw *draw, U
     u->fog = (float)scene->fog;
     u->fog_start = d->camera->distance;
     u->mirror_fade = draw->mirrored ? 3.5f : 0;
+    const bool is_floor = draw->body == d->frame->scene->body_count;
+    const float radius = u->center.x - u->from.origin.x;
+    u->rim_fade = is_floor && scene->floor_style == MOTE_FLOOR_DISC ? 7 / square(radius) : 0;
     u->pointer_radius = (float)scene->pointer_radius * u->lines;
     u->focus = d->camera->focus;
     u->aperture = 0.028f * d->camera->depth_of_field * u->lines;
     u->edge_blur = 0.009f * (float)scene->edge_blur * u->lines;
     u->blur_budget = max(3.5f * square(draw->usual_size + 0.5f),
                          2 * u->lines * u->lines / (float)draw->moment.from->count);
-    const bool pushed = u->pointer_radius > 0 && draw->body < d->frame->scene->body_count &&
+    const bool pushed = u->pointer_radius > 0 && !is_floor &&
                         mote_pointer_samples(d->frame->view->pointer, u->width, u->lines, u->pointer);
-    return (u->fog > 0 || draw->mirrored ? MOTE_STAGE(fade) : 0) | (pushed ? MOTE_STAGE(push) : 0) |
-           (u->aperture > 0 || u->edge_blur > 0 ? MOTE_STAGE(defocus) : 0);
+    return (u->fog + u->mirror_fade + u->rim_fade > 0 ? MOTE_STAGE(fade) : 0) |
+           (pushed ? MOTE_STAGE(push) : 0) | (u->aperture > 0 || u->edge_blur > 0 ? MOTE_STAGE(defocus) : 0);
 }
 
 static void choose_image_level(const mote_body *body, mote_draw *draw)
@@ -211,7 +214,7 @@ void mote_dress(const mote_frame *frame, const mote_body *body, const mote_place
     choose_image_level(body, draw);
     moment->stages |= MOTE_STAGE(paint) | MOTE_STAGE(project) | (d.natural ? MOTE_STAGE(linearize) : 0) |
                       (u->size_variation > 0 ? MOTE_STAGE(vary) : 0) | set_atmosphere(&d, draw, u);
-    if (mote_is_lit(options) || body == &scene->floor)
+    if (mote_is_lit(options))
         moment->stages |= MOTE_STAGE(surface) | MOTE_STAGE(light);
     draw->largest_size = largest_size(&d, moment, depth);
     moment->stages |= set_mark(&d, depth, draw);

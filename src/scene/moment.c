@@ -34,12 +34,12 @@ static vec3 vec3_of(const double v[3])
 static void set_stagger(const mote_options *options, vec3 extent, Uniforms *u)
 {
     const int kind = options->stagger;
-    u->stagger_noise = 0.1f;
-    u->stagger_random = 0.1f;
+    u->stagger_noise = 0.13f;
+    u->stagger_random = kind == MOTE_STAGGER_WIND ? 0.24f : 0.13f;
     if (kind == MOTE_STAGGER_NOISE) {
         u->stagger_axis = vec3(0.1f / MOTE_MAX(extent.x, 0.5f), -0.35f / MOTE_MAX(extent.y, 0.3f), 0);
         u->stagger_noise = 0.42f;
-        u->stagger_random = 0.16f;
+        u->stagger_random = 0.1f;
     } else if (kind == MOTE_STAGGER_RADIAL || kind == MOTE_STAGGER_MINUS_RADIAL) {
         const float furthest = 0.42f * length(extent) + length(sub(u->origin, u->center)) + 1e-6f;
         u->stagger_radial = (kind == MOTE_STAGGER_RADIAL ? 1 : -1) / furthest;
@@ -49,7 +49,7 @@ static void set_stagger(const mote_options *options, vec3 extent, Uniforms *u)
         const int along = (kind - MOTE_STAGGER_X) % 3;
         const float sign = kind < MOTE_STAGGER_MINUS_X ? 1 : -1;
         const vec3 axis = kind == MOTE_STAGGER_WIND
-                              ? scale(add(u->wind, vec3(0, 0.6f * length(u->wind), 0)), -1)
+                              ? scale(add(u->wind, vec3(0, 0.8f * length(u->wind), 0)), -1)
                               : scale(vec3(along == 0, along == 1, along == 2), sign);
         const float span = fabsf(axis.x) * extent.x + fabsf(axis.y) * extent.y + fabsf(axis.z) * extent.z;
         u->stagger_axis = scale(axis, 0.94f / MOTE_MAX(span, 1e-3f));
@@ -130,21 +130,26 @@ static void play(const mote_scene *scene, const mote_body *body, const mote_opti
     out->pace = reverse ? -1 : 1;
 }
 
-static void follow_timeline(const mote_scene *scene, const mote_body *body, double time, mote_moment *out)
+const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, double time, double *elapsed)
 {
-    /* Only a period set shorter than the timeline hurries it. */
-    const double pace = MOTE_MAX(body->length / body->cycle, 1);
-    time = wrap(wrap(time, scene->period), body->cycle) * pace;
+    time = wrap(wrap(time, scene->period), body->cycle) * mote_body_pace(body);
     const mote_step *step = body->steps;
     while (step && time >= step->start + step->duration)
         step = step->next;
-    if (step && time > step->start) {
-        play(scene, body, &step->options, step->from->pose, step->to->pose, time - step->start, out);
-        out->pace *= (float)pace;
+    *elapsed = step ? time - step->start : 0;
+    return step ? step : body->steps;
+}
+
+static void follow_timeline(const mote_scene *scene, const mote_body *body, double time, mote_moment *out)
+{
+    double elapsed;
+    const mote_step *step = mote_step_at(scene, body, time, &elapsed);
+    if (!step || elapsed <= 0) {
+        hold(scene, body, step ? step->from->pose : mote_first_pose(body), out);
         return;
     }
-    step = step ? step : body->steps;
-    hold(scene, body, step ? step->from->pose : mote_first_pose(body), out);
+    play(scene, body, &step->options, step->from->pose, step->to->pose, elapsed, out);
+    out->pace *= (float)mote_body_pace(body);
 }
 
 void mote_moment_at(const mote_scene *scene, const mote_body *body, double time, mote_moment *out)

@@ -18,6 +18,15 @@ double mote_wrap_time(const mote_scene *scene, double time);
 /* Turns made by `time` at about `rate` a second: a whole number each period, and at least one. */
 float mote_phase(const mote_scene *scene, double time, double rate);
 
+/* Only a period set shorter than the timeline hurries it. */
+static inline double mote_body_pace(const mote_body *body)
+{
+    return MOTE_MAX(body->length / body->cycle, 1);
+}
+
+/* The step in play, or the next one, with nothing elapsed, during a hold. NULL if the body never moves. */
+const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, double time, double *elapsed);
+
 void mote_moment_at(const mote_scene *scene, const mote_body *body, double time, mote_moment *out);
 
 /* The start of the effect in `options`, between two poses. */

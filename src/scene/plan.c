@@ -142,7 +142,7 @@ static void plan_floor(mote_scene *scene)
     mote_options *options = &scene->options;
     if (options->floor_style == MOTE_FLOOR_AUTO)
         options->floor_style =
-            heaps && mote_background_lightness(options) < 0.25f ? MOTE_FLOOR_DUST : MOTE_FLOOR_NONE;
+            heaps && mote_background_lightness(options) < 0.25f ? MOTE_FLOOR_DISC : MOTE_FLOOR_NONE;
     for (uint32_t i = 0; i < scene->body_count; i++) {
         scene->bodies[i].grounded |= options->floor_style != MOTE_FLOOR_NONE || options->floor_reflection > 0;
         mote_sign_recipes(&scene->bodies[i], i);

@@ -143,7 +143,7 @@ static bool start_detour(mote_scene *scene, const mote_retarget_desc *desc, mote
     body->detour = *next;
     *next = old;
     scene->reframing = (mote_span){desc->time, MOTE_MAX(body->detour.options.duration[1], 0.5)};
-    scene->framing = mote_scene_frame(scene);
+    mote_scene_frame(scene);
     return true;
 }
 

@@ -36,7 +36,7 @@ bool mote_scene_complete(mote_scene *scene, mote_error *error)
                                                                    recipe->source->pose, error)))
                 return false;
     mote_scene_arrange(scene);
-    scene->framing = mote_scene_frame(scene);
+    mote_scene_frame(scene);
     return mote_scene_lay_floor(scene, error);
 }
 
@@ -135,7 +135,7 @@ mote_span mote_scene_transition(const mote_scene *scene, uint32_t index)
         return (mote_span){body->detour.start + body->options.delay, body->detour.options.duration[1]};
     if (!body || !body->steps)
         return (mote_span){0, 0};
-    const double pace = MOTE_MAX(body->length / body->cycle, 1);
+    const double pace = mote_body_pace(body);
     return (mote_span){body->steps->start / pace + body->options.delay, body->steps->duration / pace};
 }
 

@@ -15,6 +15,14 @@ struct mote_loader {
     void *user;
 };
 
+/* What keeps every shape in the picture. */
+enum { MOTE_FRAMED_ASPECTS = 5 };
+typedef struct mote_framing {
+    vec3 target;
+    float azimuth;
+    float distance[MOTE_FRAMED_ASPECTS]; /* for pictures 4, 2, 1, 1/2 and 1/4 times as wide as high */
+} mote_framing;
+
 /* How one pose is made: by sampling options.shape, or by an effect from another pose. */
 typedef struct mote_recipe {
     struct mote_recipe *next;
@@ -22,6 +30,7 @@ typedef struct mote_recipe {
     mote_options options;
     uint64_t signature; /* of everything that the pose depends on */
     mote_pose *pose;
+    mote_framing framing; /* of this pose alone, where the camera follows the shapes */
 } mote_recipe;
 
 typedef struct mote_step {
@@ -76,14 +85,6 @@ typedef struct mote_body {
 
 /* Sparser particles grow no larger by themselves: they would look like balls. */
 #define MOTE_WIDEST_SPACING 0.012f
-
-/* What keeps every shape in the picture. */
-enum { MOTE_FRAMED_ASPECTS = 5 };
-typedef struct mote_framing {
-    vec3 target;
-    float azimuth;
-    float distance[MOTE_FRAMED_ASPECTS]; /* for pictures 4, 2, 1, 1/2 and 1/4 times as wide as high */
-} mote_framing;
 
 struct mote_scene {
     mote_host host;

@@ -1,8 +1,9 @@
 /* Standing the bodies on the stage, and finding the view that holds them all. */
+#include "scene/moment.h"
 #include "scene/shot.h"
 #include <math.h>
 
-#define MARGIN 1.16f
+#define MARGIN 1.12f
 enum { FRAMED_TIMES = 12, LONGEST_ROW = 5 };
 
 static void turn_axes(vec3 *a, vec3 *b, double degrees)
@@ -95,6 +96,7 @@ typedef struct survey {
     mote_transform axes; /* of the camera */
     float half_height;
     float distance[MOTE_FRAMED_ASPECTS];
+    const mote_pose *only; /* NULL for all */
 } survey;
 
 static void take_in(survey *s, vec3 p)
@@ -116,32 +118,28 @@ static void take_in_scene(const mote_scene *scene, double time, survey *s)
             const mote_transform t = mote_placement_at(scene, &body->placements[p], time);
             const mote_pose *pose;
             for (uint32_t i = 0; (pose = framed_pose(body, i)); i++)
-                for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
+                for (int k = 0; k < MOTE_OUTLINE_POINTS && (!s->only || s->only == pose); k++)
                     take_in(s, add(t.origin, mote_turned(&t, framed_point(body, pose, k))));
         }
 }
 
 /* An animal is long from nose to tail, and a sign is flat: each reads best from its broad side. */
-static float best_azimuth(const mote_scene *scene)
+static float best_azimuth(const mote_pose *pose)
 {
-    float sum = 0, shapes = 0;
-    for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
-        for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
-            const vec3 extent = sub(mote_vec3(recipe->pose->facts.max), mote_vec3(recipe->pose->facts.min));
-            const float lengthwise = extent.z / (extent.x + extent.z + 1e-9f);
-            sum += recipe->source ? 0 : MOTE_CLAMP(110 * (lengthwise - 0.3f), 0, 55);
-            shapes += !recipe->source;
-        }
-    return floorf(sum / shapes / (scene->body_count > 1 ? 3.0f : 1.0f));
+    const vec3 extent = sub(mote_vec3(pose->facts.max), mote_vec3(pose->facts.min));
+    const float lengthwise = extent.z / (extent.x + extent.z + 1e-9f);
+    return floorf(MOTE_CLAMP(100 * (lengthwise - 0.33f), 0, 50));
 }
 
-mote_framing mote_scene_frame(const mote_scene *scene)
+static mote_framing frame_poses(const mote_scene *scene, const mote_pose *only, float azimuth)
 {
-    survey s = {
-        .low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}, .half_height = 1};
+    survey s = {.low = {INFINITY, INFINITY, INFINITY},
+                .high = {-INFINITY, -INFINITY, -INFINITY},
+                .half_height = 1,
+                .only = only};
     for (int i = 0; i < FRAMED_TIMES; i++)
         take_in_scene(scene, scene->period * i / FRAMED_TIMES, &s);
-    mote_framing framing = {.target = mix3(s.low, s.high, 0.5f), .azimuth = best_azimuth(scene)};
+    mote_framing framing = {.target = mix3(s.low, s.high, 0.5f), .azimuth = azimuth};
     const bool one_point = length(sub(s.high, s.low)) < 0.02f;
     for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
         s.distance[i] = one_point ? 2 : 0.1f;
@@ -157,15 +155,48 @@ mote_framing mote_scene_frame(const mote_scene *scene)
     return framing;
 }
 
+static mote_framing between(const mote_framing *from, const mote_framing *to, double fraction)
+{
+    const float x = (float)MOTE_CLAMP(fraction, 0, 1), s = x * x * (3 - 2 * x);
+    mote_framing out = {
+        mix3(from->target, to->target, s), from->azimuth + (to->azimuth - from->azimuth) * s, {0}};
+    for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
+        out.distance[i] = from->distance[i] + (to->distance[i] - from->distance[i]) * s;
+    return out;
+}
+
+/* With one body and no floor, the camera frames each shape in turn, and backs away from a cloud. */
+static bool follows_shapes(const mote_scene *scene)
+{
+    return scene->body_count == 1 && !scene->bodies->grounded && !scene->bodies->detour.to &&
+           !scene->key_count;
+}
+
+void mote_scene_frame(mote_scene *scene)
+{
+    const mote_body *body = scene->bodies;
+    const float azimuth = best_azimuth(body->detour.to ? body->detour.home : mote_first_pose(body));
+    scene->framing = frame_poses(scene, NULL, scene->body_count > 1 ? 0 : azimuth);
+    for (mote_recipe *recipe = body->recipes; recipe && follows_shapes(scene); recipe = recipe->next) {
+        recipe->framing = recipe->source ? recipe->source->framing
+                                         : frame_poses(scene, recipe->pose, best_azimuth(recipe->pose));
+        for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++) {
+            float *distance = &recipe->framing.distance[i];
+            *distance = recipe->source
+                            ? 1.25f * *distance
+                            : 0.65f * *distance + 0.35f * fmaxf(*distance, scene->framing.distance[i]);
+        }
+    }
+}
+
 mote_framing mote_framing_at(const mote_scene *scene, double time)
 {
     const mote_span *span = &scene->reframing;
-    mote_framing framing = scene->framing;
-    if (time < span->start + span->duration && span->duration > 0) {
-        const float x = (float)MOTE_MAX((time - span->start) / span->duration, 0), s = x * x * (3 - 2 * x);
-        framing.target = mix3(scene->old_framing.target, framing.target, s);
-        for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
-            framing.distance[i] = scene->old_framing.distance[i] * (1 - s) + framing.distance[i] * s;
-    }
-    return framing;
+    if (span->duration > 0 && time < span->start + span->duration)
+        return between(&scene->old_framing, &scene->framing, (time - span->start) / span->duration);
+    if (!follows_shapes(scene) || !scene->bodies->steps)
+        return scene->framing;
+    double elapsed;
+    const mote_step *step = mote_step_at(scene, scene->bodies, time - scene->bodies->options.delay, &elapsed);
+    return between(&step->from->framing, &step->to->framing, elapsed > 0 ? elapsed / step->duration : 0);
 }

@@ -20,7 +20,7 @@ STAGE(crumble)
     float bounces = arch(saturate(since)) + 0.2f * arch(saturate((since - 1.0f) * 2.2f));
     float lift = 0.25f * gravity * hop * hop * bounces * (1.0f - after * after);
 
-    float across = mix(0.2f * own * own * square(min(p.progress, landing) * (1.0f / 0.55f)), 1.0f, slide);
+    float across = mix((0.25f + 0.9f * square(own * own)) * min(p.progress, landing), 1.0f, slide);
     float y = U.floor_y + mix(falling, rest, slide) + lift;
     p.position = vec3(mix(p.from.x, p.to.x, across), pick(p.progress > 0.0f, y, p.from.y),
                       mix(p.from.z, p.to.z, across));
@@ -34,12 +34,12 @@ STAGE(crumble)
 STAGE(heap)
 {
     uint bits = hash(p.random);
-    float share = mix(1.0f - p.order, chance(bits), 0.3f);
+    float share = chance(bits) * (1.0f - 0.8f * p.order);
     float stray = square(square(square(square(square(square(chance(reroll(bits, 0x9e3779b1u))))))));
-    float radius = 0.9f * sqrt(share * (0.35f + 0.65f * share)) + 0.45f * stray;
+    float radius = sqrt(share * (0.7f + 0.3f * share)) + 0.45f * stray;
     float angle = chance(bits >> 16);
     radius = radius * (1.0f + 0.05f * wave(3.0f * angle + 0.2f) + 0.03f * wave(7.0f * angle));
-    radius = radius * U.reach * (0.1f + 0.33f * U.height);
+    radius = radius * U.reach * heap_width(U.height);
     p.position = vec3(p.from.x + radius * sine(angle), U.floor_y, p.from.z + radius * sine(angle + 0.25f));
     return p;
 }

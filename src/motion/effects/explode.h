@@ -13,10 +13,12 @@ STAGE(explode)
 STAGE(debris)
 {
     vec3 bell = in_bell(reroll(p.random, 0x27d4eb2fu));
-    vec3 away = direction(add(sub(p.from, U.origin), scale(bell, 0.012f)));
-    float jet = square(0.5f + 0.5f * lumps(scale(p.from, 4.5f)));
-    float distance = U.reach * (0.08f + (0.25f + 1.3f * jet) * p.pace * p.pace);
-    vec3 q = add(p.from, scale(stir(away, 1.4f, 0.25f, 9.0f * jet), distance));
+    vec3 away = direction(add(sub(p.from, U.origin), scale(bell, 0.002f)));
+    float jet = square(0.55f + 0.5f * lumps(scale(away, 1.3f)));
+    vec3 heading = stir(stir(away, 1.1f, 0.16f, 0.2f), 3.1f, 0.07f, 0.7f);
+    float distance = U.reach * (0.1f + (0.1f + 0.85f * jet) * (0.3f + 0.7f * p.pace * p.pace));
+    vec3 q =
+        add(mix3(p.from, U.origin, 0.4f), scale(heading, distance + 0.4f * length(sub(p.from, U.origin))));
     p.position = vec3(q.x, max(q.y, 2.0f * U.floor_y - q.y), q.z);
     return p;
 }

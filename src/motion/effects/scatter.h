@@ -12,12 +12,12 @@ STAGE(nebula)
 {
     vec3 bell = in_bell(reroll(p.random, 0x27d4eb2fu));
     vec3 outward = sub(p.from, U.center);
-    float fray = square(chance(reroll(p.random, 0x165667b1u)));
-    vec3 q = add(outward, scale(direction(outward), U.reach * (0.06f + 0.3f * p.pace)));
-    q = stir(q, 0.8f, 0.22f * U.reach, 0.1f);
-    q = stir(q, 1.9f, 0.1f * U.reach, 0.6f);
-    q = add(q, scale(bell, U.reach * (0.008f + 0.13f * fray * fray)));
-    q = add(turn_about_y(q, vec3(0.0f, 0.0f, 0.0f), 0.25f * length(q)), U.center);
+    float fray = square(square(square(chance(reroll(p.random, 0x165667b1u)))));
+    vec3 q = mix3(outward, scale(direction(outward), 0.52f), 0.65f + 0.12f * p.pace);
+    q = stir(q, 1.0f, 0.17f, 0.1f);
+    q = stir(q, 2.6f, 0.065f, 0.6f);
+    q = mul(add(q, scale(bell, 0.005f + 0.15f * fray)), scale(vec3(1.2f, 0.66f, 0.9f), U.reach));
+    q = add(turn_about_y(q, vec3(0.0f, 0.0f, 0.0f), 0.1f * length(q)), U.center);
     p.position = vec3(q.x, max(q.y, 2.0f * U.floor_y - q.y), q.z);
     return p;
 }

@@ -3,11 +3,11 @@
 /* Most particles follow the flow closely, so the shape stays readable; a few are thrown wide. */
 STAGE(turbulence)
 {
-    float stray = square(square(square(chance(reroll(p.random, 0x85ebca6bu)))));
-    float amount = U.turbulence * p.flight * (0.45f + 0.25f * p.pace + 1.6f * stray);
-    float phase = 0.22f * U.time / U.longest;
+    float stray = square(square(square(square(chance(reroll(p.random, 0x85ebca6bu))))));
+    float amount = U.turbulence * p.flight * (0.5f + 0.25f * p.pace + 3.0f * stray);
+    float phase = 0.3f * U.time / U.longest;
     vec3 q = stir(p.position, U.turbulence_frequency, amount, phase);
-    q = stir(q, 2.7f * U.turbulence_frequency, 0.42f * amount, 0.3f - 2.0f * phase);
+    q = stir(q, 3.3f * U.turbulence_frequency, 0.5f * amount, 0.3f - 2.0f * phase);
     p.position = vec3(q.x, max(q.y, min(p.position.y, U.floor_y)), q.z);
     return p;
 }

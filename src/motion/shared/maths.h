@@ -69,6 +69,12 @@ FN float lumps(vec3 p)
     return 0.4f * a + 0.35f * b + 0.2f * c + 0.1f * d;
 }
 
+/* The radius of the heap that a shape of this height falls into. */
+FN float heap_width(float height)
+{
+    return 0.09f + 0.28f * height;
+}
+
 /* Between 0 and 1, from the low 16 bits. */
 FN float chance(uint bits)
 {

@@ -3,6 +3,8 @@
 /* clang-format off */
 #define PARTICLE_FIELDS(UINT, FLOAT, VEC3) \
     UINT(random) \
+    UINT(from_levels) /* of red, green and blue */ \
+    UINT(to_levels) \
     VEC3(from) \
     VEC3(to) \
     FLOAT(pace)     /* 0 to 1: how long it takes; shared with its neighbours in memory */ \

@@ -89,5 +89,5 @@ STRUCT(Uniforms)
     float pointer_radius;               /* pixels */
     float hidden_weight;                /* of a particle with no openness */
     float unit;                         /* what a density of 1 comes to in a sum */
-    float unused;
+    float rim_fade;
 };

@@ -21,6 +21,8 @@ STAGE(unpack)
 {
     p.from = stored_position(p.from_xy, p.from_zc, U.from);
     p.to = stored_position(p.to_xy, p.to_zc, U.to);
+    p.from_levels = p.from_zc;
+    p.to_levels = p.to_zc;
     p.random = hash(p.index ^ U.seed);
     float own = chance(p.random);
     float banded = (to_float((p.index >> U.band_shift) & 15u) + own) * (1.0f / 16.0f);
@@ -31,7 +33,7 @@ STAGE(unpack)
 
 STAGE(paint)
 {
-    p.color = mix3(stored_color(p.from_zc, U.from), stored_color(p.to_zc, U.to), p.blend);
+    p.color = mix3(stored_color(p.from_levels, U.from), stored_color(p.to_levels, U.to), p.blend);
     p.weight = mix(U.from.weight, U.to.weight, p.blend);
     return p;
 }

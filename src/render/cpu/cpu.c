@@ -110,6 +110,18 @@ typedef struct drawing {
     mote_pass pass;
 } drawing;
 
+/* The stages read in bursts, between which the processor's own prefetching loses the thread. */
+static void fetch_ahead(const mote_pose *pose, size_t first, mote_stage_set stages)
+{
+    enum { LINE = 16 };
+    for (size_t i = first; i < first + MOTE_BATCH && first < pose->count; i += LINE) {
+        __builtin_prefetch(pose->places + 2 * i);
+        __builtin_prefetch(pose->places + 2 * i + LINE);
+        if (stages & MOTE_STAGE(surface))
+            __builtin_prefetch(pose->details + i);
+    }
+}
+
 static void draw_range(void *context, size_t begin, size_t end, uint32_t worker)
 {
     const drawing *job = context;
@@ -123,6 +135,8 @@ static void draw_range(void *context, size_t begin, size_t end, uint32_t worker)
     batch.to_words = mote_pose_words(moment->to);
     for (batch.first = begin; batch.first < end; batch.first += MOTE_BATCH) {
         MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, stages);
+        fetch_ahead(moment->from, batch.first + MOTE_BATCH, stages);
+        fetch_ahead(moment->to, batch.first + MOTE_BATCH, stages);
         MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, stages);
         MOTE_PICK_KERNEL(host, mote_deposit_batch)
         (canvas, &canvas->layers[worker], job->draw, job->pass, &batch,

@@ -85,15 +85,16 @@ static mote_sum *merge_sums(const mote_canvas *canvas, tile t)
     return into;
 }
 
-FN void light_of_row(const mote_sum *restrict sums, float per_unit, int width, bool additive,
+FN void light_of_row(const mote_sum *restrict sums, const mote_frame *frame, int width, bool additive,
                      light_row *restrict out)
 {
+    const float per_unit = 1 / frame->unit, glow = frame->finish.glow;
     MOTE_VECTOR_LOOP
     for (int x = 0; x < WIDE; x++) {
         const vec4 sum = scale4(vec4(to_float(sums[x].red), to_float(sums[x].green), to_float(sums[x].blue),
                                      to_float(sums[x].density)),
                                 pick(x < width, per_unit, 0));
-        const vec4 light = additive ? added_light(sum) : gathered_light(sum);
+        const vec4 light = additive ? added_light(sum) : gathered_light(sum, glow);
         out->red[x] = light.x;
         out->green[x] = light.y;
         out->blue[x] = light.z;
@@ -130,9 +131,9 @@ static void gather_for_bloom(const mote_resolving *job, tile t, mote_sum *sums)
             mote_sum *row = sums + y * job->canvas->stride;
             light_row light;
             if (job->frame->finish.additive)
-                light_of_row(row, 1 / job->frame->unit, (int)t.width, true, &light);
+                light_of_row(row, job->frame, (int)t.width, true, &light);
             else
-                light_of_row(row, 1 / job->frame->unit, (int)t.width, false, &light);
+                light_of_row(row, job->frame, (int)t.width, false, &light);
             *(light_row *)row = light;
             MOTE_VECTOR_LOOP
             for (int x = 0; x < WIDE; x++) {
@@ -212,7 +213,7 @@ FN void finish_rows(const mote_resolving *job, tile t, const mote_sum *sums, con
         light_row own;
         const light_row *light = sums ? (const light_row *)(sums + y * job->canvas->stride) : &dark;
         if (sums && !finish.blooms) {
-            light_of_row(sums + y * job->canvas->stride, 1 / job->frame->unit, WIDE, additive, &own);
+            light_of_row(sums + y * job->canvas->stride, job->frame, WIDE, additive, &own);
             light = &own;
         }
         const float at = bloom ? ((float)y + 0.5f) * bloom->per_pixel + 0.5f : 0, down = at - (float)(int)at;

@@ -14,7 +14,7 @@ vec4 sums_at(ivec2 at);
 vec4 light_at(ivec2 at)
 {
     vec4 sums = sums_at(at) * per_unit;
-    return ADDITIVE == 1 ? added_light(sums) : gathered_light(sums);
+    return ADDITIVE == 1 ? added_light(sums) : gathered_light(sums, values[3].z);
 }
 #endif
 

@@ -140,7 +140,7 @@ static bool finish_picture(mote_gl *gl, const mote_frame *frame, const mote_gl_t
         {finish->background,
          {(float)view->width, (float)view->height, (float)(1U << finish->bloom_shift), 1 / frame->unit},
          {0, 0, 0, 0},
-         {target ? (float)target->x : 0, target ? (float)target->y : 0, 0, 0}},
+         {target ? (float)target->x : 0, target ? (float)target->y : 0, finish->glow, 0}},
         error};
     if ((finish->blooms && !make_bloom(&p, blending)) ||
         (!direct && !mote_gl_fit_texture(gl, &gl->picture, GL_RGBA8, view->width, view->height, error)))

@@ -81,7 +81,7 @@ void main()
     result.w = max(max(result.x, result.y), result.z);
 #elif DIRECT
     /* Blending over is exact for coverage in any order, so it comes to what the sums would. */
-    float alpha = gathered_light(2.0 * result).w;
+    float alpha = gathered_light(2.0 * result, 0.0).w;
     result = vec4(toned(result / max(result.w, 1e-9), vec3(0.0), values[0].w).xyz * alpha, alpha);
 #endif
 }

@@ -1,10 +1,12 @@
 /* From a pixel's sums (weighted colour, and density) to its final colour. */
 
-/* Premultiplied linear light. The colour is a mean, so no crowd of particles burns to white. */
-FN vec4 gathered_light(vec4 sums)
+/* Premultiplied linear light. The colour is a mean, so no crowd of particles burns to white; but with
+ * `glow` it goes on brightening a little after it is opaque, which shows the folds in a cloud. */
+FN vec4 gathered_light(vec4 sums, float glow)
 {
     float alpha = 1.0f - decay(sums.w);
-    float share = alpha / max(sums.w, 1e-9f);
+    float crowd = min(sums.w * sums.w, 1e6f);
+    float share = alpha * (crowd + 45.0f + glow * crowd) / (max(sums.w, 1e-9f) * (crowd + 45.0f));
     return vec4(sums.x * share, sums.y * share, sums.z * share, alpha);
 }
 

@@ -23,24 +23,30 @@ STAGE(light)
     float front = max(ease(0.9f + 3.5f * facing), p.loose);
     float open = p.openness * p.openness;
 
-    float key = square(saturate(0.25f + 0.75f * dot(normal, U.key_light))) * (0.25f + 0.75f * open);
-    float sky = (0.13f + 0.07f * normal.y) * open + 0.015f;
+    float key = square(saturate(0.15f + 0.85f * dot(normal, U.key_light))) * (0.25f + 0.75f * open);
+    float sky = (0.085f + 0.05f * normal.y) * open + 0.012f;
     float edge = square(square(1.0f - abs(facing)));
-    float rim = edge * saturate(0.35f + dot(p.normal, U.rim_light)) * open;
+    float rim = edge * saturate(0.3f + dot(p.normal, U.rim_light)) * open;
     float gloss = square(square(square(square(square(dot(normal, U.highlight)))))) * open;
-    vec3 lamp = add(scale(vec3(1.22f, 1.13f, 1.0f), key), scale(vec3(0.75f, 0.9f, 1.25f), sky));
-    lamp = scale(add(lamp, scale(vec3(0.9f, 1.1f, 1.4f), rim)), 0.35f + 0.65f * front);
-    lamp = mix3(vec3(1.0f, 1.0f, 1.0f), lamp, U.lighting * (1.0f - 0.3f * p.flight));
+    vec3 lamp = vec3(1.15f * key + 0.85f * sky + 0.9f * rim, key + 0.85f * sky + 1.1f * rim,
+                     0.85f * key + 1.4f * sky + 1.5f * rim);
+    lamp = mix3(vec3(0.8f, 0.8f, 0.8f), scale(lamp, 0.3f + 0.7f * front),
+                U.lighting * (1.0f - 0.25f * p.flight));
 
+    /* Most are a little dim and a few are bright, so that they read as points of light. */
     uint bits = reroll(p.random, 0x9e3779b1u);
-    float own = chance(bits);
-    float rare = square(square(square(square(square(own)))));
+    float bright = square(square(chance(bits)));
+    float rare = square(square(square(bright)));
     float twinkle = 0.5f + 0.5f * wave(U.twinkle_phase + chance(bits >> 16));
-    float spark =
-        U.sparkle * (0.5f * (own - 0.5f) + rare * twinkle * (1.2f + 9.0f * p.flight) + 0.3f * p.flight);
-    float sheen = U.lighting * U.brightness * (0.16f * gloss + 0.12f * rim);
-    p.color = add(scale(mul(p.color, lamp), max(1.0f + spark, 0.0f)), scale(vec3(0.9f, 0.95f, 1.1f), sheen));
-    p.weight = p.weight * mix(U.back_weight, 1.0f, front) * clamp(4.0f * p.openness, U.hidden_weight, 1.0f);
+    float spark = U.sparkle * (1.3f * bright - 0.3f + rare * twinkle * (3.0f + 24.0f * p.flight));
+    float sheen = U.lighting * U.brightness * (0.1f * gloss + 0.1f * rim);
+    p.color =
+        scale(add(mul(p.color, lamp), vec3(0.9f * sheen, sheen, 1.2f * sheen)), max(1.0f + spark, 0.0f));
+
+    /* A surface seen edge on is crowded; thinning it keeps hidden outlines from showing through. */
+    float seen = mix(U.back_weight, 1.0f, front * mix(min(0.22f + abs(facing), 1.0f), 0.7f, p.loose));
+    p.weight = p.weight * seen * clamp(4.0f * p.openness, U.hidden_weight, 1.0f) *
+               (1.0f - 0.62f * p.flight * (1.0f - U.hidden_weight));
     return p;
 }
 
@@ -70,11 +76,13 @@ STAGE(vary)
     return p;
 }
 
-/* With distance in fog, and with height in a reflection. */
+/* With distance in fog, with height in a reflection, and towards the rim of a floor. */
 STAGE(fade)
 {
     float haze = square(U.fog * max(p.depth - U.fog_start, 0.0f));
-    p.weight = p.weight * decay(haze + U.mirror_fade * abs(p.position.y));
+    vec3 outward = sub(p.position, U.center);
+    p.weight =
+        p.weight * decay(haze + U.mirror_fade * abs(p.position.y) + U.rim_fade * dot(outward, outward));
     return p;
 }
 
