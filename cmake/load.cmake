@@ -1,6 +1,6 @@
 # Loading shapes from this machine's files and fonts.
 enable_language(CXX)
-pkg_check_modules(LOAD_LINKED REQUIRED IMPORTED_TARGET jansson spng libjpeg libwebp draco)
+pkg_check_modules(LOAD_LINKED REQUIRED IMPORTED_TARGET jansson spng zlib libjpeg libwebp draco)
 # Only their headers are used here: a child process opens them when a file needs one.
 pkg_check_modules(LOAD_OPENED REQUIRED assimp pangocairo librsvg-2.0 gdk-pixbuf-2.0)
 
@@ -21,3 +21,5 @@ motefx_configure(motefx_load)
 target_compile_definitions(motefx_load PRIVATE MOTE_ASSIMP_LIBRARY="${assimp_name}")
 target_include_directories(motefx_load SYSTEM PRIVATE ${LOAD_OPENED_INCLUDE_DIRS})
 target_link_libraries(motefx_load PUBLIC motefx_core PRIVATE PkgConfig::LOAD_LINKED ${CMAKE_DL_LIBS})
+
+include(${CMAKE_CURRENT_LIST_DIR}/fuzz.cmake)

@@ -32,9 +32,13 @@ mote_read_format *mote_find_format(const char *name, mote_bytes file)
     static const struct {
         const char *extensions;
         mote_read_format *format;
-    } known[] = {{"glb gltf vrm", mote_read_gltf}, {"obj", mote_read_obj},
-                 {"ply", mote_read_ply},           {"stl", mote_read_stl},
-                 {"pcd", mote_read_pcd},           {"xyz xyzn xyzrgb csv tsv txt pts asc", mote_read_table}};
+    } known[] = {{"glb gltf vrm", mote_read_gltf},
+                 {"obj", mote_read_obj},
+                 {"ply", mote_read_ply},
+                 {"stl", mote_read_stl},
+                 {"pcd", mote_read_pcd},
+                 {"xyz xyzn xyzrgb csv tsv txt asc", mote_read_table},
+                 {"pts", mote_read_pts}};
     const mote_text start = mote_text_of((mote_bytes){file.data, MOTE_MIN(file.size, 4096)});
     if (start.end - start.at >= 4 && memcmp(start.at, "glTF", 4) == 0 &&
         memchr(file.data, 0, MOTE_MIN(file.size, 8)))

@@ -54,13 +54,29 @@ static inline int take_keyword(mote_text *line)
     return mote_text_is(word, "mtllib") ? LINE_STATEMENT + OBJ_MTLLIB : LINE_OTHER;
 }
 
+/* The top bit of each byte of `word` that is `c`. */
+static inline uint64_t bytes_equal_to(uint64_t word, uint8_t c)
+{
+    const uint64_t ones = 0x0101010101010101, low = 127 * ones, difference = word ^ c * ones;
+    return ~(((difference & low) + low) | difference | low);
+}
+
+/* Up to any comment. */
 static inline size_t count_words(mote_text line)
 {
     size_t count = 0;
-    bool after_blank = true;
+    uint64_t after_blank = 128;
+    for (uint64_t word; line.end - line.at >= 8; line.at += 8) {
+        memcpy(&word, line.at, sizeof word);
+        if (bytes_equal_to(word, '#'))
+            break;
+        const uint64_t blanks = bytes_equal_to(word, ' ') | bytes_equal_to(word, '\t');
+        count += (size_t)((((blanks << 8 | after_blank) & ~blanks) >> 7) * 0x0101010101010101 >> 56);
+        after_blank = blanks >> 56;
+    }
     for (; line.at < line.end && *line.at != '#'; line.at++) {
-        const bool blank = mote_is_blank(*line.at);
-        count += after_blank & !blank;
+        const uint64_t blank = mote_is_blank(*line.at) ? 128 : 0;
+        count += (size_t)((after_blank & ~blank) >> 7);
         after_blank = blank;
     }
     return count;
@@ -320,6 +336,8 @@ bool mote_read_obj(mote_reader *in, mote_bytes file)
     obj_job job = {.in = in, .color_scale = 255};
     mote_text text = mote_text_of(file);
     bool continued = false;
+    if (memchr(text.at, 0, (size_t)MOTE_MIN(text.end - text.at, 64)))
+        return mote_fail(in->error, MOTE_ERROR_FORMAT, "it is not text, so it is not a Wavefront OBJ file");
     if (!count_text(&job, text, &continued) ||
         (continued && !(join_lines(in, &text) && count_text(&job, text, &continued))) || !allocate(&job) ||
         !read_text(&job, text))

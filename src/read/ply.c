@@ -143,6 +143,21 @@ static const double *read_chunks(mote_reader *in, const ply *p)
     return chunks && mote_records_check(in, p->chunks) ? chunks : NULL;
 }
 
+/* Padding is harmless, but further rows mean that a count in the header is wrong. */
+static bool check_nothing_is_left(mote_reader *in, const ply *p)
+{
+    mote_text rest =
+                  mote_text_of((mote_bytes){(const uint8_t *)p->data.at, (size_t)(p->data.end - p->data.at)}),
+              line;
+    if (!mote_next_line(&rest, &line))
+        return true;
+    if (p->encoding != MOTE_TEXT)
+        return p->data.end - line.at < 12 ||
+               mote_fail(in->error, MOTE_ERROR_FORMAT, "there is more data than its header counts");
+    return !mote_next_number(&line, &(double){0}) ||
+           mote_fail(in->error, MOTE_ERROR_FORMAT, "there are more rows than its header counts");
+}
+
 bool mote_read_ply(mote_reader *in, mote_bytes file)
 {
     ply *p = mote_reader_scratch(in, 1, sizeof *p);
@@ -155,10 +170,8 @@ bool mote_read_ply(mote_reader *in, mote_bytes file)
     for (size_t i = 0; i < p->element_count; i++)
         if (!mote_records_locate(in, &p->elements[i], &p->data))
             return false;
-    mote_text extra;
-    if (p->encoding == MOTE_TEXT && mote_next_line(&p->data, &extra) &&
-        mote_next_number(&extra, &(double){0}))
-        return mote_fail_at_line(in, p->file, extra.at, "there are more rows than the header counts");
+    if (!check_nothing_is_left(in, p))
+        return false;
     if (!p->vertices || !p->vertices->row_count)
         return true;
     const bool compressed = p->vertices->type_of[MOTE_PACKED_POSITION];

@@ -73,6 +73,20 @@ static inline bool read_face(face_job *job, const double *values, mote_text *lis
     return true;
 }
 
+static bool copy_triangles(const face_job *job, const mote_block *block)
+{
+    const mote_records *faces = job->faces;
+    if (!block->only_triangles || faces->encoding != MOTE_LITTLE_ENDIAN || job->colors ||
+        job->texture_numbers || (faces->list.type != MOTE_I32 && faces->list.type != MOTE_U32))
+        return false;
+    const size_t size = 3 * sizeof(uint32_t), stride = faces->least_size + size;
+    const char *from = block->bytes.at + faces->list.offset + 1;
+    uint32_t *to = job->fans.corners[0] + 3 * block->first_triangle;
+    for (size_t i = 0, count = block->row_count; i < count; i++)
+        memcpy(to + 3 * i, from + i * stride, size);
+    return true;
+}
+
 static void read_block(void *context, size_t index, size_t end, uint32_t worker)
 {
     (void)end, (void)worker;
@@ -82,7 +96,8 @@ static void read_block(void *context, size_t index, size_t end, uint32_t worker)
     double values[MOTE_ROLES] = {0};
     mote_text lists[2] = {0};
     size_t triangle = block->first_triangle;
-    for (size_t i = 0; i < block->row_count && !block->fault; i++)
+    for (size_t i = copy_triangles(job, block) ? block->row_count : 0; i < block->row_count && !block->fault;
+         i++)
         if (!mote_records_row(job->faces, &cursor, values, lists) ||
             !read_face(job, values, lists, &triangle))
             block->fault = cursor.row.at;

@@ -24,7 +24,8 @@ typedef struct mote_read_desc {
 /* A format is its reader, so a program links only the formats that it names. */
 typedef struct mote_reader mote_reader;
 typedef bool mote_read_format(mote_reader *in, mote_bytes file);
-mote_read_format mote_read_gltf, mote_read_obj, mote_read_ply, mote_read_stl, mote_read_pcd, mote_read_table;
+mote_read_format mote_read_gltf, mote_read_obj, mote_read_ply, mote_read_stl, mote_read_pcd, mote_read_table,
+    mote_read_pts;
 
 /* By the first bytes, then by the extension of `name`. NULL if it is none of the formats above. */
 mote_read_format *mote_find_format(const char *name, mote_bytes file);

@@ -57,7 +57,16 @@ bool mote_records_add(mote_reader *in, mote_records *records, mote_text name, mo
     if (role == MOTE_PACKED_RGB && type == MOTE_F32 && records->encoding != MOTE_TEXT)
         type = MOTE_U32;
     records->type_of[role] = (uint8_t)type;
-    records->fields[records->field_count++] = (mote_field){(uint8_t)role, (uint8_t)type, (uint8_t)count_type};
+    const mote_field field = {(uint8_t)role, (uint8_t)type, (uint8_t)count_type,
+                              (uint16_t)records->least_size};
+    records->fields[records->field_count++] = field;
+    records->least_size += mote_scalar_size(count_type ? count_type : type);
+    if (role)
+        records->used[records->used_count++] = field;
+    if (count_type) {
+        records->list = field;
+        records->list_count++;
+    }
     return true;
 }
 
@@ -125,7 +134,7 @@ static bool text_value(const mote_records *records, mote_text *row, double *out)
 {
     skip_padding(records, row);
     mote_text rest = *row;
-    if (mote_parse_number(&rest, records->point, out) &&
+    if (records->point != records->separator && mote_parse_number(&rest, records->point, out) &&
         (rest.at == rest.end || ends_cell(records, *rest.at))) {
         row->at = rest.at + (rest.at < rest.end);
         return true;
@@ -175,25 +184,51 @@ static inline bool skip_values(const mote_records *records, mote_scalar type, mo
     return true;
 }
 
+static bool is_table_row(const mote_records *records, mote_text line)
+{
+    mote_text rest = line;
+    while (records->has_counts && rest.at < rest.end && mote_is_digit(*rest.at))
+        rest.at++;
+    while (rest.at < rest.end &&
+           (*rest.at == records->separator || *rest.at == '"' || mote_is_blank(*rest.at)))
+        rest.at++;
+    if (rest.at == rest.end || *line.at == '/')
+        return false;
+    /* A spreadsheet's failed formula only looks like a comment. */
+    return *line.at != '#' || mote_text_among(mote_records_cell(records, &line),
+                                              "#n/a #div/0! #value! #ref! #num! #name? #null!");
+}
+
 bool mote_records_next_line(const mote_records *records, mote_text *rest, mote_text *line)
 {
     for (const char *start = rest->at; mote_next_line(rest, line); start = rest->at) {
-        if (!records->is_table)
-            return true;
-        const char *at = line->at;
-        while (at < line->end && (*at == records->separator || *at == '"' || mote_is_blank(*at)))
-            at++;
-        /* A tab at the start of a line ends an empty cell. */
+        if (records->is_table && !is_table_row(records, *line))
+            continue;
+        /* Here a tab is no indent: it ends an empty cell. */
         while (records->separator == '\t' && line->at > start && line->at[-1] == '\t')
             line->at--;
-        if (at < line->end && *at != '#' && *at != '/')
-            return true;
+        return true;
     }
     return false;
 }
 
+/* A splat has some sixty fields, of which six matter. */
+static inline bool read_fixed_row(const mote_records *records, mote_cursor *cursor, double *values)
+{
+    const char *row = cursor->row.at = cursor->rest.at;
+    if ((size_t)(cursor->rest.end - row) < records->least_size)
+        return false;
+    const bool swap = records->encoding == MOTE_BIG_ENDIAN;
+    for (const mote_field *field = records->used; field < records->used + records->used_count; field++)
+        values[field->role] = load_scalar(row + field->offset, field->type, swap);
+    cursor->rest.at = row + records->least_size;
+    return true;
+}
+
 bool mote_records_row(const mote_records *records, mote_cursor *cursor, double *values, mote_text *lists)
 {
+    if (records->encoding != MOTE_TEXT && !records->list_count)
+        return read_fixed_row(records, cursor, values);
     if (records->encoding != MOTE_TEXT)
         cursor->row = cursor->rest;
     else if (!mote_records_next_line(records, &cursor->rest, &cursor->row))
@@ -229,15 +264,31 @@ static bool cut_off(mote_reader *in, const mote_records *records, size_t found)
                      records->row_count, records->name);
 }
 
-/* Rows that differ in size have to be walked. */
-static bool walk_block(mote_reader *in, mote_records *records, mote_block *block, bool lists, mote_text *data)
+/* Nearly every binary mesh is all triangles, and a guess that it is can be checked without walking. */
+static bool holds_only_triangles(const mote_records *records, size_t rows, mote_text *data)
 {
+    const mote_field list = records->list;
+    const size_t stride = records->least_size + 3 * mote_scalar_size(list.type);
+    if (records->encoding == MOTE_TEXT || records->list_count != 1 || list.role != MOTE_CORNER_LIST ||
+        list.count_type > MOTE_U8 || rows > (size_t)(data->end - data->at) / stride)
+        return false;
+    for (size_t i = 0; i < rows; i++)
+        if (data->at[i * stride + list.offset] != 3)
+            return false;
+    data->at += rows * stride;
+    return true;
+}
+
+/* Rows that differ in size have to be walked. */
+static bool walk_block(mote_reader *in, mote_records *records, mote_block *block, mote_text *data)
+{
+    block->only_triangles = holds_only_triangles(records, block->row_count, data);
     mote_cursor cursor = {.rest = *data};
     double values[MOTE_ROLES] = {0};
-    uint64_t triangles = records->triangle_count;
-    for (size_t i = 0; i < block->row_count; i++) {
-        if (lists ? mote_records_row(records, &cursor, values, NULL)
-                  : mote_records_next_line(records, &cursor.rest, &cursor.row)) {
+    uint64_t triangles = records->triangle_count + (block->only_triangles ? block->row_count : 0);
+    for (size_t i = 0; !block->only_triangles && i < block->row_count; i++) {
+        if (records->list_count ? mote_records_row(records, &cursor, values, NULL)
+                                : mote_records_next_line(records, &cursor.rest, &cursor.row)) {
             triangles += (uint32_t)MOTE_MAX((int32_t)values[MOTE_CORNER_LIST] - 2, 0);
         } else if (records->encoding == MOTE_TEXT && cursor.rest.at < cursor.rest.end) {
             block->fault = cursor.row.at;
@@ -254,16 +305,10 @@ static bool walk_block(mote_reader *in, mote_records *records, mote_block *block
 
 bool mote_records_locate(mote_reader *in, mote_records *records, mote_text *data)
 {
-    size_t least_size = 0;
-    bool lists = false;
-    for (size_t i = 0; i < records->field_count; i++) {
-        const mote_field *field = &records->fields[i];
-        lists |= field->count_type != MOTE_NO_SCALAR;
-        least_size += mote_scalar_size(field->count_type ? field->count_type : field->type);
-    }
+    const size_t least_size = records->least_size;
     if (!least_size)
         return true;
-    const bool fixed = records->encoding != MOTE_TEXT && !lists;
+    const bool fixed = records->encoding != MOTE_TEXT && !records->list_count;
     const size_t room = (size_t)(data->end - data->at);
     if (fixed && records->row_count > room / least_size)
         return cut_off(in, records, room / least_size);
@@ -279,7 +324,7 @@ bool mote_records_locate(mote_reader *in, mote_records *records, mote_text *data
                               .first_triangle = records->triangle_count};
         if (fixed)
             data->at += block->row_count * least_size;
-        else if (!walk_block(in, records, block, lists, data))
+        else if (!walk_block(in, records, block, data))
             return false;
         block->bytes.end = data->at;
     }

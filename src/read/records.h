@@ -42,6 +42,7 @@ typedef enum mote_role {
 typedef struct mote_field {
     uint8_t role;
     uint8_t type, count_type; /* a list has both */
+    uint16_t offset;          /* in a binary row, if every list before it is empty */
 } mote_field;
 
 typedef enum mote_encoding { MOTE_TEXT, MOTE_LITTLE_ENDIAN, MOTE_BIG_ENDIAN } mote_encoding;
@@ -52,6 +53,7 @@ typedef struct mote_block {
     size_t first_row, row_count, first_triangle;
     const char *fault; /* where reading failed */
     double brightest;
+    bool only_triangles; /* known only for binary rows with one list */
 } mote_block;
 
 enum { MOTE_MAX_FIELDS = 1024, MOTE_BLOCK_ROWS = 8192 };
@@ -62,8 +64,11 @@ typedef struct mote_records {
     mote_encoding encoding;
     char separator, point; /* in text; the separator is 0 for blanks */
     bool is_table;         /* may have comments, empty rows and quoted cells */
+    bool has_counts;       /* lines of one whole number, which are not rows */
     size_t row_count, triangle_count, field_count, block_count;
     mote_field *fields;
+    mote_field used[MOTE_ROLES], list; /* those with a role, and the last list */
+    size_t used_count, list_count, least_size;
     uint8_t type_of[MOTE_ROLES];
     mote_block *blocks;
 } mote_records;

@@ -172,7 +172,8 @@ static void plan(cutting *job, mote_picture_kind kind, uint32_t most_pixels)
     job->peak_alpha = MOTE_MAX(greatest, 1);
     job->on_paper = kind == MOTE_PICTURE && least >= MOTE_STENCIL_INSIDE && find_paper(picture, job->paper);
     /* Small hard-edged pictures are enlarged, so that their pixels keep square corners. */
-    const uint32_t times = partial || longest >= PIXEL_ART_SIZE / 2 ? 1 : PIXEL_ART_SIZE / longest;
+    const uint32_t times =
+        partial || job->on_paper || longest >= PIXEL_ART_SIZE / 2 ? 1 : PIXEL_ART_SIZE / longest;
     const uint32_t over = (longest - 1) / most_pixels + 1;
     job->width = 2 + (picture->width * times + over - 1) / over;
     job->height = 2 + (picture->height * times + over - 1) / over;

@@ -1,23 +1,18 @@
 /* Tables of points: XYZ, CSV, PTS and the like, as scanners and spreadsheets write them. */
-#include "read/records.h"
+#include "read/table.h"
 
 #include <math.h>
 
-enum { MOST_TITLE_LINES = 200, SAMPLE_LINES = 256, MOST_COLUMNS = 64 };
+enum { MOST_TITLE_LINES = 200 };
 
-typedef struct row {
-    mote_text cells[MOST_COLUMNS];
-    double values[MOST_COLUMNS]; /* NaN where a cell is not a number */
-    size_t count, numbers;
-} row;
-
-static void split_row(const mote_records *table, mote_text line, row *out)
+void mote_table_split(const mote_records *table, mote_text line, mote_table_row *out)
 {
     out->count = out->numbers = 0;
-    while (out->count < MOST_COLUMNS && mote_trimmed(line).at < line.end) {
+    while (out->count < MOTE_MOST_COLUMNS && mote_trimmed(line).at < line.end) {
         mote_text cell = out->cells[out->count] = mote_records_cell(table, &line);
         double *value = &out->values[out->count++];
-        const bool number = mote_parse_number(&cell, table->point, value) && cell.at == cell.end;
+        const bool number =
+            mote_parse_number(&cell, table->point, value) && cell.at == cell.end && cell.end[-1] != ',';
         out->numbers += number;
         *value = number ? *value : NAN;
     }
@@ -36,9 +31,9 @@ static bool choose_notation(mote_records *table, mote_text data)
         trial.point = notations[i][1];
         mote_text rest = data, line;
         size_t score = 0;
-        for (size_t n = 0; n < SAMPLE_LINES && mote_records_next_line(&trial, &rest, &line); n++) {
-            row cells;
-            split_row(&trial, line, &cells);
+        for (size_t n = 0; n < MOTE_SAMPLED_ROWS && mote_records_next_line(&trial, &rest, &line); n++) {
+            mote_table_row cells;
+            mote_table_split(&trial, line, &cells);
             if (cells.numbers < 3 && !n)
                 break;
             score += cells.numbers < 3 ? 0 : cells.numbers;
@@ -52,122 +47,9 @@ static bool choose_notation(mote_records *table, mote_text data)
     return best > 0;
 }
 
-/* "//X", "x (m)", "Points:0" and "Easting" all name the same column. */
-static mote_text plain_name(mote_text name)
-{
-    static const char *const aliases[][2] = {
-        {"x", "easting east points:0 points_0 pos_x position.x xcoord x_coord"},
-        {"y", "northing north points:1 points_1 pos_y position.y ycoord y_coord"},
-        {"z", "elevation height points:2 points_2 pos_z position.z zcoord z_coord"}};
-    while (name.at < name.end &&
-           (*name.at == '/' || *name.at == '#' || *name.at == '%' || mote_is_blank(*name.at)))
-        name.at++;
-    const char *end = name.at;
-    while (end < name.end && *end != '(' && *end != '[')
-        end++;
-    name = mote_trimmed((mote_text){name.at, end});
-    if (name.end - name.at == 3 && mote_text_is((mote_text){name.at + 1, name.end}, "_m"))
-        name.end -= 2;
-    for (size_t i = 0; i < MOTE_COUNT_OF(aliases); i++)
-        if (mote_text_among(name, aliases[i][1]))
-            return (mote_text){aliases[i][0], aliases[i][0] + 1};
-    return name;
-}
-
-/* Fills a name for each column if the line names x, y and z. */
-static bool read_names(const mote_records *table, mote_text line, mote_text *names)
-{
-    row cells;
-    while (line.at < line.end && (*line.at == '#' || *line.at == '/' || *line.at == '%'))
-        line.at++;
-    split_row(table, line, &cells);
-    unsigned axes = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < cells.count; i++) {
-        /* Between blanks, a unit is a word of its own. */
-        if (!table->separator && cells.cells[i].at < line.end &&
-            (*cells.cells[i].at == '(' || *cells.cells[i].at == '['))
-            continue;
-        const mote_role role = mote_role_named(names[count++] = plain_name(cells.cells[i]), false);
-        axes |= role >= MOTE_X && role < MOTE_X + 3 ? 1u << (role - MOTE_X) : 0;
-    }
-    return axes == 7;
-}
-
-typedef struct column {
-    bool number, byte, word, fraction, counter; /* true while every value could be one */
-    bool unit;                                  /* with the next two, a vector of length 1 or 0 */
-} column;
-
-static size_t study_columns(const mote_records *table, mote_text data, column *columns)
-{
-    size_t count = MOST_COLUMNS, n = 0;
-    double first[MOST_COLUMNS];
-    mote_text line;
-    for (size_t i = 0; i < MOST_COLUMNS; i++)
-        columns[i] = (column){true, true, true, true, true, true};
-    for (; n < SAMPLE_LINES && mote_records_next_line(table, &data, &line); n++) {
-        row cells;
-        split_row(table, line, &cells);
-        /* A short row is reported later, with its line. */
-        if (n && cells.count < count)
-            continue;
-        count = MOTE_MIN(count, cells.count);
-        for (size_t i = 0; i < count; i++) {
-            const double *v = cells.values + i,
-                         squared = i + 2 < count ? v[0] * v[0] + v[1] * v[1] + v[2] * v[2] : NAN;
-            first[i] = n ? first[i] : *v;
-            columns[i].number &= !isnan(first[i]) || mote_text_is(cells.cells[i], "nan");
-            columns[i].word &= *v >= 0 && *v <= 65535 && *v == floor(*v);
-            columns[i].byte &= columns[i].word && *v <= 255;
-            columns[i].fraction &= *v >= 0 && *v <= 1;
-            columns[i].counter &= *v == first[i] + (double)n && (first[i] == 0 || first[i] == 1);
-            columns[i].unit &= fabs(squared - 1) < 0.02 || squared == 0;
-        }
-    }
-    columns[0].counter &= n >= 3;
-    return count;
-}
-
-static void name_three(mote_text *names, const char *words)
-{
-    mote_text rest = {words, words + strlen(words)};
-    for (int k = 0; k < 3; k++)
-        names[k] = mote_next_word(&rest);
-}
-
-/* With no header: a label or row number, then x y z, then any of intensity, colour and normal. */
-static void guess_names(const mote_records *table, mote_text data, mote_text *names)
-{
-    column columns[MOST_COLUMNS];
-    const size_t count = study_columns(table, data, columns);
-    size_t at = columns[0].counter && count > 3 && count % 3 == 1 ? 1 : 0;
-    while (at + 3 < count && !columns[at].number)
-        at++;
-    name_three(names + at, "x y z");
-    at += 3;
-    /* PTS puts an intensity before the colour. An alpha after it would be the same in every row. */
-    if (count > at + 3 && (count - at) % 3 == 1 && !columns[at].unit &&
-        (!columns[at].byte || columns[at + 3].byte))
-        at += !mote_text_among(names[MOST_COLUMNS - 1], "255 1");
-    for (bool colored = false; at + 3 <= count; at++) {
-        const column *c = columns + at;
-        const bool whole = c[0].word && c[1].word && c[2].word;
-        if (c->unit && !(whole && !colored && at + 3 < count && c[3].unit)) {
-            name_three(names + at, "nx ny nz");
-        } else if (!colored && (whole || (c[0].fraction && c[1].fraction && c[2].fraction))) {
-            name_three(names + at, "r g b");
-            colored = true;
-        } else {
-            continue;
-        }
-        at += 2;
-    }
-}
-
 static bool add_columns(mote_reader *in, mote_records *table, const mote_text *names)
 {
-    for (size_t i = 0; i < MOST_COLUMNS; i++)
+    for (size_t i = 0; i < MOTE_MOST_COLUMNS; i++)
         if (!mote_records_add(in, table, names[i], MOTE_F64, MOTE_NO_SCALAR))
             return false;
     /* Only whole triples are read, so that a column called "t" or "b" may hold anything. */
@@ -182,35 +64,95 @@ static bool add_columns(mote_reader *in, mote_records *table, const mote_text *n
     return true;
 }
 
-bool mote_read_table(mote_reader *in, mote_bytes file)
+/* The cells that are not numbers, before its third number; or SIZE_MAX if the line could not hold a point. */
+static size_t words_before_point(mote_records table, mote_text line)
 {
-    mote_records table = {.name = "points", .file = mote_text_of(file), .is_table = true};
-    mote_text data = table.file, above[MOST_TITLE_LINES], line;
-    size_t above_count = 0;
-    for (mote_text rest = data;; data = rest) {
-        if (above_count == MOST_TITLE_LINES || !mote_next_line(&rest, &line))
-            return mote_fail(in->error, MOTE_ERROR_FORMAT,
-                             "it is not a table of points: no row near the top has three numbers");
-        if (*line.at != '#' && *line.at != '/' && choose_notation(&table, (mote_text){data.at, line.end}))
-            break;
-        above[above_count++] = line;
+    mote_table_row cells;
+    if (!choose_notation(&table, line))
+        return SIZE_MAX;
+    mote_table_split(&table, line, &cells);
+    size_t words = 0;
+    for (size_t i = 0; i < cells.count && i - words < 3; i++)
+        words += isnan(cells.values[i]) && !mote_text_is(cells.cells[i], "nan");
+    return words;
+}
+
+/* Moves `data` past titles, and lists them. A title may have numbers, but has more words than a row. */
+static bool skip_titles(const mote_records *table, mote_text *data, mote_text *titles, size_t *count)
+{
+    mote_text line, next;
+    for (mote_text rest = *data; *count < MOST_TITLE_LINES && mote_next_line(&rest, &line); *data = rest) {
+        const size_t words = words_before_point(*table, line);
+        mote_text after = rest;
+        if (words != SIZE_MAX &&
+            (!mote_next_line(&after, &next) || words <= words_before_point(*table, next)))
+            return true;
+        titles[(*count)++] = line;
     }
+    return false;
+}
+
+/* A first row with a bad cell must be reported, not passed over as a title. */
+static bool is_damaged_row(const mote_records *table, mote_text title, mote_text data)
+{
+    mote_table_row cells, first;
+    mote_text line, above;
+    if (!mote_records_next_line(table, &title, &above) || !mote_records_next_line(table, &data, &line))
+        return false;
+    mote_table_split(table, above, &cells);
+    mote_table_split(table, line, &first);
+    bool fractions = false;
+    for (size_t i = 0; i < cells.count; i++)
+        fractions |= cells.values[i] > floor(cells.values[i]);
+    return cells.count == first.count && cells.numbers + 1 >= first.numbers &&
+           (table->separator || fractions);
+}
+
+/* In PTS, each scan starts with a line that counts its points. */
+static bool count_rows(mote_reader *in, mote_records *table, mote_text data, const mote_text *above)
+{
+    mote_text line;
+    while (mote_records_next_line(table, &data, &line))
+        table->row_count++;
+    double promised;
+    if (table->has_counts && above && mote_next_number(&(mote_text){above->at, above->end}, &promised) &&
+        promised > (double)table->row_count)
+        return mote_fail(in->error, MOTE_ERROR_TRUNCATED, "the file is cut off: it has %zu of %g points",
+                         table->row_count, promised);
+    return mote_reader_allow(in, table->row_count, "points");
+}
+
+static bool read_table(mote_reader *in, mote_bytes file, bool has_counts)
+{
+    mote_records table = {
+        .name = "points", .file = mote_text_of(file), .is_table = true, .has_counts = has_counts};
+    mote_text data = table.file, titles[MOST_TITLE_LINES], names[MOTE_MOST_COLUMNS] = {0};
+    size_t title_count = 0;
+    if (!skip_titles(&table, &data, titles, &title_count))
+        return mote_fail(in->error, MOTE_ERROR_FORMAT,
+                         "it is not a table of points: no row near the top has three numbers");
     choose_notation(&table, data);
-    mote_text names[MOST_COLUMNS] = {0};
-    bool named = false;
-    while (above_count && !named) {
-        memset(names, 0, sizeof names);
-        named = read_names(&table, above[--above_count], names);
-    }
-    if (!named) {
-        memset(names, 0, sizeof names);
-        guess_names(&table, data, names);
-    }
-    for (mote_text rest = data; mote_records_next_line(&table, &rest, &line);)
-        table.row_count++;
-    if (!mote_reader_allow(in, table.row_count, "points") || !add_columns(in, &table, names) ||
-        !mote_records_locate(in, &table, &data) || !mote_records_vertices(in, &table, NULL))
+    /* The first rows may all have been whole numbers. */
+    const size_t size = (size_t)(data.end - data.at);
+    if (table.separator != ',' && !memchr(data.at, '.', size))
+        table.point = ',';
+    while (title_count && is_damaged_row(&table, titles[title_count - 1], data))
+        data.at = titles[--title_count].at;
+    mote_table_name_columns(&table, titles, title_count, data, names);
+    if (!count_rows(in, &table, data, title_count ? &titles[title_count - 1] : NULL) ||
+        !add_columns(in, &table, names) || !mote_records_locate(in, &table, &data) ||
+        !mote_records_vertices(in, &table, NULL))
         return false;
     mote_drop_missing_points(in->mesh);
     return true;
+}
+
+bool mote_read_table(mote_reader *in, mote_bytes file)
+{
+    return read_table(in, file, false);
+}
+
+bool mote_read_pts(mote_reader *in, mote_bytes file)
+{
+    return read_table(in, file, true);
 }

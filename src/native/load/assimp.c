@@ -111,12 +111,17 @@ static void set_upright(const mote_assimp *lib, const request *wanted, const str
     *root = turn;
 }
 
+bool mote_open_assimp(mote_assimp *lib, mote_error *error)
+{
+    return mote_open_library(MOTE_ASSIMP_LIBRARY, "libassimp", MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_NAME), lib,
+                             error);
+}
+
 static bool convert(const void *context, FILE *out, mote_error *error)
 {
     const request *wanted = context;
     mote_assimp lib;
-    if (!mote_open_library(MOTE_ASSIMP_LIBRARY, "libassimp", MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_NAME), &lib,
-                           error))
+    if (!mote_open_assimp(&lib, error))
         return false;
     if (!*wanted->extension || !lib.aiIsExtensionSupported(wanted->extension))
         return mote_fail(error, MOTE_ERROR_UNSUPPORTED,

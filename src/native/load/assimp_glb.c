@@ -180,6 +180,10 @@ static json_t *add_material(writer *w, const struct aiMesh *mesh)
     struct aiColor4D diffuse = {1, 1, 1, 1}, emissive = {0, 0, 0, 0};
     if (!texture && !mesh->mColors[0])
         w->lib->aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &diffuse);
+    if (!name.length && diffuse.r == 0.6f && diffuse.g == 0.6f && diffuse.b == 0.6f)
+        return NULL;
+    /* Game assets keep other things in a texture's alpha, so it counts only if the material says so. */
+    const bool see_through = texture && w->lib->aiGetMaterialTextureCount(material, aiTextureType_OPACITY);
     json_t *glow_map = mesh->mTextureCoords[0] ? add_texture(w, material, aiTextureType_EMISSIVE) : NULL;
     w->lib->aiGetMaterialColor(material, AI_MATKEY_COLOR_EMISSIVE, &emissive);
     float base[4], glow[4];
@@ -188,7 +192,7 @@ static json_t *add_material(writer *w, const struct aiMesh *mesh)
     return add(w, "materials",
                json_pack("{s{soso*}soso*ss}", "pbrMetallicRoughness", "baseColorFactor", numbers(base, 4),
                          "baseColorTexture", texture, "emissiveFactor", numbers(glow, 3), "emissiveTexture",
-                         glow_map, "alphaMode", texture ? "BLEND" : "OPAQUE"));
+                         glow_map, "alphaMode", see_through ? "BLEND" : "OPAQUE"));
 }
 
 static void set_numbered(json_t *attributes, const char *name, unsigned number, json_t *accessor)

@@ -9,14 +9,15 @@
 
 #define MOTE_ASSIMP_FUNCTIONS(F)                                                                             \
     F(aiIsExtensionSupported)                                                                                \
-    F(aiCreatePropertyStore) F(aiSetImportPropertyInteger) F(aiImportFileExWithProperties)                   \
-        F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString) F(aiGetMaterialTexture)             \
-            F(aiMultiplyMatrix4)
+    F(aiCreatePropertyStore)                                                                                 \
+    F(aiSetImportPropertyInteger) F(aiImportFileExWithProperties) F(aiGetErrorString) F(aiGetMaterialColor)  \
+        F(aiGetMaterialString) F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
 
 typedef struct mote_assimp {
     MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_POINTER)
 } mote_assimp;
 
+bool mote_open_assimp(mote_assimp *lib, mote_error *error);
 bool mote_write_assimp_glb(const mote_assimp *lib, const struct aiScene *scene, bool animations, FILE *out,
                            mote_error *error);
 

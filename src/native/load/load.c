@@ -23,8 +23,13 @@ static bool is_svg(const char *path, mote_bytes file)
 
 static bool open_file(mote_native_platform *native, mote_bytes *file, mote_error *error)
 {
-    return mote_files_open(&native->files, native->path, file, error) &&
-           (file->size || mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty"));
+    static const char pointer[] = "version https://git-lfs";
+    if (!mote_files_open(&native->files, native->path, file, error))
+        return false;
+    if (file->size >= sizeof pointer && memcmp(file->data, pointer, sizeof pointer - 1) == 0)
+        return mote_fail(error, MOTE_ERROR_FORMAT,
+                         "it is only a Git LFS pointer; fetch the file with `git lfs pull`");
+    return file->size || mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty");
 }
 
 /* The pixels last as long as `native`. */

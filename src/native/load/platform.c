@@ -15,13 +15,19 @@ typedef struct mote_waiting_image {
     struct mote_waiting_image *next;
     mote_image_file file;
     uint8_t *pixels;
+    const char *name;
     mote_error error;
 } waiting_image;
 
 static bool fetch(void *user, const char *name, mote_resource kind, mote_bytes *out, mote_error *error)
 {
     mote_native_platform *native = user;
-    return mote_files_open_resource(&native->files, native->path, name, kind, out, error);
+    native->fetched_name = mote_arena_text(&native->scratch, name, strlen(name), error);
+    if (!native->fetched_name ||
+        !mote_files_open_resource(&native->files, native->path, name, kind, out, error))
+        return false;
+    native->fetched = out->data;
+    return true;
 }
 
 static bool queue_image(mote_native_platform *native, mote_image_file file, mote_arena *arena,
@@ -30,7 +36,8 @@ static bool queue_image(mote_native_platform *native, mote_image_file file, mote
     waiting_image *image = mote_arena_alloc(&native->scratch, 1, sizeof *image, error);
     if (!image || !mote_image_prepare(&file, arena, out, error))
         return false;
-    *image = (waiting_image){native->waiting, file, (uint8_t *)out->pixels, {0}};
+    const char *name = file.bytes.data == native->fetched ? native->fetched_name : "inside the model";
+    *image = (waiting_image){native->waiting, file, (uint8_t *)out->pixels, name, {0}};
     native->waiting = image;
     return true;
 }
@@ -74,7 +81,8 @@ static bool finish_images(void *user, mote_error *error)
     mote_parallel_for(native->scratch.host, count, 1, decode_waiting, images);
     for (size_t i = 0; i < count; i++)
         if (images[i]->error.kind != MOTE_OK)
-            return mote_fail(error, images[i]->error.kind, "a texture: %s", images[i]->error.message);
+            return mote_fail(error, images[i]->error.kind, "texture %s: %s", images[i]->name,
+                             images[i]->error.message);
     return true;
 }
 

@@ -12,6 +12,8 @@ typedef struct mote_native_platform {
     mote_arena scratch;
     mote_files files;
     struct mote_waiting_image *waiting;
+    const char *fetched_name; /* of the resource fetched last, which is at `fetched` */
+    const uint8_t *fetched;
     uint64_t pixel_count;
     struct mote_draco *draco; /* the stream decoded last */
     uint32_t draco_id;

@@ -145,10 +145,10 @@ static bool split_glb(gltf *g, mote_bytes file, mote_bytes *json, mote_bytes *bi
 {
     enum { HEADER = 12, CHUNK_HEADER = 8, BINARY_CHUNK = 0x004e4942 };
     const size_t size = file.size < HEADER ? HEADER + CHUNK_HEADER : mote_load_u32(file.data + 8);
+    if (file.size >= HEADER && mote_load_u32(file.data + 4) != 2)
+        return mote_fail(g->in->error, MOTE_ERROR_UNSUPPORTED, "it is not glTF 2; export it again");
     if (size > file.size)
         return cut_off(g, "the file", file.size, size);
-    if (mote_load_u32(file.data + 4) != 2)
-        return mote_fail(g->in->error, MOTE_ERROR_UNSUPPORTED, "it is not glTF 2; export it again");
     for (size_t at = HEADER; at + CHUNK_HEADER <= size && !binary->data;) {
         const mote_bytes chunk = {file.data + at + CHUNK_HEADER, mote_load_u32(file.data + at)};
         if (chunk.size > size - at - CHUNK_HEADER)
@@ -172,7 +172,7 @@ static bool check_extensions(gltf *g)
         "KHR_materials_\0KHR_texture_\0EXT_texture_\0KHR_lights_\0EXT_lights_\0"
         "KHR_mesh_quantization\0KHR_draco_mesh_compression\0"
         "EXT_meshopt_compression\0KHR_meshopt_compression\0EXT_mesh_gpu_instancing\0"
-        "KHR_node_\0KHR_animation_pointer\0KHR_xmp\0KHR_techniques_webgl\0MSFT_\0"
+        "KHR_node_\0KHR_animation_pointer\0KHR_xmp\0KHR_technique\0MSFT_\0"
         "CESIUM_RTC\0";
     MOTE_JSON_EACH (required, mote_json_get(g->root, "extensionsRequired")) {
         const char *name = mote_json_string(required, ""), *known = harmless;

@@ -227,7 +227,10 @@ static bool place_node(gltf *g, const gltf_node *node, uint32_t corners, gltf_ou
     for (const gltf_primitive *p = open_mesh(g, node->mesh); p && p->json; p++) {
         if (!p->count || p->corners != corners)
             continue;
-        gltf_placement placement = {.primitive = p, .out = out};
+        gltf_placement placement = {.in = g->in,
+                                    .evicts = copies.count == 1 && !p->unshared && p->count > 1 << 16,
+                                    .primitive = p,
+                                    .out = out};
         if (skin && p->slots[GLTF_JOINTS].data) {
             placement.joints = mote_gltf_joints(g, skin, &placement.joint_count);
             if (!placement.joints)

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GRAIN = 1 << 14 };
+enum { GRAIN = 1 << 15 };
 
 /* The vertex at corner k of point, line or triangle i. */
 static inline uint32_t corner_vertex(const gltf_primitive *p, size_t i, size_t k)
@@ -114,6 +114,13 @@ static void write_uv(const gltf_placement *job, int map, size_t vertex, float *o
     }
 }
 
+static void evict(const gltf_placement *job, const gltf_accessor *accessor, size_t begin, size_t end)
+{
+    if (job->evicts && accessor->data)
+        mote_reader_evict(job->in, accessor->data + begin * accessor->stride,
+                          accessor->data + (end - 1) * accessor->stride);
+}
+
 static void place_vertices(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
@@ -146,6 +153,8 @@ static void place_vertices(void *context, size_t begin, size_t end, uint32_t wor
             if (out->uvs[map])
                 write_uv(job, map, vertex, out->uvs[map] + 2 * to);
     }
+    for (int slot = 0; slot < GLTF_SLOTS; slot++)
+        evict(job, &p->slots[slot], begin, end);
 }
 
 static void place_triangles(void *context, size_t begin, size_t end, uint32_t worker)
@@ -165,6 +174,8 @@ static void place_triangles(void *context, size_t begin, size_t end, uint32_t wo
         }
     if (highest >= p->vertex_count)
         job->bad_index = true;
+    if (p->mode == GLTF_TRIANGLES)
+        evict(job, &p->indices, 3 * begin, 3 * end);
 }
 
 bool mote_gltf_place(gltf *g, gltf_placement *placement)

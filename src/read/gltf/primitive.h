@@ -47,6 +47,8 @@ typedef struct gltf_output {
 } gltf_output;
 
 typedef struct gltf_placement {
+    const mote_reader *in;
+    bool evicts; /* its data is large, and is used only once */
     const gltf_primitive *primitive;
     gltf_output *out;
     gltf_matrix matrix;
