@@ -11,6 +11,13 @@
 /* A frame is several short runs; yielding this often between them is cheaper than sleeping. */
 enum { MOST_THREADS = 1024, YIELDS_BEFORE_SLEEP = 200 };
 
+/* Thread w has first call on job w, so that a job finds its data in the cache where it left it. */
+typedef struct seat {
+    _Alignas(64) atomic_bool has_job;
+    mote_pool *pool;
+    pthread_t thread; /* none for the first, which is the caller's */
+} seat;
+
 struct mote_pool {
     mote_host host;
     pthread_mutex_t turn, lock;
@@ -19,31 +26,33 @@ struct mote_pool {
     void *context;
     atomic_uint unclaimed, unfinished;
     bool closing;
-    uint32_t started;
-    pthread_t threads[];
+    uint32_t started, seat_count;
+    seat seats[];
 };
 
-static void work_until_none_left(mote_pool *pool)
+static void work_until_none_left(mote_pool *pool, uint32_t own)
 {
-    unsigned left = atomic_load(&pool->unclaimed);
-    while (left) {
-        if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1))
+    for (uint32_t i = 0; i < pool->seat_count && atomic_load(&pool->unclaimed); i++) {
+        const uint32_t worker = (own + i) % pool->seat_count;
+        if (!atomic_load(&pool->seats[worker].has_job) ||
+            !atomic_exchange(&pool->seats[worker].has_job, false))
             continue;
-        pool->job(pool->context, left - 1);
+        atomic_fetch_sub(&pool->unclaimed, 1);
+        pool->job(pool->context, worker);
         if (atomic_fetch_sub(&pool->unfinished, 1) == 1) {
             pthread_mutex_lock(&pool->lock);
             pthread_cond_signal(&pool->work_done);
             pthread_mutex_unlock(&pool->lock);
         }
-        left = atomic_load(&pool->unclaimed);
     }
 }
 
 static void *serve(void *argument)
 {
-    mote_pool *pool = argument;
+    const seat *own = argument;
+    mote_pool *pool = own->pool;
     for (bool closing = false; !closing;) {
-        work_until_none_left(pool);
+        work_until_none_left(pool, (uint32_t)(own - pool->seats));
         for (int i = 0; i < YIELDS_BEFORE_SLEEP && !atomic_load(&pool->unclaimed); i++)
             sched_yield();
         if (atomic_load(&pool->unclaimed))
@@ -66,10 +75,12 @@ static void run(void *user, mote_job *job, void *context, uint32_t count)
     atomic_store(&pool->unfinished, count);
     pthread_mutex_lock(&pool->lock);
     atomic_store(&pool->unclaimed, count);
+    for (uint32_t worker = count; worker-- > 0;)
+        atomic_store(&pool->seats[worker].has_job, true);
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->work_posted);
 
-    work_until_none_left(pool);
+    work_until_none_left(pool, 0);
     for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&pool->unfinished); i++)
         sched_yield();
     pthread_mutex_lock(&pool->lock);
@@ -94,16 +105,20 @@ mote_pool *mote_pool_create(const mote_host *host, uint32_t threads, mote_error 
 {
     threads = threads ? threads : processor_count();
     threads = threads < MOST_THREADS ? threads : MOST_THREADS;
-    mote_pool *pool = mote_alloc_zero(host, 1, sizeof *pool + threads * sizeof(pthread_t), error);
+    mote_pool *pool = mote_alloc_zero(host, 1, sizeof *pool + threads * sizeof(seat), error);
     if (!pool)
         return NULL;
     pool->host = *host;
+    pool->seat_count = threads;
+    for (uint32_t i = 0; i < threads; i++)
+        pool->seats[i].pool = pool;
     pthread_mutex_init(&pool->turn, NULL);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->work_posted, NULL);
     pthread_cond_init(&pool->work_done, NULL);
     /* Results do not depend on the count, so a system that allows fewer threads is only slower. */
-    while (pool->started + 1 < threads && !pthread_create(&pool->threads[pool->started], NULL, serve, pool))
+    while (pool->started + 1 < threads && !pthread_create(&pool->seats[pool->started + 1].thread, NULL, serve,
+                                                          &pool->seats[pool->started + 1]))
         pool->started++;
     return pool;
 }
@@ -122,7 +137,7 @@ void mote_pool_destroy(mote_pool *pool)
     pthread_cond_broadcast(&pool->work_posted);
     pthread_mutex_unlock(&pool->lock);
     for (uint32_t i = 0; i < pool->started; i++)
-        pthread_join(pool->threads[i], NULL);
+        pthread_join(pool->seats[i + 1].thread, NULL);
     pthread_cond_destroy(&pool->work_done);
     pthread_cond_destroy(&pool->work_posted);
     pthread_mutex_destroy(&pool->lock);

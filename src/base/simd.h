@@ -33,6 +33,15 @@
 #define MOTE_VECTOR_LOOP _Pragma("GCC ivdep")
 #endif
 
+/* The same, for a long chain of dependent steps: several vectors go through it side by side. */
+#if defined(__clang__) && defined(__AVX2__) && !defined(MOTE_SCALAR)
+#define MOTE_LONG_VECTOR_LOOP(ways)                                                                          \
+    MOTE_PRAGMA(clang loop vectorize(assume_safety) interleave_count(ways) unroll(disable))
+#define MOTE_PRAGMA(text) _Pragma(#text)
+#else
+#define MOTE_LONG_VECTOR_LOOP(ways) MOTE_VECTOR_LOOP
+#endif
+
 #define MOTE_INLINE static inline __attribute__((always_inline, unused))
 
 #endif

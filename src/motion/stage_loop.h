@@ -50,7 +50,7 @@ FN uint bits_of(float x)
     {                                                                                                        \
         const mote_words from = batch->from_words, to = batch->to_words;                                     \
         const size_t first = batch->first;                                                                   \
-        MOTE_VECTOR_LOOP                                                                                     \
+        MOTE_LONG_VECTOR_LOOP(4)                                                                             \
         for (size_t i = 0; i < MOTE_BATCH; i++) {                                                            \
             const Particle old = load_particle(batch, from, to, first, i);                                   \
             const Particle p = stage_##name(old, uniforms);                                                  \

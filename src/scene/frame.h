@@ -21,7 +21,9 @@ typedef struct mote_finish {
 typedef struct mote_frame {
     const mote_scene *scene;
     const mote_view *view;
-    uint32_t exposures; /* times at which everything is drawn, for motion blur */
+    size_t most_draws;
+    double particle_count; /* over all draws */
+    uint32_t exposures;    /* times at which everything is drawn, for motion blur */
     bool has_solids;
     float usual_weight; /* of a particle on one pixel, over all draws */
     float unit;         /* what a density of 1 comes to in an integer sum */

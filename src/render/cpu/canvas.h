@@ -25,6 +25,12 @@ typedef struct mote_layer {
     uint8_t *summed, *occluded; /* for each tile */
 } mote_layer;
 
+/* Where a tile's merged sums lie, and later its light. A row with nothing in it is NULL. */
+typedef struct mote_tile_rows {
+    bool any; /* otherwise `rows` are stale */
+    mote_sum *rows[MOTE_TILE_HEIGHT];
+} mote_tile_rows;
+
 typedef struct mote_bloom_level {
     vec4 *texels;
     int width, height;
@@ -35,8 +41,8 @@ typedef struct mote_canvas {
     size_t stride; /* pixels in a row of a layer */
     mote_layer *layers;
     uint32_t layer_count;
-    mote_sum **light; /* for each tile: the layer's pixels that hold its light, or NULL */
-    uint8_t *painted; /* for each tile: whether the last frame had more than background there */
+    mote_tile_rows *light; /* for each tile */
+    uint8_t *painted;      /* for each tile: whether the last frame had more than background there */
     mote_bloom_level halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
 } mote_canvas;
 
@@ -63,12 +69,13 @@ typedef struct mote_resolving {
     bool background_stands; /* wherever the last frame left it */
 } mote_resolving;
 
-/* Each takes a mote_resolving and a range of tiles. */
+typedef void mote_tile_pass(const mote_resolving *job, size_t first_tile, size_t end_tile);
+
 typedef struct mote_tile_passes {
-    mote_range_task *clear_nearest;
-    mote_range_task *merge_nearest; /* into the first layer */
-    mote_range_task *gather; /* sums to light, and then to bloom's first level or, with no bloom, to pixels */
-    mote_range_task *finish; /* light and bloom to pixels */
+    mote_tile_pass *clear_nearest;
+    mote_tile_pass *merge_nearest; /* into the first layer */
+    mote_tile_pass *gather; /* sums to light, and then to bloom's first level or, with no bloom, to pixels */
+    mote_tile_pass *finish; /* light and bloom to pixels */
 } mote_tile_passes;
 
 MOTE_DECLARE_KERNEL(const mote_tile_passes, mote_tiles);

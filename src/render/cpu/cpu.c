@@ -1,17 +1,18 @@
 #include <motefx/cpu.h>
 
 #include "base/error.h"
-#include "render/cpu/canvas.h"
+#include "render/cpu/strips.h"
 #include <string.h>
 
 /* Beyond this, more threads still resolve the picture but no longer draw particles. */
 #define LAYERS_BUDGET ((uint64_t)1 << 30)
-enum { FEWEST_LAYERS = 2, TILES_A_TASK = 30, TASKS_A_LAYER = 8 };
+enum { FEWEST_LAYERS = 2 };
 
 struct mote_cpu {
     mote_host host;
     mote_arena arena;
     mote_canvas canvas;
+    mote_strips strips;
     bool has_nearest, has_drawn;
     vec4 last_background;
 };
@@ -31,6 +32,7 @@ void mote_cpu_destroy(mote_cpu *cpu)
 {
     if (cpu) {
         mote_arena_free(&cpu->arena);
+        mote_strips_free(&cpu->host, &cpu->strips);
         mote_free(&cpu->host, cpu);
     }
 }
@@ -60,7 +62,7 @@ static bool allocate_canvas(mote_cpu *cpu, uint32_t bloom_shift, mote_error *err
     const uint64_t affordable = MOTE_MAX(LAYERS_BUDGET / sizeof(mote_sum) / pixels, FEWEST_LAYERS);
     canvas->layer_count = (uint32_t)MOTE_CLAMP(cpu->host.jobs.workers, 1, affordable);
     if (!(canvas->layers = mote_arena_zero(arena, canvas->layer_count, sizeof *canvas->layers, error)) ||
-        !(canvas->light = mote_arena_alloc(arena, tiles, sizeof(mote_sum *), error)) ||
+        !(canvas->light = mote_arena_alloc(arena, tiles, sizeof *canvas->light, error)) ||
         !(canvas->painted = mote_arena_zero(arena, tiles, 1, error)))
         return false;
     for (mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
@@ -106,7 +108,6 @@ static bool fit_canvas(mote_cpu *cpu, const mote_frame *frame, mote_error *error
 
 typedef struct drawing {
     const mote_cpu *cpu;
-    const mote_draw *draw;
     mote_pass pass;
 } drawing;
 
@@ -122,39 +123,53 @@ static void fetch_ahead(const mote_pose *pose, size_t first, mote_stage_set stag
     }
 }
 
-static void draw_range(void *context, size_t begin, size_t end, uint32_t worker)
+static void draw_run(void *context, const mote_strip *strip, uint32_t item, uint32_t worker)
 {
     const drawing *job = context;
     const mote_host *host = &job->cpu->host;
     const mote_canvas *canvas = &job->cpu->canvas;
-    const mote_moment *moment = &job->draw->moment;
+    const mote_run *run = &strip->runs[item];
+    const mote_moment *moment = &run->draw->moment;
+    if (job->pass == MOTE_PASS_NEAREST && !run->draw->occludes)
+        return;
     const mote_stage_set stages =
         job->pass == MOTE_PASS_NEAREST ? mote_depth_stages(moment->stages) : moment->stages;
     mote_batch batch;
     batch.from_words = mote_pose_words(moment->from);
     batch.to_words = mote_pose_words(moment->to);
-    for (batch.first = begin; batch.first < end; batch.first += MOTE_BATCH) {
+    for (batch.first = run->begin; batch.first < run->end; batch.first += MOTE_BATCH) {
         MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, stages);
         fetch_ahead(moment->from, batch.first + MOTE_BATCH, stages);
-        fetch_ahead(moment->to, batch.first + MOTE_BATCH, stages);
         MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, stages);
+        fetch_ahead(moment->to, batch.first + MOTE_BATCH, stages);
         MOTE_PICK_KERNEL(host, mote_deposit_batch)
-        (canvas, &canvas->layers[worker], job->draw, job->pass, &batch,
-         MOTE_MIN(end - batch.first, (size_t)MOTE_BATCH));
+        (canvas, &canvas->layers[worker], run->draw, job->pass, &batch,
+         MOTE_MIN(run->end - batch.first, (size_t)MOTE_BATCH));
     }
 }
 
-static void draw_all(const mote_cpu *cpu, const mote_frame *frame, mote_pass pass)
+static void draw_all(mote_cpu *cpu, mote_pass pass)
 {
-    mote_host host = cpu->host;
-    host.jobs.workers = cpu->canvas.layer_count;
-    for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) {
-        /* Long runs, so that each layer covers little of the picture. */
-        const size_t count = draw.moment.from->count;
-        const size_t grain = mote_padded(count / ((size_t)host.jobs.workers * TASKS_A_LAYER) + 1024);
-        if (pass != MOTE_PASS_NEAREST || draw.occludes)
-            mote_parallel_for(&host, count, grain, draw_range, &(drawing){cpu, &draw, pass});
-    }
+    mote_strips_run(&cpu->host, &cpu->strips, cpu->canvas.layer_count, 0, draw_run, &(drawing){cpu, pass});
+}
+
+typedef struct tiling {
+    mote_tile_pass *pass;
+    const mote_resolving *resolving;
+} tiling;
+
+static void pass_over_row(void *context, const mote_strip *strip, uint32_t row, uint32_t worker)
+{
+    (void)worker;
+    const tiling *job = context;
+    const size_t start = (size_t)row * job->resolving->canvas->tiles_across;
+    job->pass(job->resolving, start + strip->first_column, start + strip->end_column);
+}
+
+static void pass_over_tiles(mote_cpu *cpu, mote_tile_pass *pass, const mote_resolving *resolving)
+{
+    mote_strips_run(&cpu->host, &cpu->strips, cpu->host.jobs.workers, cpu->canvas.tiles_down, pass_over_row,
+                    &(tiling){pass, resolving});
 }
 
 bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view, const mote_pixels *pixels,
@@ -166,27 +181,27 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
     if (!cpu || !pixels || !pixels->rgba || (pixels->stride && pixels->stride < 4 * (size_t)view->width))
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "drawing needs a renderer, and pixels with room for the view");
-    if (!fit_canvas(cpu, &frame, error))
+    if (!fit_canvas(cpu, &frame, error) ||
+        !mote_strips_plan(&cpu->host, &cpu->strips, &frame, &cpu->canvas, error))
         return false;
 
     const mote_host *host = &cpu->host;
     const mote_tile_passes *passes = MOTE_PICK_KERNEL(host, mote_tiles);
-    const size_t tiles = (size_t)cpu->canvas.tiles_across * cpu->canvas.tiles_down;
     const vec4 now = frame.finish.background, last = cpu->last_background;
     mote_resolving job = {&cpu->canvas, &frame, pixels->rgba,
                           pixels->stride ? pixels->stride : 4 * (size_t)view->width,
                           pixels->hold_last_frame && cpu->has_drawn && now.x == last.x && now.y == last.y &&
                               now.z == last.z && now.w == last.w};
     if (frame.has_solids) {
-        mote_parallel_for(host, tiles, TILES_A_TASK, passes->clear_nearest, &job);
-        draw_all(cpu, &frame, MOTE_PASS_NEAREST);
-        mote_parallel_for(host, tiles, TILES_A_TASK, passes->merge_nearest, &job);
+        pass_over_tiles(cpu, passes->clear_nearest, &job);
+        draw_all(cpu, MOTE_PASS_NEAREST);
+        pass_over_tiles(cpu, passes->merge_nearest, &job);
     }
-    draw_all(cpu, &frame, frame.has_solids ? MOTE_PASS_SUM_UNHIDDEN : MOTE_PASS_SUM);
-    mote_parallel_for(host, tiles, TILES_A_TASK, passes->gather, &job);
+    draw_all(cpu, frame.has_solids ? MOTE_PASS_SUM_UNHIDDEN : MOTE_PASS_SUM);
+    pass_over_tiles(cpu, passes->gather, &job);
     if (frame.finish.blooms) {
         mote_spread_bloom(host, &cpu->canvas, &frame.finish);
-        mote_parallel_for(host, tiles, TILES_A_TASK, passes->finish, &job);
+        pass_over_tiles(cpu, passes->finish, &job);
     }
     cpu->has_drawn = true;
     cpu->last_background = now;

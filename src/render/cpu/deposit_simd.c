@@ -6,13 +6,16 @@
 #include "motion/prelude.h"
 #include "render/shared/coverage.h"
 
+/* How many particles ahead their pixels are fetched. */
+enum { AHEAD = 24 };
+
 typedef struct marks {
     _Alignas(64) float deposits[MOTE_BATCH][4];
     union {
         float corners[MOTE_BATCH][4];  /* coverage of the four pixels of a small particle */
         uint32_t whole[MOTE_BATCH][4]; /* the deposit of a dot */
     };
-    int32_t pixels[MOTE_BATCH]; /* 0, in the margin, for one that is unseen or large */
+    int32_t pixels[MOTE_BATCH + AHEAD]; /* 0, in the margin, for one that is unseen or large */
     int32_t is_large[MOTE_BATCH];
     int32_t left, right, top, bottom;
 } marks;
@@ -85,6 +88,7 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count,
         out->is_large[i] = seen & is_large;
         large += seen & is_large;
     }
+    memset(out->pixels + MOTE_BATCH, 0, AHEAD * sizeof *out->pixels);
     out->left = left;
     out->right = right;
     out->top = top;
@@ -106,8 +110,11 @@ FN void lay_dots(const target *t, mote_pass pass, const marks *m)
     const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
     mote_sum *sums = t->sums;
     float *nearest = t->nearest;
-    for (size_t i = 0; i < MOTE_BATCH; i++) {
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < MOTE_BATCH; i++)
+    {
         const int32_t pixel = m->pixels[i];
+        if (pass != MOTE_PASS_NEAREST)
+            __builtin_prefetch(sums + m->pixels[i + AHEAD], 1);
         if (pass == MOTE_PASS_NEAREST)
             nearest[pixel] = min(nearest[pixel], depth[i]);
         else
@@ -128,6 +135,13 @@ FN floats4 nearer_where(floats4 nearest, float depth, floats4 coverage)
     return only_where(nearest, ~wins) + only_where((floats4){0} + depth, wins);
 }
 
+FN words16 spread_over_four(floats4 deposit, floats4 coverage)
+{
+    return ROUNDED(
+        16, __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3) *
+                __builtin_shufflevector(coverage, coverage, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3));
+}
+
 FN void lay_small(const target *t, mote_pass pass, const marks *m)
 {
     const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
@@ -136,6 +150,10 @@ FN void lay_small(const target *t, mote_pass pass, const marks *m)
     float *nearest = t->nearest;
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         const size_t pixel = (size_t)m->pixels[i];
+        if (pass != MOTE_PASS_NEAREST) {
+            __builtin_prefetch(sums + m->pixels[i + AHEAD] + 1, 1);
+            __builtin_prefetch(sums + m->pixels[i + AHEAD] + stride, 1);
+        }
         floats4 corners = *(const floats4 *)m->corners[i];
         if (pass != MOTE_PASS_SUM) {
             float *upper = nearest + pixel, *lower = upper + stride;
@@ -149,11 +167,10 @@ FN void lay_small(const target *t, mote_pass pass, const marks *m)
             }
         }
         const floats4 deposit = *(const floats4 *)m->deposits[i];
-        const floats8 twice = __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3);
-        add_words8(sums + pixel,
-                   ROUNDED(8, twice * __builtin_shufflevector(corners, corners, 0, 0, 0, 0, 1, 1, 1, 1)));
+        const words16 amounts = spread_over_four(deposit, corners);
+        add_words8(sums + pixel, __builtin_shufflevector(amounts, amounts, 0, 1, 2, 3, 4, 5, 6, 7));
         add_words8(sums + pixel + stride,
-                   ROUNDED(8, twice * __builtin_shufflevector(corners, corners, 2, 2, 2, 2, 3, 3, 3, 3)));
+                   __builtin_shufflevector(amounts, amounts, 8, 9, 10, 11, 12, 13, 14, 15));
     }
 }
 
@@ -206,11 +223,7 @@ FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4
             for (size_t k = 0; k < 4; k++)
                 add_words4(sums + row * stride + k, ROUNDED(4, deposit * texels[k]));
         } else {
-            add_words16(sums + row * stride,
-                        ROUNDED(16, __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2,
-                                                            3, 0, 1, 2, 3) *
-                                        __builtin_shufflevector(c, c, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3,
-                                                                3, 3, 3)));
+            add_words16(sums + row * stride, spread_over_four(deposit, c));
         }
     }
 }

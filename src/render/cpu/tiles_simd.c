@@ -29,10 +29,9 @@ static tile tile_at(const mote_canvas *canvas, size_t index)
                   MOTE_MIN(canvas->height - y, (uint32_t)HIGH)};
 }
 
-static void clear_nearest(void *context, size_t begin, size_t end, uint32_t worker)
+static void clear_nearest(const mote_resolving *job, size_t begin, size_t end)
 {
-    (void)worker;
-    const mote_canvas *canvas = ((const mote_resolving *)context)->canvas;
+    const mote_canvas *canvas = job->canvas;
     for (size_t index = begin; index < end; index++) {
         float *row = canvas->layers->nearest + tile_at(canvas, index).pixel;
         for (int y = 0; y < HIGH && canvas->layers->occluded[index]; y++, row += canvas->stride)
@@ -42,10 +41,9 @@ static void clear_nearest(void *context, size_t begin, size_t end, uint32_t work
     }
 }
 
-static void merge_nearest(void *context, size_t begin, size_t end, uint32_t worker)
+static void merge_nearest(const mote_resolving *job, size_t begin, size_t end)
 {
-    (void)worker;
-    const mote_canvas *canvas = ((const mote_resolving *)context)->canvas;
+    const mote_canvas *canvas = job->canvas;
     for (size_t index = begin; index < end; index++)
         for (const mote_layer *layer = canvas->layers + 1; layer < canvas->layers + canvas->layer_count;
              layer++) {
@@ -65,34 +63,66 @@ static void merge_nearest(void *context, size_t begin, size_t end, uint32_t work
         }
 }
 
-/* Into the first layer that has any, which is returned. */
-static mote_sum *merge_sums(const mote_canvas *canvas, tile t)
+FN bool is_empty(const mote_sum *row)
 {
-    mote_sum *into = NULL;
+    words16 any = {0};
+    for (size_t x = 0; x < WIDE / 4; x++)
+        any |= ((const words16 *)row)[x];
+    const words8 half = __builtin_shufflevector(any, any, 0, 1, 2, 3, 4, 5, 6, 7) |
+                        __builtin_shufflevector(any, any, 8, 9, 10, 11, 12, 13, 14, 15);
+    const words4 quarter =
+        __builtin_shufflevector(half, half, 0, 1, 2, 3) | __builtin_shufflevector(half, half, 4, 5, 6, 7);
+    return !(quarter[0] | quarter[1] | quarter[2] | quarter[3]);
+}
+
+FN void clear_row(mote_sum *row)
+{
+    for (size_t x = 0; x < WIDE / 4; x++)
+        ((words16 *)row)[x] = (words16){0};
+}
+
+/* Each row goes into the first layer that has anything in it. */
+static void merge_sums(const mote_canvas *canvas, tile t, mote_tile_rows *out)
+{
+    out->any = false;
     for (const mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
         if (!layer->summed[t.index])
             continue;
         layer->summed[t.index] = 0;
-        for (size_t y = 0; y < HIGH && into; y++) {
-            words16 *from = (words16 *)(layer->sums + t.pixel + y * canvas->stride);
-            for (size_t x = 0; x < WIDE / 4; x++) {
-                add_words16(into + y * canvas->stride + 4 * x, from[x]);
-                from[x] = (words16){0};
-            }
+        if (!out->any)
+            *out = (mote_tile_rows){.any = true};
+        mote_sum *row = layer->sums + t.pixel;
+        for (size_t y = 0; y < HIGH; y++, row += canvas->stride) {
+            if (is_empty(row))
+                continue;
+            for (size_t x = 0; x < WIDE / 4 && out->rows[y]; x++)
+                add_words16(out->rows[y] + 4 * x, ((const words16 *)row)[x]);
+            if (out->rows[y] || y >= t.height)
+                clear_row(row);
+            else
+                out->rows[y] = row;
         }
-        into = into ? into : layer->sums + t.pixel;
     }
-    return into;
 }
 
 FN void light_of_row(const mote_sum *restrict sums, const mote_frame *frame, int width, bool additive,
                      light_row *restrict out)
 {
     const float per_unit = 1 / frame->unit, glow = frame->finish.glow;
-    MOTE_VECTOR_LOOP
+    /* Two rounds of taking alternate words part the four channels; compilers do that without gathers. */
+    const uint32_t *words = &sums->red;
+    uint32_t even[2 * WIDE], odd[2 * WIDE];
+    for (size_t i = 0; i < 2 * WIDE / 16; i++) {
+        const words16 a = ((const words16 *)words)[2 * i], b = ((const words16 *)words)[2 * i + 1];
+        ((words16 *)even)[i] =
+            __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+        ((words16 *)odd)[i] =
+            __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+    }
+    MOTE_LONG_VECTOR_LOOP(2)
     for (int x = 0; x < WIDE; x++) {
-        const vec4 sum = scale4(vec4(to_float(sums[x].red), to_float(sums[x].green), to_float(sums[x].blue),
-                                     to_float(sums[x].density)),
+        const vec4 sum = scale4(vec4(to_float(even[2 * x]), to_float(odd[2 * x]), to_float(even[2 * x + 1]),
+                                     to_float(odd[2 * x + 1])),
                                 pick(x < width, per_unit, 0));
         const vec4 light = additive ? added_light(sum) : gathered_light(sum, glow);
         out->red[x] = light.x;
@@ -118,17 +148,19 @@ static void put_bloom_row(const mote_canvas *canvas, tile t, uint32_t y, uint32_
 }
 
 /* Leaves the light where the sums were. */
-static void gather_for_bloom(const mote_resolving *job, tile t, mote_sum *sums)
+static void gather_for_bloom(const mote_resolving *job, tile t, const mote_tile_rows *sums)
 {
     const uint32_t shift = job->frame->finish.bloom_shift;
     for (uint32_t band = 0; band < t.height; band += 1U << shift) {
-        if (!sums) {
+        if (!sums->any) {
             put_bloom_row(job->canvas, t, band, shift, NULL);
             continue;
         }
         light_row columns = {0};
         for (uint32_t y = band; y < MOTE_MIN(band + (1U << shift), t.height); y++) {
-            mote_sum *row = sums + y * job->canvas->stride;
+            mote_sum *row = sums->rows[y];
+            if (!row)
+                continue;
             light_row light;
             if (job->frame->finish.additive)
                 light_of_row(row, job->frame, (int)t.width, true, &light);
@@ -204,22 +236,30 @@ FN void put_row(const mote_resolving *job, tile t, uint32_t y, const uint32_t pi
 }
 
 /* With no `bloom`, `sums` are still sums; otherwise they have become light. */
-FN void finish_rows(const mote_resolving *job, tile t, const mote_sum *sums, const bloom_rows *bloom,
+FN void finish_rows(const mote_resolving *job, tile t, const mote_tile_rows *sums, const bloom_rows *bloom,
                     bool additive, bool plain)
 {
     static const light_row dark;
     const mote_finish finish = job->frame->finish;
+    uint32_t background[WIDE];
+    for (int x = 0; x < WIDE; x++)
+        background[x] = packed(finish.background);
     for (uint32_t y = 0; y < t.height; y++) {
+        mote_sum *row = sums->any ? sums->rows[y] : NULL;
+        if (!row && !bloom && finish.grain == 0) {
+            put_row(job, t, y, background);
+            continue;
+        }
         light_row own;
-        const light_row *light = sums ? (const light_row *)(sums + y * job->canvas->stride) : &dark;
-        if (sums && !finish.blooms) {
-            light_of_row(sums + y * job->canvas->stride, job->frame, WIDE, additive, &own);
+        const light_row *light = row ? (const light_row *)row : &dark;
+        if (row && !finish.blooms) {
+            light_of_row(row, job->frame, WIDE, additive, &own);
             light = &own;
         }
         const float at = bloom ? ((float)y + 0.5f) * bloom->per_pixel + 0.5f : 0, down = at - (float)(int)at;
         const light_row *upper = bloom ? &bloom->rows[(int)at] : &dark, *lower = upper + (bloom != NULL);
         uint32_t pixels[WIDE];
-        MOTE_VECTOR_LOOP
+        MOTE_LONG_VECTOR_LOOP(2)
         for (int x = 0; x < WIDE; x++) {
             const vec3 glow = mix3(vec3(upper->red[x], upper->green[x], upper->blue[x]),
                                    vec3(lower->red[x], lower->green[x], lower->blue[x]), down);
@@ -230,53 +270,47 @@ FN void finish_rows(const mote_resolving *job, tile t, const mote_sum *sums, con
                                 finish.background, finish.exposure, finish.grain, cell, additive, plain));
         }
         put_row(job, t, y, pixels);
+        if (row)
+            clear_row(row);
     }
 }
 
-static void finish_tile(const mote_resolving *job, tile t, mote_sum *sums, const bloom_rows *bloom)
+static void finish_tile(const mote_resolving *job, tile t, const bloom_rows *bloom)
 {
     const mote_finish *finish = &job->frame->finish;
-    const bool painted = sums || bloom || finish->grain > 0,
+    const mote_tile_rows *sums = &job->canvas->light[t.index];
+    const bool painted = sums->any || bloom || finish->grain > 0,
                plain = finish->grain == 0 && finish->background.w == 1;
-    if (painted && plain && finish->additive) {
-        finish_rows(job, t, sums, bloom, true, true);
-    } else if (painted && plain) {
-        finish_rows(job, t, sums, bloom, false, true);
-    } else if (painted && finish->additive) {
-        finish_rows(job, t, sums, bloom, true, false);
-    } else if (painted) {
-        finish_rows(job, t, sums, bloom, false, false);
-    } else if (job->canvas->painted[t.index] || !job->background_stands) {
-        uint32_t pixels[WIDE];
-        for (int x = 0; x < WIDE; x++)
-            pixels[x] = packed(finish->background);
-        for (uint32_t y = 0; y < t.height; y++)
-            put_row(job, t, y, pixels);
-    }
+    if (!painted && !job->canvas->painted[t.index] && job->background_stands)
+        return;
     job->canvas->painted[t.index] = painted;
-    for (size_t y = 0; y < HIGH && sums; y++)
-        for (size_t x = 0; x < WIDE / 4; x++)
-            ((words16 *)(sums + y * job->canvas->stride))[x] = (words16){0};
+    for (size_t y = 0; y < t.height; y++)
+        for (size_t x = 0; x < t.width; x += 16)
+            __builtin_prefetch(job->rgba + (t.y + y) * job->stride + 4 * (t.x + x), 1);
+    if (plain && finish->additive)
+        finish_rows(job, t, sums, bloom, true, true);
+    else if (plain)
+        finish_rows(job, t, sums, bloom, false, true);
+    else if (finish->additive)
+        finish_rows(job, t, sums, bloom, true, false);
+    else
+        finish_rows(job, t, sums, bloom, false, false);
 }
 
-static void gather(void *context, size_t begin, size_t end, uint32_t worker)
+static void gather(const mote_resolving *job, size_t begin, size_t end)
 {
-    (void)worker;
-    const mote_resolving *job = context;
     for (size_t index = begin; index < end; index++) {
         const tile t = tile_at(job->canvas, index);
-        mote_sum *sums = job->canvas->light[index] = merge_sums(job->canvas, t);
+        merge_sums(job->canvas, t, &job->canvas->light[index]);
         if (job->frame->finish.blooms)
-            gather_for_bloom(job, t, sums);
+            gather_for_bloom(job, t, &job->canvas->light[index]);
         else
-            finish_tile(job, t, sums, NULL);
+            finish_tile(job, t, NULL);
     }
 }
 
-static void finish(void *context, size_t begin, size_t end, uint32_t worker)
+static void finish(const mote_resolving *job, size_t begin, size_t end)
 {
-    (void)worker;
-    const mote_resolving *job = context;
     const uint32_t shift = job->frame->finish.bloom_shift;
     bloom_rows bloom;
     for (size_t index = begin; index < end; index++) {
@@ -284,7 +318,7 @@ static void finish(void *context, size_t begin, size_t end, uint32_t worker)
         const bool glows = has_bloom(&job->canvas->spread[0], t, shift);
         if (glows)
             widen_bloom(&job->canvas->spread[0], t, shift, &bloom);
-        finish_tile(job, t, job->canvas->light[index], glows ? &bloom : NULL);
+        finish_tile(job, t, glows ? &bloom : NULL);
     }
 }
 

@@ -31,7 +31,8 @@ FN vec4 toned(vec4 light, vec3 bloom, float exposure)
     float over = max(peak - 0.55f, 0.0f);
     float bend = over / (over + 0.45f);
     float shown = min(peak, 0.55f) + 0.45f * bend;
-    c = mix3(scale(c, shown / peak), vec3(shown, shown, shown), 0.3f * square(square(bend)));
+    float white = 0.3f * shown * square(square(bend));
+    c = add(scale(c, (shown - white) / peak), vec3(white, white, white));
     return vec4(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z), encode_srgb(light.w));
 }
 
@@ -41,12 +42,12 @@ FN vec4 untoned(vec4 light, vec3 bloom)
 }
 
 /* Bloom's tail ends, so that far corners are exactly the background. */
-#define BLOOM_FLOOR 0.0004f
+#define BLOOM_FLOOR 0.0005f
 
 FN vec3 bloom_above_floor(vec3 bloom)
 {
-    float peak = max(max(bloom.x, bloom.y), max(bloom.z, BLOOM_FLOOR));
-    return scale(bloom, 1.0f - BLOOM_FLOOR / peak);
+    return vec3(max(bloom.x - BLOOM_FLOOR, 0.0f), max(bloom.y - BLOOM_FLOOR, 0.0f),
+                max(bloom.z - BLOOM_FLOOR, 0.0f));
 }
 
 /* Lays an encoded, premultiplied colour over the background as a browser would, so a transparent

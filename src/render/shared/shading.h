@@ -147,7 +147,7 @@ STAGE(dust)
 STAGE(soft)
 {
     float size = min(p.size, U.largest);
-    p.size = pick(size < 0.65f, 0.5f, size);
+    p.size = pick(size < 0.72f, 0.5f, size);
     p.occludes = square(size / p.size);
     p.weight = p.weight * p.occludes;
     return p;
