@@ -1,5 +1,6 @@
 # Loading shapes from this machine's files and fonts.
 enable_language(CXX)
+# libspng needs zlib, which the tests also call.
 pkg_check_modules(LOAD_LINKED REQUIRED IMPORTED_TARGET jansson spng zlib libjpeg libwebp draco)
 # Only their headers are used here: a child process opens them when a file needs one.
 pkg_check_modules(LOAD_OPENED REQUIRED assimp pangocairo librsvg-2.0 gdk-pixbuf-2.0)

@@ -6,7 +6,7 @@ enum { MAX_FILES = 256 };
 
 struct obj_library {
     mote_reader *in;
-    mote_text files[MAX_FILES];
+    mote_text files[MAX_FILES], folders[MAX_FILES];
     size_t file_count, material_count, slot_count;
     obj_material *slots; /* a hash table by name */
     obj_material *latest;
@@ -36,6 +36,9 @@ static bool fetch_file(obj_library *library, mote_text name)
         return false;
     if (library->file_count == MAX_FILES)
         return mote_fail(in->error, MOTE_ERROR_LIMIT, "it has more than %d material files", MAX_FILES);
+    while (name.end > name.at && name.end[-1] != '/' && name.end[-1] != '\\')
+        name.end--;
+    library->folders[library->file_count] = name;
     library->files[library->file_count++] = mote_text_of(file);
     return true;
 }
@@ -85,7 +88,8 @@ static void index_materials(obj_library *library)
             library->material_count++;
             if (library->slots) {
                 library->latest = find_slot(library, mote_trimmed(line));
-                *library->latest = (obj_material){.name = mote_trimmed(line), .body = rest};
+                *library->latest =
+                    (obj_material){.name = mote_trimmed(line), .body = rest, .folder = library->folders[i]};
             }
         }
     }
@@ -152,10 +156,17 @@ static mote_text read_map_options(mote_text line, obj_material *mapping, mote_te
     }
 }
 
-static bool load_map(obj_library *library, mote_text name, mote_texture *texture)
+/* A map's path starts from its material file's folder. */
+static bool load_map(obj_library *library, mote_text folder, mote_text name, mote_texture *texture)
 {
-    return name.at == name.end || !library->has_uvs ||
-           mote_named_texture_load(library->in, &library->textures, name, &texture->image);
+    if (name.at == name.end || !library->has_uvs)
+        return true;
+    char path[1024];
+    const size_t length =
+        mote_format(path, sizeof path, "%.*s%.*s", *name.at == '/' ? 0 : (int)(folder.end - folder.at),
+                    folder.at, (int)MOTE_MIN(name.end - name.at, 1024), name.at);
+    return mote_named_texture_load(library->in, &library->textures, (mote_text){path, path + length},
+                                   &texture->image);
 }
 
 static bool parse_material(obj_library *library, obj_material *material)
@@ -183,8 +194,8 @@ static bool parse_material(obj_library *library, obj_material *material)
     }
     const bool skip_color = library->in->desc->skip_color,
                glows = part->emissive[0] + part->emissive[1] + part->emissive[2] > 0;
-    if (((cut_out || !skip_color) && !load_map(library, diffuse, &part->texture)) ||
-        (glows && !skip_color && !load_map(library, emissive, &part->emissive_texture)))
+    if (((cut_out || !skip_color) && !load_map(library, material->folder, diffuse, &part->texture)) ||
+        (glows && !skip_color && !load_map(library, material->folder, emissive, &part->emissive_texture)))
         return false;
     part->alpha_cutoff = cut_out && part->texture.image ? 0.5f : 0;
     /* Maya writes black where a texture takes the colour's place. */

@@ -331,6 +331,38 @@ static bool read_text(obj_job *job, mote_text text)
     return true;
 }
 
+static size_t count_slashes(mote_text word)
+{
+    size_t count = 0;
+    for (; word.at < word.end; word.at++)
+        count += *word.at == '/';
+    return count;
+}
+
+/* The format has no end mark, so a cut shows only in what is left unfinished. */
+static bool check_ending(mote_reader *in, const obj_data *data, mote_text text)
+{
+    if (data->count.lists[OBJ_UVS] && !data->count.triangles && !data->count.segments &&
+        data->count.lists[OBJ_UVS] != data->count.lists[OBJ_POSITIONS])
+        return mote_fail(in->error, MOTE_ERROR_TRUNCATED,
+                         "the file may be cut off: it has texture coordinates but no faces");
+    mote_text line = {text.end, text.end};
+    while (line.at > text.at && !mote_is_line_end(line.at[-1]))
+        line.at--;
+    const int kind = take_keyword(&line);
+    const size_t words = count_words(line);
+    if (kind == LINE_POSITION && words < 6 && data->colors && starts_with_colors(text))
+        return mote_fail_at_line(in, text, line.at, "the vertex has no colour");
+    const mote_text first = mote_next_word(&line);
+    mote_text last = first;
+    for (size_t i = 1; i < words; i++)
+        last = mote_next_word(&line);
+    const bool shorter =
+        count_slashes(last) < count_slashes(first) || (words && last.end[-1] == '/' && first.end[-1] != '/');
+    return kind != LINE_FACE || !shorter ||
+           mote_fail_at_line(in, text, first.at, "the last corner is unfinished");
+}
+
 bool mote_read_obj(mote_reader *in, mote_bytes file)
 {
     obj_job job = {.in = in, .color_scale = 255};
@@ -340,7 +372,7 @@ bool mote_read_obj(mote_reader *in, mote_bytes file)
         return mote_fail(in->error, MOTE_ERROR_FORMAT, "it is not text, so it is not a Wavefront OBJ file");
     if (!count_text(&job, text, &continued) ||
         (continued && !(join_lines(in, &text) && count_text(&job, text, &continued))) || !allocate(&job) ||
-        !read_text(&job, text))
+        !read_text(&job, text) || !check_ending(in, &job.data, text))
         return false;
     obj_data *data = &job.data;
     const mote_fans fans = {data->lists[OBJ_POSITIONS],

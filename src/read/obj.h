@@ -32,7 +32,7 @@ typedef struct obj_data {
 } obj_data;
 
 typedef struct obj_material {
-    mote_text name, body;
+    mote_text name, body, folder;
     mote_part part;
     float uv_offset[2], uv_scale[2];
     bool parsed;

@@ -183,7 +183,7 @@ bool mote_read_ply(mote_reader *in, mote_bytes file)
         return mote_fail(in->error, MOTE_ERROR_FORMAT, "its faces have no list called vertex_indices");
     if (faces && faces->triangle_count)
         return mote_ply_faces(in, faces, faces == p->strips, &p->textures);
-    if (p->from_pcl)
+    if (p->from_pcl || p->vertices->type_of[MOTE_SPLAT_RED])
         mote_drop_missing_points(in->mesh);
     return true;
 }

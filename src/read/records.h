@@ -103,7 +103,7 @@ double mote_color_scale(mote_scalar type, double brightest);
 
 /* vertices.c: fills the mesh's vertices. `chunks` has MOTE_ROLES values for each 256 compressed splats. */
 bool mote_records_vertices(mote_reader *in, mote_records *records, const double *chunks);
-/* Organised scans mark the pixels that saw nothing with NaN. */
+/* Organised scans mark the pixels that saw nothing with NaN, and training leaves some splats so. */
 void mote_drop_missing_points(mote_mesh *mesh);
 
 static inline size_t mote_scalar_size(mote_scalar type)

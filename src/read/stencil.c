@@ -8,7 +8,7 @@ enum {
     ROWS = 32,
     PIXEL_ART_SIZE = 256,
     PAPER_FROM = 224,
-    FAINTEST_INK = 64,
+    FAINTEST_INK = 80,
     BLACK_UP_TO = 56,
     GREY_WITHIN = 40
 };

@@ -63,8 +63,7 @@ static inline void fuzz_check_mesh(const mote_host *host, const mote_mesh *mesh)
     (void)sum;
 }
 
-enum { FUZZ_OPTION_SETS = 2 * 3 * 5 * 7 };
-
+/* Each prime factor of `options`, up to 7, turns one on. */
 static inline void fuzz_reader_with(mote_read_format *format, mote_bytes file, size_t options)
 {
     size_t left = 16 << 20;

@@ -13,47 +13,43 @@
     "'>" params "</accessor></technique_common></source>"
 
 /* An orange triangle, 1 wide and 2 tall along z, and a copy that slides along x. */
-static const char
-    collada[] = "<?xml version='1.0'?><COLLADA xmlns='http://www.collada.org/2005/11/COLLADASchema' "
-                "version='1.4.1'><asset><up_axis>Z_UP</up_axis></asset>"
-                "<library_effects><effect id='e'><profile_COMMON><technique "
-                "sid='t'><lambert><diffuse><color>1 0.5 0 "
-                "1</color></diffuse></lambert></technique></profile_COMMON></effect></library_effects>"
-                "<library_materials><material id='m' name='m'><instance_effect "
-                "url='#e'/></material></library_materials>"
-                "<library_geometries><geometry id='g'><mesh>" DAE_SOURCE(
-                    "p", 3, 3, "0 0 0 1 0 0 0 0 2",
-                    "<param name='X' type='float'/><param name='Y' type='float'/><param name='Z' "
-                    "type='float'/>") "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices>"
-                                      "<triangles count='1' material='s'><input semantic='VERTEX' "
-                                      "source='#v' offset='0'/><p>0 1 "
-                                      "2</p></triangles></mesh></geometry></library_geometries>"
-                                      "<library_animations><animation id='slide' name='slide'>" DAE_SOURCE(
-                                          "in", 9, 1, "0 1 2 3 4 5 6 7 8",
-                                          "<param name='TIME' type='float'/>")
-                                          DAE_SOURCE(
-                                              "out", 9, 1, "0 10 20 30 40 50 60 70 80",
-                                              "<param name='X' type='float'/>") "<sampler id='k'><input "
-                                                                                "semantic='INPUT' "
-                                                                                "source='#in'/><input "
-                                                                                "semantic='OUTPUT' "
-                                                                                "source='#out'/></"
-                                                                                "sampler><channel "
-                                                                                "source='#k' "
-                                                                                "target='copy/at.X'/></"
-                                                                                "animation></"
-                                                                                "library_animations>"
+static const char collada[] =
+    "<?xml version='1.0'?><COLLADA xmlns='http://www.collada.org/2005/11/COLLADASchema' "
+    "version='1.4.1'><asset><up_axis>Z_UP</up_axis></asset>"
+    "<library_effects><effect id='e'><profile_COMMON><technique "
+    "sid='t'><lambert><diffuse><color>1 0.5 0 "
+    "1</color></diffuse></lambert></technique></profile_COMMON></effect></library_effects>"
+    "<library_materials><material id='m' name='m'><instance_effect "
+    "url='#e'/></material></library_materials>"
+    "<library_geometries><geometry id='g'><mesh>" DAE_SOURCE(
+        "p", 3, 3, "0 0 0 1 0 0 0 0 2",
+        "<param name='X' type='float'/><param name='Y' type='float'/><param name='Z' "
+        "type='float'/>") "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices>"
+                          "<triangles count='1' material='s'><input semantic='VERTEX' "
+                          "source='#v' offset='0'/><p>0 1 "
+                          "2</p></triangles></mesh></geometry></library_geometries>"
+                          "<library_animations><animation id='slide' name='slide'>" DAE_SOURCE(
+                              "in", 9, 1, "0 1 2 3 4 5 6 7 8", "<param name='TIME' type='float'/>")
+                              DAE_SOURCE("out", 9, 1, "0 10 20 30 40 50 60 70 80",
+                                         "<param name='X' type='float'/>") "<sampler id='k'><input "
+                                                                           "semantic='INPUT' "
+                                                                           "source='#in'/><input "
+                                                                           "semantic='OUTPUT' "
+                                                                           "source='#out'/></"
+                                                                           "sampler><channel "
+                                                                           "source='#k' "
+                                                                           "target='copy/at.X'/></"
+                                                                           "animation></"
+                                                                           "library_animations>"
 #define DAE_NODE(name, x)                                                                                    \
     "<node id='" name "' name='" name "'><translate sid='at'>" x                                             \
     " 0 0</translate><instance_geometry url='#g'><bind_material><technique_common>"                          \
     "<instance_material symbol='s' "                                                                         \
     "target='#m'/></technique_common></bind_material></instance_geometry></node>"
-                                                                                "<library_visual_scenes><"
-                                                                                "visual_scene "
-                                                                                "id='w'>" DAE_NODE("first",
-                                                                                                   "0")
-                                                                                    DAE_NODE(
-                                                                                        "copy",
+                                                                           "<library_visual_scenes><"
+                                                                           "visual_scene "
+                                                                           "id='w'>" DAE_NODE("first", "0")
+                                                                               DAE_NODE("copy",
                                                                                         "3") "</"
                                                                                              "visual_scene></"
                                                                                              "library_visual_"

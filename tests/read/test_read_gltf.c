@@ -18,7 +18,7 @@ static const float data[] = {
     "{'bufferView':0,'componentType':5126,'byteOffset':" #offset ",'count':" #count ",'type':'" type "'},"
 #define SQUARE(more)                                                                                         \
     "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':6},'mode':5" more "}]" \
-                                                                                                        "}]"
+    "}]"
 #define ONE_NODE "'nodes':[{'mesh':0}],"
 #define PAINTED(material)                                                                                    \
     ONE_NODE SQUARE(",'material':0") ",'images':[{'uri':'a%20b.png'}],'materials':[" material "]"

@@ -97,6 +97,11 @@ static void obj_materials_are_found_wherever_they_were_written(void **state)
     put("my look.mtl", "newmtl my skin\nmap_Kd old.tga\n");
     load("a.obj");
     assert_color(10, 20, 30);
+    assert_int_equal(mkdir("looks", 0700), 0);
+    put_quarters("looks/near.png");
+    put("looks/b.mtl", "newmtl only\nmap_Kd near.png\n");
+    load(put("b.obj", "mtllib looks\\b.mtl\n" TRIANGLE "vt 0.25 0.25\nf 1/1 2/1 3/1\n"));
+    assert_color(0, 0, 255);
     put("my look.mtl", "newmtl my skin\nmap_Kd gone.png\n");
     assert_refused("a.obj", MOTE_ERROR_IO, "\"gone.png\" is missing");
     fixture.desc.skip_color = true;
@@ -172,6 +177,9 @@ static void damaged_meshes_are_refused_with_the_cause(void **state)
     assert_refused(put("a.obj", "hello\n"), MOTE_ERROR_FORMAT, "no geometry");
     assert_refused(put("a.obj", TRIANGLE "\r\nf 1 2 4\n"), MOTE_ERROR_FORMAT, "line 5");
     assert_refused(put("a.obj", TRIANGLE "f 1 2"), MOTE_ERROR_TRUNCATED, "line 4");
+    assert_refused(put("a.obj", TRIANGLE "vt 0 0\n"), MOTE_ERROR_TRUNCATED, "no faces");
+    assert_refused(put("a.obj", TRIANGLE "vt 0 0\nf 1/1 2/1 3"), MOTE_ERROR_TRUNCATED, "unfinished");
+    assert_refused(put("a.obj", "v 0 0 0 1 1 1\nv 1 0 0 1"), MOTE_ERROR_TRUNCATED, "no colour");
     assert_refused(put("a.obj", TRIANGLE "v 1 2"), MOTE_ERROR_TRUNCATED, "three numbers");
     assert_refused(put("a.obj", TRIANGLE "v 1 2 nan\n"), MOTE_ERROR_FORMAT, "finite");
     assert_refused(put("a.ply", PLY_XYZ("ascii", 3) "end_header\n0 0 0\n"), MOTE_ERROR_TRUNCATED,

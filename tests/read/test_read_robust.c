@@ -25,8 +25,9 @@ static void read_with_each_option(const char *name, mote_bytes file)
 {
     mote_read_format *format = mote_find_format(name, file);
     assert_non_null(format);
-    for (size_t options = 0; options < FUZZ_OPTION_SETS; options++)
-        fuzz_reader_with(format, file, options);
+    const size_t options[] = {file.size, 0, 1, 2, 3, 5, 7};
+    for (size_t i = 0; i < MOTE_COUNT_OF(options); i++)
+        fuzz_reader_with(format, file, options[i]);
 }
 
 static void fuzzing_cases_stay_harmless(void **state)

@@ -10,8 +10,9 @@
 #define MOTE_ASSIMP_FUNCTIONS(F)                                                                             \
     F(aiIsExtensionSupported)                                                                                \
     F(aiCreatePropertyStore)                                                                                 \
-    F(aiSetImportPropertyInteger) F(aiImportFileExWithProperties) F(aiGetErrorString) F(aiGetMaterialColor)  \
-        F(aiGetMaterialString) F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
+    F(aiSetImportPropertyInteger)                                                                            \
+    F(aiImportFileExWithProperties) F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString)         \
+        F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
 
 typedef struct mote_assimp {
     MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_POINTER)

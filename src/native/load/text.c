@@ -6,8 +6,9 @@
 #define PANGO_FUNCTIONS(F)                                                                                   \
     F(g_utf8_validate)                                                                                       \
     F(g_ascii_strcasecmp)                                                                                    \
-    F(pango_cairo_font_map_get_default) F(pango_font_map_create_context) F(pango_font_map_list_families)     \
-        F(pango_font_family_get_name) F(pango_font_description_from_string) F(pango_font_description_new)    \
+    F(pango_cairo_font_map_get_default)                                                                      \
+    F(pango_font_map_create_context) F(pango_font_map_list_families) F(pango_font_family_get_name)           \
+        F(pango_font_description_from_string) F(pango_font_description_new)                                  \
             F(pango_font_description_get_family) F(pango_font_description_set_family)                        \
                 F(pango_font_description_set_absolute_size) F(cairo_font_options_create)                     \
                     F(cairo_font_options_set_hint_style) F(cairo_font_options_set_hint_metrics)              \
