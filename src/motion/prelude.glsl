@@ -6,11 +6,11 @@ precision highp sampler2D;
 #define FN
 #define STRUCT(name) struct name
 #define UNROLLED
-#define to_float float
+
 #define to_int int
 #define to_uint(x) uint(int(x))
 #define pick(condition, a, b) ((condition) ? (a) : (b))
-#define nearest roundEven
+
 #define add(a, b) ((a) + (b))
 #define sub(a, b) ((a) - (b))
 #define mul(a, b) ((a) * (b))
@@ -18,6 +18,24 @@ precision highp sampler2D;
 #define add4(a, b) ((a) + (b))
 #define scale4(a, s) ((a) * (s))
 #define mix3 mix
+
+/* GPUs convert and round at an eighth of the speed at which they add. For values below 2^22. */
+#if __VERSION__ >= 400
+float to_float(uint x)
+{
+    precise float value = uintBitsToFloat(x | 0x4b000000u) - 8388608.0;
+    return value;
+}
+
+float nearest(float x)
+{
+    precise float rounded = (x + 12582912.0) - 12582912.0;
+    return rounded;
+}
+#else
+#define to_float float
+#define nearest roundEven
+#endif
 
 vec3 direction(vec3 a)
 {

@@ -37,7 +37,7 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
         mote_heap_pile(job.host, &job.placing, &job.heap);
 
     mote_pose_facts facts = from->facts;
-    facts.flags &= ~(uint32_t)MOTE_HAS_VELOCITIES;
+    facts.flags = (facts.flags & ~(uint32_t)MOTE_HAS_VELOCITIES) | MOTE_SCATTERED;
     /* Finer in the air, where a cloud of full-sized particles would be a wall. */
     if (job.ending == MOTE_ENDS_AIRBORNE || job.ending == MOTE_ENDS_GONE)
         facts.spacing = MOTE_MIN(facts.spacing, 0.6f * mote_first_pose(body)->facts.spacing);

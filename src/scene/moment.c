@@ -102,7 +102,9 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     u->velocity_scale = from->facts.velocity_scale;
     u->stagger_end = end;
 
-    out->stages = MOTE_STAGE(unpack) | (mote_stage_set)1 << effect->stage;
+    const bool straight =
+        u->swirl == 0 && (effect->stage == MOTE_STAGE_morph || effect->stage == MOTE_STAGE_scatter);
+    out->stages = MOTE_STAGE(unpack) | (straight ? MOTE_STAGE(line) : (mote_stage_set)1 << effect->stage);
     if (options->effect == MOTE_EFFECT_hold)
         return;
     out->stages |= MOTE_STAGE(timing) | (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |

@@ -29,7 +29,8 @@ enum {
     MOTE_MODEL_COLOR = 2,
     MOTE_HAS_DETAILS = 4,
     MOTE_HAS_VELOCITIES = 8,
-    MOTE_BANDED = 16
+    MOTE_BANDED = 16,
+    MOTE_SCATTERED = 32 /* neighbours in memory have parted */
 };
 
 typedef struct mote_pose {

@@ -62,7 +62,8 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
                    : job.painted             ? 0
                                              : MOTE_MODEL_COLOR) |
                   (options->color.count != 1 || mote_is_lit(options) ? MOTE_HAS_DETAILS : 0) |
-                  (job.order.banded_count ? MOTE_BANDED : 0);
+                  (job.order.banded_count ? MOTE_BANDED : 0) |
+                  (options->pairing >= MOTE_PAIRING_RANDOM ? MOTE_SCATTERED : 0);
     return mote_pose_build(host, &facts, false, cloud->count, fill_from_cloud, &job, error);
 }
 

@@ -20,3 +20,10 @@ STAGE(timing)
     p.flight = square(arch(s));
     return p;
 }
+
+/* A morph with no swirl. */
+STAGE(line)
+{
+    p.position = mix3(p.from, p.to, p.blend);
+    return p;
+}

@@ -8,17 +8,12 @@ enum { SUMS, FLAGS, NEAREST, STAMPS, STAMP_FLAGS };
 enum { SIZES_LOCATION = 100, RUN_LOCATION = 101 };
 enum { THREADS = 256, MOST_ROUNDS = 32, GROUPS_WANTED = 1000, MOST_GROUPS_ACROSS = 32768, WIDEST_STAMP = 16 };
 
+#define FAR_BITS 0x7f000000U
 #define BARRIERS (GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT)
 
 static void bind(const mote_gl *gl, int binding_of, int buffer)
 {
     gl->api.BindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding_of + 2, gl->buffers[buffer]);
-}
-
-static void fill(const mote_gl *gl, int buffer, uint32_t word)
-{
-    bind(gl, buffer, buffer);
-    gl->api.ClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
 }
 
 /* Leaves it bound, and zero if it is new. */
@@ -33,7 +28,7 @@ static bool fit_buffer(mote_gl *gl, int buffer, uint64_t size, mote_error *error
     bind(gl, buffer, buffer);
     if (gl->buffer_sizes[buffer] != size) {
         gl->api.BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_DRAW);
-        fill(gl, buffer, 0);
+        gl->api.ClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
         gl->buffer_sizes[buffer] = size;
     }
     return true;
@@ -44,17 +39,22 @@ static bool fit_sums(mote_gl *gl, int sums, int flags, uint64_t pixels, mote_err
     return fit_buffer(gl, sums, 16 * pixels, error) && fit_buffer(gl, flags, 4 * pixels + 4, error);
 }
 
-static bool dispatch_pass(mote_gl *gl, const mote_frame *frame, uint32_t flags, const vec4 values[4],
-                          uint32_t stamp, const mote_gl_texture *size, mote_error *error)
+typedef struct pass_size {
+    uint32_t width, height, stride, word; /* `word` is the shader's sizes.z */
+} pass_size;
+
+static bool dispatch_pass(mote_gl *gl, uint32_t flags, const vec4 values[4], pass_size size,
+                          mote_error *error)
 {
     const mote_gl_program *program =
         mote_gl_use(gl, 0, flags | MOTE_SHADER(COMPUTE), MOTE_GLSL_SUMS MOTE_GLSL_COMPUTE_PASS, error);
     if (!program)
         return false;
-    gl->api.Uniform4fv(program->values, 4, &values->x);
+    if (values)
+        gl->api.Uniform4fv(program->values, 4, &values->x);
     if (!(flags & (MOTE_SHADER(HALVE) | MOTE_SHADER(SPREAD))))
-        gl->api.Uniform4ui(SIZES_LOCATION, frame->view->width, gl->frames_drawn, stamp, 0);
-    gl->api.DispatchCompute((size->width + 31) / 32, (size->height + 7) / 8, 1);
+        gl->api.Uniform4ui(SIZES_LOCATION, size.stride, gl->frames_drawn, size.word, 0);
+    gl->api.DispatchCompute((size.width + 31) / 32, (size.height + 7) / 8, 1);
     gl->api.MemoryBarrier(BARRIERS | GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                           GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     return true;
@@ -65,7 +65,20 @@ static bool run_pass(mote_gl *gl, const mote_frame *frame, uint32_t flags, const
 {
     gl->api.BindImageTexture(0, target->texture->name, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                              target->texture->format);
-    return dispatch_pass(gl, frame, flags, values, 0, target->texture, error);
+    return dispatch_pass(gl, flags, values,
+                         (pass_size){target->texture->width, target->texture->height, frame->view->width, 0},
+                         error);
+}
+
+/* Fills a buffer of width by height times four words, and leaves the ordinary sums bound. */
+static bool clear(mote_gl *gl, int sums, int flags, pass_size size, mote_error *error)
+{
+    bind(gl, SUMS, sums);
+    bind(gl, FLAGS, flags);
+    const bool done = dispatch_pass(gl, MOTE_SHADER(CLEAR), NULL, size, error);
+    bind(gl, SUMS, SUMS);
+    bind(gl, FLAGS, FLAGS);
+    return done;
 }
 
 static uint32_t rounds_for(size_t count)
@@ -74,6 +87,12 @@ static uint32_t rounds_for(size_t count)
     while (rounds < MOST_ROUNDS && count / (2 * (size_t)rounds * THREADS) >= GROUPS_WANTED)
         rounds *= 2;
     return rounds;
+}
+
+/* Whether neighbours in memory are likely to be far apart on the screen. */
+static bool is_scattered(const mote_moment *moment)
+{
+    return (moment->from->facts.flags | moment->to->facts.flags) & MOTE_SCATTERED;
 }
 
 /* `stamp` is the side of the squares that single pixels stand for. */
@@ -85,6 +104,7 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
     flags |= mote_gl_set_draw(gl, draw) | MOTE_SHADER(COMPUTE) | (stamp > 1 ? MOTE_SHADER(DOT) : 0) |
              (nearest ? 0 : MOTE_SHADER(CACHED));
     flags |= !(flags & MOTE_SHADER(DOT)) && draw->largest_size > 8 ? MOTE_SHADER(LARGE) : 0;
+    flags |= is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0;
     const mote_gl_program *program =
         mote_gl_use(gl, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
                     MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, error);
@@ -95,7 +115,7 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
                          0};
     gl->api.Uniform4fv(program->values, 1, &values.x);
     gl->api.Uniform4ui(SIZES_LOCATION, frame->view->width + stamp - 1, gl->frames_drawn, 0,
-                       0x80000000U / run);
+                       MOTE_MIN(0x80000000U / run, 1U << 23));
     const mote_gl_upload *from = mote_gl_uploaded(gl, moment->from->facts.content);
     const mote_gl_upload *to = mote_gl_uploaded(gl, moment->to->facts.content);
     for (uint32_t chunk = 0; chunk < from->chunk_count; chunk++) {
@@ -114,10 +134,9 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
 /* Light adds, so many squares of one size are single pixels, widened once. */
 static bool deposit_as_stamps(mote_gl *gl, const mote_frame *frame, const mote_draw *draw, mote_error *error)
 {
-    const mote_gl_texture size = {.width = frame->view->width, .height = frame->view->height};
-    const vec4 values[4] = {{0, 0, 0, 0}, {(float)size.width, (float)size.height, 0, 0}};
-    if (!fit_sums(gl, STAMPS, STAMP_FLAGS,
-                  (uint64_t)(size.width + WIDEST_STAMP) * (size.height + WIDEST_STAMP), error))
+    const uint32_t width = frame->view->width, height = frame->view->height;
+    const vec4 values[4] = {{0, 0, 0, 0}, {(float)width, (float)height, 0, 0}};
+    if (!fit_sums(gl, STAMPS, STAMP_FLAGS, (uint64_t)(width + WIDEST_STAMP) * (height + WIDEST_STAMP), error))
         return false;
     bind(gl, SUMS, STAMPS);
     bind(gl, FLAGS, STAMP_FLAGS);
@@ -126,11 +145,10 @@ static bool deposit_as_stamps(mote_gl *gl, const mote_frame *frame, const mote_d
     bind(gl, SUMS, SUMS);
     bind(gl, FLAGS, FLAGS);
     gl->api.MemoryBarrier(BARRIERS);
-    if (!dispatch_pass(gl, frame, MOTE_SHADER(WIDEN), values, draw->stamp, &size, error))
-        return false;
-    fill(gl, STAMPS, 0);
-    fill(gl, STAMP_FLAGS, 0);
-    return true;
+    return dispatch_pass(gl, MOTE_SHADER(WIDEN), values, (pass_size){width, height, width, draw->stamp},
+                         error) &&
+           clear(gl, STAMPS, STAMP_FLAGS,
+                 (pass_size){width + WIDEST_STAMP, height + WIDEST_STAMP, width + WIDEST_STAMP, 0}, error);
 }
 
 static bool is_worth_widening(const mote_frame *frame, const mote_draw *draw)
@@ -144,10 +162,12 @@ static bool sum(mote_gl *gl, const mote_frame *frame, mote_error *error)
 {
     const uint64_t pixels = (uint64_t)frame->view->width * frame->view->height;
     if (!fit_sums(gl, SUMS, FLAGS, pixels, error) ||
-        (frame->has_solids && !fit_buffer(gl, NEAREST, 4 * pixels, error)))
+        (frame->has_solids && !fit_buffer(gl, NEAREST, 4 * pixels + 16, error)))
         return false;
     if (frame->has_solids) {
-        fill(gl, NEAREST, 0x7f000000);
+        const uint32_t quarter = frame->view->width / 4 + 1;
+        if (!clear(gl, NEAREST, FLAGS, (pass_size){quarter, frame->view->height, quarter, FAR_BITS}, error))
+            return false;
         for (mote_draw draw = {0}; mote_frame_next(frame, &draw);)
             if (draw.occludes && !deposit(gl, frame, &draw, MOTE_SHADER(NEAREST), 1, error))
                 return false;

@@ -36,12 +36,57 @@ layout(std430, binding = 4) buffer Nearest
     uint nearest_bits[];
 };
 
-void add_to_sum(uint pixel, uint channel, uint amount)
+/* An add that waits for the old value is several times slower, so they look by lot: one in 2^25 / amount.
+ * From full to wrapping is 2^31, which takes 64 looks on average; none at all has a chance of e^-64. */
+bool looks(uint amount, uint random)
+{
+    return random >> 7 < amount;
+}
+
+void look_at(uint pixel, uint channel, uint amount)
 {
     if (atomicAdd(sums[4u * pixel + channel], amount) > FULL - amount) {
         atomicOr(flags[pixel], 1u << channel);
         last_full = sizes.y;
     }
+}
+
+#if SCATTERED && DOT && !NEAREST && defined(GL_NV_shader_thread_shuffle) && defined(GL_NV_shader_thread_group)
+#define SHARES_STRAYS 1
+uint stray_pixel = EMPTY;
+uvec4 stray;
+
+/* Four threads send each other's strays, a channel each, so that a pixel is one request and not four. */
+void send_strays()
+{
+    uint own = gl_LocalInvocationIndex & 3u;
+    if (!anyThreadNV(stray_pixel != EMPTY))
+        return;
+    uvec4 rows = (own & 1u) != 0u ? stray.yxwz : stray;
+    rows = (own & 2u) != 0u ? rows.zwxy : rows;
+    for (uint turn = 0u; turn < 4u; turn++) {
+        uvec2 other = turn == 0u ? uvec2(stray_pixel, rows.x) : shuffleXorNV(uvec2(stray_pixel, rows[turn]), turn, 4u);
+        rows[turn] = other.y;
+        stray[turn] = other.x;
+    }
+    uvec4 pixels = stray;
+    pixels = (own & 1u) != 0u ? pixels.yxwz : pixels;
+    pixels = (own & 2u) != 0u ? pixels.zwxy : pixels;
+    rows = (own & 1u) != 0u ? rows.yxwz : rows;
+    rows = (own & 2u) != 0u ? rows.zwxy : rows;
+    for (uint turn = 0u; turn < 4u; turn++)
+        if (pixels[turn] != EMPTY)
+            atomicAdd(sums[4u * pixels[turn] + own], rows[turn]);
+    stray_pixel = EMPTY;
+}
+#else
+#define SHARES_STRAYS 0
+#endif
+
+/* Conversions are slow; below 2^23, adding 2^23 leaves the nearest whole number in a float's bits. */
+uvec4 whole_numbers(vec4 values)
+{
+    return floatBitsToUint(values + 8388608.0) - 0x4b000000u;
 }
 
 #if CACHED
@@ -51,7 +96,7 @@ shared uint owners[SLOTS];
 shared uint cache[4u * PLANE];
 #endif
 
-void put(uvec2 at, vec4 amounts, float depth)
+void put(uvec2 at, vec4 amounts, float depth, uint random)
 {
     uint pixel = at.y * sizes.x + at.x;
 #if NEAREST
@@ -62,14 +107,15 @@ void put(uvec2 at, vec4 amounts, float depth)
     if (depth - U.thickness > uintBitsToFloat(nearest_bits[pixel]))
         return;
 #endif
-    uvec4 whole = uvec4(amounts + 0.5);
+    uvec4 whole = whole_numbers(amounts);
+    uint bits = whole.x | whole.y | whole.z | whole.w;
 #if CACHED
     uint slot = (at.x + 39u * at.y) & (SLOTS - 1u);
     uint owner = owners[slot];
     if (owner == EMPTY)
         owner = atomicCompSwap(owners[slot], EMPTY, pixel);
     /* Only deposits too small to fill a slot's sum may use it. */
-    if ((owner == pixel || owner == EMPTY) && (whole.x | whole.y | whole.z | whole.w) < sizes.w) {
+    if ((owner == pixel || owner == EMPTY) && bits < sizes.w) {
         atomicAdd(cache[slot], whole.x);
         atomicAdd(cache[slot + PLANE], whole.y);
         atomicAdd(cache[slot + 2u * PLANE], whole.z);
@@ -77,19 +123,28 @@ void put(uvec2 at, vec4 amounts, float depth)
         return;
     }
 #endif
-    add_to_sum(pixel, 0u, whole.x);
-    add_to_sum(pixel, 1u, whole.y);
-    add_to_sum(pixel, 2u, whole.z);
-    add_to_sum(pixel, 3u, whole.w);
+    if (bits >= 8388608u || looks(bits, random)) {
+        whole = uvec4(amounts + 0.5);
+        for (uint channel = 0u; channel < 4u; channel++)
+            look_at(pixel, channel, whole[channel]);
+        return;
+    }
+#if SHARES_STRAYS
+    stray_pixel = pixel;
+    stray = whole;
+#else
+    for (uint channel = 0u; channel < 4u; channel++)
+        atomicAdd(sums[4u * pixel + channel], whole[channel]);
+#endif
 #endif
 }
 
 /* `mark` is x, y, size and depth. */
-void put_covered(uvec2 at, vec4 mark, vec4 deposit)
+void put_covered(uvec2 at, vec4 mark, vec4 deposit, uint random)
 {
     vec4 covered = sprite_at(float(at.x) + 0.5 - mark.x, float(at.y) + 0.5 - mark.y, mark.z);
     if (covered.w > (NEAREST == 1 ? OCCLUDING_COVERAGE : 0.0))
-        put(at, deposit * covered, mark.w);
+        put(at, deposit * covered, mark.w, random);
 }
 
 #if LARGE
@@ -105,7 +160,7 @@ void draw_queue()
         uvec4 box = uvec4(footprint(mark.x, mark.y, mark.z));
         uvec2 sides = box.zw - box.xy;
         for (uint k = gl_LocalInvocationIndex; k < sides.x * sides.y; k += THREADS)
-            put_covered(box.xy + uvec2(k % sides.x, k / sides.x), mark, queued_deposits[i]);
+            put_covered(box.xy + uvec2(k % sides.x, k / sides.x), mark, queued_deposits[i], hash(gl_WorkGroupID.x + floatBitsToUint(mark.x) + i));
     }
     barrier();
     queued = 0u;
@@ -113,7 +168,7 @@ void draw_queue()
 }
 #endif
 
-void draw_particle(uint index)
+Particle load_particle(uint index)
 {
     Particle p;
     p.index = run.x + index;
@@ -130,6 +185,11 @@ void draw_particle(uint index)
 #if MOVING
     p.velocity = from_details[uint(values[0].y) * run.z + index];
 #endif
+    return p;
+}
+
+void draw_particle(Particle p)
+{
     RUN_STAGES
     float weight = p.weight * (NEAREST == 1 ? p.occludes : 1.0);
     vec4 deposit = deposit_of(p.color, weight, U.unit);
@@ -137,7 +197,7 @@ void draw_particle(uint index)
     /* A stamp goes on its last pixel, in sums that are that much wider. */
     vec2 at = vec2(p.x, p.y) + (p.size - 0.5);
     if (is_visible(at.x, at.y, 0.0, weight, U.width + values[0].z, U.lines + values[0].z))
-        put(uvec2(at), deposit, p.depth);
+        put(whole_numbers(at.xyxy - 0.5).xy, deposit, p.depth, p.random);
 #else
     vec4 mark = vec4(p.x, p.y, p.size, p.depth);
     vec4 box = footprint(p.x, p.y, p.size);
@@ -153,7 +213,7 @@ void draw_particle(uint index)
 #endif
     for (uint y = uint(box.y); y < uint(box.w); y++)
         for (uint x = uint(box.x); x < uint(box.z); x++)
-            put_covered(uvec2(x, y), mark, deposit);
+            put_covered(uvec2(x, y), mark, deposit, p.random);
 #endif
 }
 
@@ -171,9 +231,17 @@ void main()
 #endif
     barrier();
     uint index = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * run.w * THREADS + thread;
+    /* Each particle is asked for a round before it is drawn, to hide the wait for memory. */
+    uint last = min(index + (run.w - 1u) * THREADS, run.y - 1u);
+    Particle next = load_particle(min(index, last));
     for (uint turn = 0u; turn < run.w; turn++, index += THREADS) {
+        Particle p = next;
+        next = load_particle(min(index + THREADS, last));
         if (index < run.y)
-            draw_particle(index);
+            draw_particle(p);
+#if SHARES_STRAYS
+        send_strays();
+#endif
 #if LARGE
         draw_queue();
 #endif
@@ -181,10 +249,15 @@ void main()
 #if CACHED
     barrier();
     /* Four neighbouring threads take one pixel, so that its sums go out as one request. */
+    uint lot = hash(run.x + index - thread);
     for (uint slot = thread >> 2; slot < SLOTS; slot += THREADS / 4u) {
         uint amount = cache[slot + (thread & 3u) * PLANE];
-        if (amount != 0u)
-            add_to_sum(owners[slot], thread & 3u, amount);
+        if (amount == 0u)
+            continue;
+        if (looks(amount, lot))
+            look_at(owners[slot], thread & 3u, amount);
+        else
+            atomicAdd(sums[4u * owners[slot] + (thread & 3u)], amount);
     }
 #endif
 }

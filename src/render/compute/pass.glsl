@@ -8,14 +8,14 @@ layout(std430, binding = 2) buffer Sums
 
 uvec4 filled(uvec4 sum, uint flagged)
 {
-    return max(sum & FULL, FULL * (uvec4(flagged) >> uvec4(0, 1, 2, 3) & 1u));
+    return max(min(sum, FULL), FULL * (uvec4(flagged) >> uvec4(0, 1, 2, 3) & 1u));
 }
 
 vec4 sums_at(ivec2 at)
 {
     uint pixel = uint(at.y) * sizes.x + uint(at.x);
     uvec4 stored = sums[pixel];
-    uvec4 sum = last_full == sizes.y ? filled(stored, flags[pixel]) : stored;
+    uvec4 sum = filled(stored, last_full == sizes.y ? flags[pixel] : 0u);
 #if FINISH
     if (sum != uvec4(0))
         sums[pixel] = uvec4(0);
@@ -53,7 +53,7 @@ void main()
             uint pixel = at.y * stamps_size.x + at.x;
             uvec4 stamp = uvec4(0);
             if (all(lessThan(at, stamps_size)))
-                stamp = last_full_stamp == sizes.y ? filled(stamps[pixel], stamp_flags[pixel]) : stamps[pixel];
+                stamp = filled(stamps[pixel], last_full_stamp == sizes.y ? stamp_flags[pixel] : 0u);
             nearby[y][x] = stamp;
             if (stamp != uvec4(0))
                 any_nearby = true;
@@ -62,11 +62,23 @@ void main()
     if (!any_nearby || any(greaterThanEqual(corner + own, uvec2(picture_size))))
         return;
     uint pixel = (corner.y + own.y) * sizes.x + corner.x + own.x;
-    uvec4 sum = sums[pixel] & FULL;
+    uvec4 sum = min(sums[pixel], FULL);
     for (uint y = 0u; y < side; y++)
         for (uint x = 0u; x < side; x++)
             sum = min(sum + nearby[own.y + y][own.x + x], FULL);
     sums[pixel] = sum;
+}
+#elif CLEAR
+/* Sets a picture's worth of the bound sums to sizes.z. The driver's own clear is slow on some cards. */
+void main()
+{
+    uint pixel = gl_GlobalInvocationID.y * sizes.x + gl_GlobalInvocationID.x;
+    if (gl_GlobalInvocationID.x >= sizes.x || pixel >= uint(sums.length()))
+        return;
+    if (sums[pixel] != uvec4(sizes.z))
+        sums[pixel] = uvec4(sizes.z);
+    if (sizes.z == 0u && last_full == sizes.y)
+        flags[pixel] = 0u;
 }
 #else
 #if FINISH

@@ -42,8 +42,8 @@ FN float coverage_reach(float size, float softness, bool is_round)
 FN vec4 deposit_of(vec3 color, float weight, float unit)
 {
     float amount = clamp(weight * unit, 0.0f, 33554432.0f);
-    return vec4(min(color.x, 32.0f) * amount, min(color.y, 32.0f) * amount, min(color.z, 32.0f) * amount,
-                amount);
+    vec3 light = vec3(clamp(color.x, 0.0f, 32.0f), clamp(color.y, 0.0f, 32.0f), clamp(color.z, 0.0f, 32.0f));
+    return vec4(light.x * amount, light.y * amount, light.z * amount, amount);
 }
 
 FN bool is_visible(float x, float y, float reach, float weight, float width, float lines)
