@@ -10,11 +10,13 @@ enum { MOTE_BLOCK = 32, MOTE_BLOCK_BATCH = 8 * MOTE_BLOCK, MOTE_MOST_DIMENSIONS 
 typedef struct mote_level {
     size_t count;
     size_t dimensions; /* 3 for a position, 6 with a colour */
-    float *nodes[2];   /* each side centred on the origin, with a mean square radius of 1 */
+    float *nodes[2];   /* each side centred on the origin, with a mean square radius near 1 */
     uint32_t *match;   /* node i of the first side goes with node match[i] of the second */
     mote_sorter sorter;
     float view[3][MOTE_MOST_DIMENSIONS + 1]; /* from the sum of a pair's ends to the unit cube */
-    int slack;                               /* the auction's least raise */
+    /* The auction's least raise, and what it costs to trade with a next-door pair. */
+    int slack;
+    float step_cost;
     mote_curve_keys_kernel *curve_keys;
 } mote_level;
 
@@ -28,7 +30,9 @@ enum { MOTE_SCHEDULE_LEVELS = 9 };
 
 typedef struct mote_schedule {
     uint8_t rounds[MOTE_SCHEDULE_LEVELS]; /* finest level first; the last serves all coarser ones */
-    uint8_t alike_factor;                 /* on the rounds, where the shapes are nearly the same */
+    uint8_t step_cost;
+    /* A loose auction stirs the pairs, which frees swirls that no one block could undo. The slack falls
+     * over the finest level's rounds, to settle them. */
     uint8_t slack, last_slack;
 } mote_schedule;
 
@@ -41,8 +45,8 @@ void mote_match_pyramid(const mote_host *host, mote_level *finest, int height, c
 /* Moves and scales the nodes of a small part of a shape to where `nodes` should be. */
 void mote_center_level(const mote_level *level);
 
-/* Orders `items` so that each aligned run of a power of two is a cell of a k-d tree of `nodes`. */
-void mote_order_as_tree(const mote_host *host, const float *nodes, size_t dimensions, mote_keyed *items,
-                        size_t count);
+/* Orders each side's `items` so that every aligned run of a power of two is a cell of a k-d tree of its
+ * nodes. Where the sides are alike, so are the trees. */
+void mote_order_as_trees(const mote_host *host, const mote_level *level, mote_keyed *items[2]);
 
 #endif

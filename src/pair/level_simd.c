@@ -52,7 +52,7 @@ void MOTE_KERNEL(mote_key_midpoints)(void *context, size_t begin, size_t end, ui
 
 /* A cost and a price share 16 bits with the number of their target, so one minimum finds the best.
  * While any target is unsold at price 0, no price passes DEAREST + slack, so their sum fits. */
-enum { TARGET_BITS = 5, STAYING_COST = 400, DEAREST = 990, COST_OF_A_STEP = 24, NOBODY = MOTE_BLOCK };
+enum { TARGET_BITS = 5, STAYING_COST = 400, DEAREST = 990, NOBODY = MOTE_BLOCK };
 
 typedef struct auction {
     _Alignas(64) uint16_t costs[MOTE_BLOCK][MOTE_BLOCK];
@@ -82,8 +82,9 @@ __attribute__((noinline)) static float typical_step(lanes squares[2], uint32_t c
     return root * root;
 }
 
-/* Centres the ends, and scales them so that a typical step to the next pair costs COST_OF_A_STEP. */
-MOTE_INLINE void normalise(lanes ends[2][MOTE_MOST_DIMENSIONS], size_t dimensions, uint32_t count, lanes own)
+/* Centres the ends, and scales them so that a typical step to the next pair costs `step_cost`. */
+MOTE_INLINE void normalise(lanes ends[2][MOTE_MOST_DIMENSIONS], size_t dimensions, uint32_t count,
+                           float step_cost, lanes own)
 {
     lanes steps[2] = {0};
     for (size_t row = 0; row < 2 * dimensions; row++) {
@@ -96,7 +97,7 @@ MOTE_INLINE void normalise(lanes ends[2][MOTE_MOST_DIMENSIONS], size_t dimension
             along[i] -= mean;
         }
     }
-    const float scale = COST_OF_A_STEP / (typical_step(steps, count) + 1e-18f);
+    const float scale = step_cost / (typical_step(steps, count) + 1e-18f);
     for (size_t k = 0; k < dimensions; k++) {
         MOTE_VECTOR_LOOP
         for (int i = 0; i < MOTE_BLOCK; i++) {
@@ -153,7 +154,7 @@ static void open_auction(const mote_level *level, const mote_keyed *items, uint3
     }
     sale->count = count;
     sale->bidder = sale->entered = 0;
-    normalise(ends, dimensions, count, own);
+    normalise(ends, dimensions, count, level->step_cost, own);
     set_costs(sale, ends, dimensions, own);
 }
 

@@ -8,16 +8,22 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "pair/level.h"
+#include <string.h>
 
 enum { GRAIN = 1 << 14, NODE_GRAIN = 256, MOST_IN_ONE_STAGE = 1 << 18, MOST_IN_FIRST_STAGE = 1 << 16 };
-enum { LEAF_HEIGHT = 2, STAGE_HEIGHT = 4, TILE = 1 << 14 };
+enum { LEAF_HEIGHT = 2, TILE = 1 << 13, MOST_FETCHED_EARLY = 8 };
 
-/* For the first stage, then for tiles. */
-static const mote_schedule schedules[][2] = {
-    [MOTE_PAIRING_OPTIMAL] = {{{2, 3, 4, 6, 10, 16, 24, 32, 48}, 3, 16, 5}, {{1, 1, 1, 2}, 1, 12, 12}},
-    [MOTE_PAIRING_BEST] = {{{16, 20, 28, 40, 56, 80, 100, 120, 120}, 2, 10, 2}, {{6, 6, 8, 12}, 1, 6, 3}},
+/* Between shapes that are nearly the same, paths are under a spacing long, and every mistake shows. */
+typedef enum task { WHOLE, WHOLE_ALIKE, TILES, TASKS } task;
+
+static const mote_schedule schedules[][TASKS] = {
+    [MOTE_PAIRING_OPTIMAL] = {[WHOLE] = {{2, 3, 4, 6, 10, 16, 24, 32, 48}, 24, 16, 5},
+                              [WHOLE_ALIKE] = {{22, 12, 8, 8, 8, 8, 8, 8, 8}, 56, 24, 2},
+                              [TILES] = {{1, 1}, 24, 12, 12}},
+    [MOTE_PAIRING_BEST] = {[WHOLE] = {{16, 20, 28, 40, 56, 80, 100, 120, 120}, 24, 10, 2},
+                           [WHOLE_ALIKE] = {{100, 60, 50, 50, 50, 50, 50, 50, 50}, 56, 20, 2},
+                           [TILES] = {{6, 6}, 24, 8, 3}},
 };
-
 /* Moving or scaling one cloud does not change which pairing is shortest. */
 typedef struct frame {
     float center[3], scale;
@@ -34,7 +40,12 @@ typedef struct pairing {
     mote_sorter sorter; /* once both clouds are sorted, item i holds the i-th index of each */
     /* The stage in hand turns pairs of runs of 2^coarse points into pairs of runs of 2^fine. */
     int coarse, fine;
-    mote_keyed *coarse_pairs, *fine_pairs;
+    uint32_t *coarse_match, *fine_match;
+    /* The first cloud's runs of 2^route_height points, in an order that keeps them together in flight.
+     * Tiles follow it and the cloud's own order in turn, so that each stage mends the last one's seams. */
+    uint32_t *route;
+    int route_height;
+    bool by_route;
     mote_level *levels; /* one for each worker */
 } pairing;
 
@@ -144,25 +155,42 @@ typedef struct tile {
     size_t first; /* among the stage's fine nodes */
 } tile;
 
-/* Runs past the last whole coarse one go with their opposite numbers. */
+/* Carries a map between runs of 2^height down to the stage's fine nodes. Those past the last whole run
+ * stay where they are. */
+static size_t follow(const pairing *job, const uint32_t *map, int height, size_t node)
+{
+    const int shift = height - job->fine;
+    const size_t run = node >> shift;
+    return run < job->count >> height ? ((size_t)map[run] << shift) + node - (run << shift) : node;
+}
+
 static size_t fine_node(const tile *part, size_t index, int side)
 {
     const pairing *job = part->job;
-    const int height = job->coarse - job->fine;
-    const size_t at = part->first + index, parent = at >> height;
-    if (parent >= job->count >> job->coarse)
-        return at;
-    return (side_of(job->coarse_pairs[parent], side) << height) + at - (parent << height);
+    const size_t at = part->first + index,
+                 from = job->by_route ? follow(job, job->route, job->route_height, at) : at;
+    return side ? follow(job, job->coarse_match, job->coarse, from) : from;
 }
 
 static void load_tile(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
     const tile *part = context;
-    for (int side = 0; side < 2; side++)
-        for (size_t i = begin; i < end; i++)
-            load_node(part->job, side, fine_node(part, i, side), part->job->fine,
-                      part->level->nodes[side] + i * part->job->dimensions);
+    const pairing *job = part->job;
+    const size_t points = (size_t)1 << job->fine;
+    size_t nodes[NODE_GRAIN];
+    for (int side = 0; side < 2; side++) {
+        /* A cloud in no order misses the cache at every point. */
+        for (size_t i = 0; i < end - begin; i++) {
+            nodes[i] = fine_node(part, begin + i, side);
+            for (size_t j = 0; j < points && points <= MOST_FETCHED_EARLY; j++)
+                __builtin_prefetch(job->clouds[side]->positions +
+                                   3 * side_of(job->sorter.items[nodes[i] * points + j], side));
+        }
+        for (size_t i = 0; i < end - begin; i++)
+            load_node(job, side, nodes[i], job->fine,
+                      part->level->nodes[side] + (begin + i) * job->dimensions);
+    }
 }
 
 static void store_tile(void *context, size_t begin, size_t end, uint32_t worker)
@@ -171,23 +199,22 @@ static void store_tile(void *context, size_t begin, size_t end, uint32_t worker)
     const tile *part = context;
     const pairing *job = part->job;
     for (size_t i = begin; i < end; i++) {
-        const size_t node = job->fine ? (uint32_t)part->level->sorter.items[i] : i;
-        const size_t from = fine_node(part, node, 0), to = fine_node(part, part->level->match[node], 1);
+        const size_t from = fine_node(part, i, 0), to = fine_node(part, part->level->match[i], 1);
         if (job->fine)
-            job->fine_pairs[part->first + i] = mote_key((uint32_t)from, to);
+            job->fine_match[from] = (uint32_t)to;
         else
             job->partner[side_of(job->sorter.items[from], 0)] = (uint32_t)side_of(job->sorter.items[to], 1);
     }
 }
 
-static void match_tile(const mote_host *host, tile part, size_t count, int height, bool first_stage)
+static void match_tile(const mote_host *host, tile part, size_t count, int height, task kind)
 {
     const mote_pair_desc *desc = part.job->desc;
     part.level->count = count;
     mote_parallel_for(host, count, NODE_GRAIN, load_tile, &part);
-    if (!first_stage)
+    if (kind == TILES)
         mote_center_level(part.level);
-    mote_match_pyramid(host, part.level, height, &schedules[desc->pairing][!first_stage],
+    mote_match_pyramid(host, part.level, height, &schedules[desc->pairing][kind],
                        desc->seed + (uint32_t)part.first);
     mote_parallel_for(host, count, GRAIN, store_tile, &part);
 }
@@ -197,7 +224,7 @@ static void match_tile_alone(void *context, size_t begin, size_t end, uint32_t w
     const pairing *job = context;
     const mote_host serial = mote_serial_host(job->host);
     match_tile(&serial, (tile){job, &job->levels[worker], begin}, end - begin, job->coarse - job->fine,
-               false);
+               TILES);
 }
 
 static void load_leaves(void *context, size_t begin, size_t end, uint32_t worker)
@@ -209,24 +236,53 @@ static void load_leaves(void *context, size_t begin, size_t end, uint32_t worker
             load_node(job, side, i, job->coarse, job->levels->nodes[side] + i * job->dimensions);
 }
 
-/* The two k-d trees, laid side by side, give the first stage its pyramid. */
-static void match_all(pairing *job)
+/* Lays the two k-d trees side by side. Returns whether their leaves are then close together. */
+static bool pair_leaves(pairing *job)
 {
     mote_level *level = job->levels;
-    const size_t leaves = job->count >> job->coarse, count = job->count >> job->fine;
-    mote_keyed *orders[2] = {job->coarse_pairs, level->sorter.items};
-    mote_parallel_for(job->host, leaves, NODE_GRAIN, load_leaves, job);
-    for (int side = 0; side < 2; side++)
-        mote_order_as_tree(job->host, level->nodes[side], job->dimensions, orders[side], leaves);
-    for (size_t i = 0; i < leaves; i++)
-        job->coarse_pairs[i] = mote_key((uint32_t)orders[0][i], (uint32_t)orders[1][i]);
+    mote_keyed *orders[2] = {level->sorter.items, level->sorter.spare};
+    level->count = job->count >> job->coarse;
+    job->route_height = job->coarse;
+    mote_parallel_for(job->host, level->count, NODE_GRAIN, load_leaves, job);
+    mote_order_as_trees(job->host, level, orders);
+    float squares = 0;
+    for (size_t i = 0; i < level->count; i++) {
+        const size_t from = (uint32_t)orders[0][i], to = (uint32_t)orders[1][i];
+        job->route[i] = (uint32_t)from;
+        job->coarse_match[from] = (uint32_t)to;
+        for (size_t k = 0; k < job->dimensions; k++) {
+            const float path =
+                level->nodes[0][from * job->dimensions + k] - level->nodes[1][to * job->dimensions + k];
+            squares += path * path;
+        }
+    }
+    /* The second term allows for the leaves' own size. */
+    return squares < 0.02f * (float)level->count + 100;
+}
+
+/* A run of the curve may straddle a jump. That is seldom worth avoiding, unless the paths are short. */
+static void match_all(pairing *job)
+{
+    const size_t count = job->count >> job->fine;
+    const bool alike = pair_leaves(job) && !job->fine;
+    if (alike) {
+        job->coarse = 0;
+        pair_leaves(job);
+    }
     int height = 1;
     while (count >> height > MOTE_BLOCK / 2)
         height++;
-    match_tile(job->host, (tile){job, level, 0}, count, height, true);
+    const tile whole = {job, job->levels, 0};
+    match_tile(job->host, whole, count, height, alike ? WHOLE_ALIKE : WHOLE);
+    if (!job->fine)
+        return;
+    for (size_t i = 0; i < count; i++)
+        job->levels->match[i] = (uint32_t)fine_node(&whole, (uint32_t)job->levels->sorter.items[i], 0);
+    memcpy(job->route, job->levels->match, count * sizeof *job->route);
+    job->route_height = job->fine;
 }
 
-/* One block of memory holds a level and all its arrays. */
+/* One block of memory holds all of a level's arrays. */
 static bool make_levels(pairing *job, mote_arena *arena, size_t levels, size_t count, mote_error *error)
 {
     const size_t room = count + count % 2, floats = 2 * room * job->dimensions;
@@ -253,15 +309,15 @@ static bool run_stage(pairing *job, bool first, mote_error *error)
     mote_arena arena = {.host = host};
     const bool ready = mote_progress(host, "pairing", 0.15f + 0.3f / (float)(1 + job->fine), error) &&
                        make_levels(job, &arena, first ? 1 : workers, first ? count : TILE, error) &&
-                       (!job->fine || (job->fine_pairs = mote_alloc(host, count, sizeof(mote_keyed), error)));
+                       (!job->fine || (job->fine_match = mote_alloc(host, count, sizeof(uint32_t), error)));
     if (ready && first)
         match_all(job);
     else if (ready)
         mote_parallel_for(host, count, TILE, match_tile_alone, job);
     mote_arena_free(&arena);
-    mote_free(host, job->coarse_pairs);
-    job->coarse_pairs = job->fine_pairs;
-    job->fine_pairs = NULL;
+    mote_free(host, job->coarse_match);
+    job->coarse_match = job->fine_match;
+    job->fine_match = NULL;
     return ready;
 }
 
@@ -287,14 +343,18 @@ static bool run_stages(pairing *job, mote_error *error)
     while (job->count > MOST_IN_ONE_STAGE && job->count >> job->fine > MOST_IN_FIRST_STAGE)
         job->fine++;
     job->coarse = job->fine + LEAF_HEIGHT;
-    job->coarse_pairs = mote_alloc(job->host, job->count >> job->coarse, sizeof(mote_keyed), error);
-    if (!job->coarse_pairs || !run_stage(job, true, error))
+    job->by_route = true;
+    if (!(job->route = mote_alloc(job->host, job->count >> job->fine, sizeof(uint32_t), error)) ||
+        !(job->coarse_match = mote_alloc(job->host, job->count >> job->fine, sizeof(uint32_t), error)) ||
+        !run_stage(job, true, error))
         return false;
     while (job->fine) {
         job->coarse = job->fine;
-        job->fine = (job->fine - 1) / STAGE_HEIGHT * STAGE_HEIGHT;
+        /* Down through the odd heights to 0, so that the last seams are the finest. */
+        job->fine = job->fine > 1 ? (job->fine - 2) | 1 : 0;
         if (!run_stage(job, false, error))
             return false;
+        job->by_route = !job->by_route;
     }
     return mote_progress(job->host, "pairing", 1, error);
 }
@@ -315,7 +375,8 @@ bool mote_pair(const mote_host *host, const mote_cloud *a, const mote_cloud *b, 
         return true;
     }
     const bool done = sort_clouds(&job, error) && run_stages(&job, error);
-    mote_free(host, job.coarse_pairs);
+    mote_free(host, job.coarse_match);
+    mote_free(host, job.route);
     mote_sorter_free(host, &job.sorter);
     return done;
 }

@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include <math.h>
 
-enum { KEY_GRAIN = 4096, ALIKE_AT = 1024 };
+enum { KEY_GRAIN = 4096, FEW = 1 << 15 };
 
 static float random_signed(uint32_t *state)
 {
@@ -67,40 +67,28 @@ static void expand(mote_level *level, size_t count)
         level->nodes[side] -= count * level->dimensions;
 }
 
-/* Then paths are only a few nodes long, and every small mistake shows. */
-static bool shapes_are_alike(const mote_level *level)
-{
-    float sum = 0;
-    for (size_t i = 0; i < level->count; i++)
-        for (size_t k = 0; k < level->dimensions; k++) {
-            const float path = level->nodes[0][i * level->dimensions + k] -
-                               level->nodes[1][level->match[i] * level->dimensions + k];
-            sum += path * path;
-        }
-    return sum < 0.02f * (float)level->count;
-}
-
 void mote_match_pyramid(const mote_host *host, mote_level *finest, int height, const mote_schedule *schedule,
                         uint32_t seed)
 {
     mote_level level = *finest;
     level.curve_keys = MOTE_PICK_KERNEL(host, mote_curve_keys);
     uint32_t state = mote_hash(seed);
-    int factor = 1;
+    level.step_cost = schedule->step_cost;
+    /* Few points cost little, and each of their mistakes counts for more. */
+    const int effort = finest->count < FEW && finest->count >> height <= MOTE_BLOCK ? 3 : 1;
     for (int i = 0; i < height; i++)
         halve(&level);
     for (size_t i = 0; i < level.count; i++)
         level.match[i] = (uint32_t)i;
     while (height--) {
         expand(&level, finest->count >> height);
-        for (int left = factor * schedule->rounds[MOTE_MIN(height, MOTE_SCHEDULE_LEVELS - 1)]; left--;) {
-            level.slack = height           ? schedule->slack
-                          : left >= factor ? (schedule->slack + schedule->last_slack) / 2
-                                           : schedule->last_slack;
+        const int rounds = effort * schedule->rounds[MOTE_MIN(height, MOTE_SCHEDULE_LEVELS - 1)];
+        for (int left = rounds; left--;) {
+            level.slack =
+                height ? schedule->slack
+                       : schedule->last_slack + (schedule->slack - schedule->last_slack) * left / rounds;
             run_round(host, &level, &state);
         }
-        if (level.count / ALIKE_AT == 1 && shapes_are_alike(&level))
-            factor = schedule->alike_factor;
     }
 }
 

@@ -5,33 +5,26 @@
 #include "base/parallel.h"
 #include <string.h>
 
-enum { GRAIN = 2048, AXIS_SAMPLES = 32 };
+enum { GRAIN = 2048, AXIS_SAMPLES = 32, FAVOR = 4 };
 
 typedef struct splitting {
-    const float *nodes;
-    size_t dimensions, span;
-    mote_keyed *items;
+    const mote_level *level;
+    mote_keyed **items;
+    size_t span;
 } splitting;
 
-static size_t widest_axis(const splitting *job, const mote_keyed *items, size_t count)
+static float spread_along(const float *along, size_t dimensions, const mote_keyed *items, size_t count)
 {
     const size_t step = count / AXIS_SAMPLES + 1;
-    size_t widest = 0;
-    float most = 0;
-    for (size_t k = 0; k < job->dimensions; k++) {
-        const float first = job->nodes[(uint32_t)items[0] * job->dimensions + k];
-        float samples = 1, sum = 0, squares = 0;
-        for (size_t i = step; i < count; i += step) {
-            const float offset = job->nodes[(uint32_t)items[i] * job->dimensions + k] - first;
-            samples++;
-            sum += offset;
-            squares += offset * offset;
-        }
-        const float spread = squares * samples - sum * sum;
-        widest = spread > most ? k : widest;
-        most = MOTE_MAX(spread, most);
+    const float first = along[(uint32_t)items[0] * dimensions];
+    float samples = 1, sum = 0, squares = 0;
+    for (size_t i = step; i < count; i += step) {
+        const float offset = along[(uint32_t)items[i] * dimensions] - first;
+        samples++;
+        sum += offset;
+        squares += offset * offset;
     }
-    return widest;
+    return squares * samples - sum * sum;
 }
 
 /* Quickselect. The items all differ, and the inner loop has no branch to mispredict. */
@@ -58,30 +51,45 @@ static void move_least_first(mote_keyed *items, size_t count, size_t least)
     }
 }
 
+/* Returns the axis: the widest, unless `favorite` is nearly as wide. */
+static size_t split_cell(const splitting *job, int side, size_t first, size_t count, size_t favorite)
+{
+    const size_t dimensions = job->level->dimensions;
+    const float *nodes = job->level->nodes[side];
+    mote_keyed *items = job->items[side] + first;
+    size_t axis = 0;
+    float most = 0;
+    for (size_t k = 0; k < dimensions; k++) {
+        const float spread = spread_along(nodes + k, dimensions, items, count) * (k == favorite ? FAVOR : 1);
+        axis = spread > most ? k : axis;
+        most = MOTE_MAX(spread, most);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, nodes + (uint32_t)items[i] * dimensions + axis, sizeof bits);
+        items[i] = mote_key(bits ^ (-(bits >> 31) | 1U << 31), (uint32_t)items[i]);
+    }
+    move_least_first(items, count, job->span / 2);
+    return axis;
+}
+
 static void split_cells(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
     const splitting *job = context;
     for (; begin + job->span / 2 < end; begin += job->span) {
-        mote_keyed *items = job->items + begin;
-        const size_t count = MOTE_MIN(end - begin, job->span), axis = widest_axis(job, items, count);
-        for (size_t i = 0; i < count; i++) {
-            uint32_t bits;
-            memcpy(&bits, job->nodes + (uint32_t)items[i] * job->dimensions + axis, sizeof bits);
-            items[i] = mote_key(bits ^ (-(bits >> 31) | 1U << 31), (uint32_t)items[i]);
-        }
-        move_least_first(items, count, job->span / 2);
+        const size_t count = MOTE_MIN(end - begin, job->span);
+        split_cell(job, 1, begin, count, split_cell(job, 0, begin, count, SIZE_MAX));
     }
 }
 
-void mote_order_as_tree(const mote_host *host, const float *nodes, size_t dimensions, mote_keyed *items,
-                        size_t count)
+void mote_order_as_trees(const mote_host *host, const mote_level *level, mote_keyed *items[2])
 {
-    splitting job = {nodes, dimensions, 1, items};
-    for (size_t i = 0; i < count; i++)
-        items[i] = i;
-    while (job.span < count)
+    splitting job = {level, items, 1};
+    for (size_t i = 0; i < level->count; i++)
+        items[0][i] = items[1][i] = i;
+    while (job.span < level->count)
         job.span *= 2;
     for (; job.span > 2; job.span /= 2)
-        mote_parallel_for(host, count, MOTE_MAX(job.span, GRAIN), split_cells, &job);
+        mote_parallel_for(host, level->count, MOTE_MAX(job.span, GRAIN), split_cells, &job);
 }
