@@ -138,7 +138,7 @@ static stencil stencil_at(const mote_light *light, mote_vector at)
     const mote_integers cell = mote_truncate(at);
     const mote_vector far = at - __builtin_convertvector(cell, mote_vector), near = 1 - far;
     const size_t row = 2 * light->sides[0], layer = row * light->sides[1];
-    float *first = light->grid[cell[0]] + (size_t)cell[1] * row + (size_t)cell[2] * layer;
+    float *first = light->grid + 2 * (size_t)cell[0] + (size_t)cell[1] * row + (size_t)cell[2] * layer;
     return (stencil){{first, first + row, first + layer, first + layer + row},
                      __builtin_shufflevector(near, far, 0, 0, 4, 4),
                      __builtin_shufflevector(near, far, 1, 5, 1, 5) *
@@ -218,7 +218,7 @@ bool mote_light_create(mote_sampling *work, const mote_pieces *pieces, mote_ligh
         out->sides[k] = (size_t)(work->extent[k] * CELLS) + 2 * MARGIN + 2;
     const size_t shells = find_shells(work, out), cells = out->sides[0] * out->sides[1] * out->sides[2];
     probing job;
-    if (!shells || !(out->grid = mote_arena_zero(&work->arena, cells, sizeof *out->grid, work->error)) ||
+    if (!shells || !(out->grid = mote_arena_zero(&work->arena, cells, 2 * sizeof *out->grid, work->error)) ||
         (!work->mesh->normals &&
          !(out->smooth_normals =
                mote_arena_zero(&work->arena, out->surface->place_count, sizeof(mote_vector), work->error))) ||

@@ -12,7 +12,7 @@ typedef struct mote_light {
     uint32_t *shell_of;
     struct mote_shell *shells;
     mote_vector *smooth_normals; /* for each place, where the mesh has none of its own */
-    float (*grid)[2];            /* weighted openness, and the weight */
+    float *grid;                 /* for each cell: weighted openness, and the weight */
     size_t sides[3];
 } mote_light;
 

@@ -6,7 +6,7 @@
 
 enum { TRIANGLE_GRAIN = 1024, PIECE_GRAIN = 128, MOST_TRIES = 12, MOST_CUTS = 40 };
 /* Pieces are sized for a number of points within these bounds. */
-enum { LEAST_DETAIL = 1 << 14, PLAIN_DETAIL = 1 << 17, MOST_DETAIL = 1 << 22 };
+enum { LEAST_DETAIL = 1 << 14, PLAIN_DETAIL = 1 << 17, MOST_DETAIL = 1 << 20 };
 
 static size_t longest_side(const mote_piece *piece)
 {
@@ -53,11 +53,11 @@ static bool is_sliver(const mote_piece *piece)
     return piece->sides[0] + piece->sides[1] + piece->sides[2] > 40 * piece->area;
 }
 
-/* Some jitter hides the pattern of the cuts. The centres of slivers line up, so they get all of it. */
+/* With less jitter than this, a regular mesh shows through as stripes. Slivers need all of it. */
 mote_site mote_piece_site(const mote_piece *piece)
 {
     /* Slivers share their random numbers. These steps, Roberts's R2 sequence, keep a row of them even. */
-    return site_within(piece, piece->random + piece->triangle * 0xc13f91e1U, is_sliver(piece) ? 1 : 0.5f);
+    return site_within(piece, piece->random + piece->triangle * 0xc13f91e1U, is_sliver(piece) ? 1 : 0.87f);
 }
 
 typedef struct tally {
@@ -126,7 +126,7 @@ static void count_pieces(cutting *job)
     mote_pieces *pieces = job->pieces;
     const size_t triangles = pieces->work->mesh->triangle_count,
                  wanted = MOTE_MAX(pieces->work->desc->count, LEAST_DETAIL);
-    const size_t detail = MOTE_MIN(wanted, MOTE_MIN(PLAIN_DETAIL + wanted / 32, MOST_DETAIL / 4));
+    const size_t detail = MOTE_MIN(wanted, MOTE_MIN(PLAIN_DETAIL + wanted / 32, MOST_DETAIL));
     for (double area = pieces->surface->area;; area = MOTE_MAX(pieces->area, area / 8)) {
         job->piece_area = (float)(area / (double)detail);
         job->least_area = (float)(area / (double)wanted / 8);
@@ -139,7 +139,7 @@ static void count_pieces(cutting *job)
             pieces->count += count;
             pieces->area += job->tallies[i].area;
         }
-        if (pieces->area > area / 2 || pieces->surface->area / job->piece_area > MOST_DETAIL / 4)
+        if (pieces->area > area / 2 || pieces->surface->area / job->piece_area > MOST_DETAIL)
             return;
     }
 }

@@ -194,8 +194,8 @@ static float area_when_filled(const spreading *job)
     const double share = (double)job->count / (double)job->work->out->count;
     const float area =
         job->count > 1 ? typical_area(job->sources->position, STRIDE, job->count) : SPECK * SPECK;
-    double power = job->count == 2 ? 2 : 2.0 / 3;
-    if (job->count >= 8 * WINDOW && area > 0)
+    double power = job->count == 2 ? 2 : job->count == 3 ? 1 : 2.0 / 3;
+    if (job->count / 8 >= WINDOW && area > 0)
         power =
             mote_log(typical_area(job->sources->position, (size_t)8 * STRIDE, job->count / 8) / area + 1e-9) /
             mote_log(8);
@@ -229,7 +229,7 @@ static bool thin(spreading *job)
         const size_t choices = MOTE_MIN(job->count, MOTE_MAX(CHOICES * out->count, MANY_CHOICES));
         for (size_t i = 0; i < choices; i++)
             job->sources[i] = job->sources[(uint64_t)i * job->count / choices];
-        const size_t step = choices / out->count;
+        const size_t step = MOTE_MAX(choices / out->count, 1);
         const float area = typical_area(job->sources->position, step * STRIDE, choices / step);
         if (!mote_thin(job->work, job->sources, choices, out->count, sqrtf(area), job->farthest))
             return false;

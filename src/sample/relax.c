@@ -7,7 +7,7 @@
 enum { RUN = 1 << 15, GRAIN = 1024, MOST_CANDIDATES = 96, STEPS = 7 };
 
 /* In spacings. */
-#define SEARCH_RADIUS 1.5f
+#define SEARCH_RADIUS 1.55f
 #define REACH 0.89f
 /* Overshooting settles sooner, but leaves a tremor that the last step must not. */
 #define GAIN 0.7f
@@ -130,7 +130,7 @@ static void step(void *context, size_t begin, size_t end, uint32_t worker)
         count = MOTE_MIN(end - begin, MOTE_MOST_MOVED);
         for (size_t i = 0; i < count; i += MOTE_FLOCK)
             MOTE_PICK_KERNEL(job->work->host, mote_push_apart)
-            (job->flocks + (begin + i) / MOTE_FLOCK, job->places, &job->push, moves + i);
+        (job->flocks + (begin + i) / MOTE_FLOCK, job->places, &job->push, moves + i);
         job->mover(job->context, job->first + begin, count, moves, positions);
         for (size_t i = 0; i < count; i++)
             job->new_places[begin + i] = place_of(job, positions[i]);

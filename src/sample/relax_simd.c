@@ -12,15 +12,20 @@ void MOTE_KERNEL(mote_push_apart)(const mote_flock *flock, const uint32_t *place
     const uint32_t first = flock->first, *own = places + first;
     const float reach = push->reach;
     float sums[3][MOTE_FLOCK] = {0}, touching[MOTE_FLOCK] = {0};
+    /* Plain loads are faster than the gather instructions. */
+    uint32_t others[MOTE_MOST_NEIGHBORS][MOTE_FLOCK];
+    for (uint32_t row = 0; row < flock->rows; row++)
+        for (int i = 0; i < MOTE_FLOCK; i++)
+            others[row][i] = ((const volatile uint32_t *)places)[flock->neighbors[row][i]];
     for (uint32_t row = 0; row < flock->rows; row++) {
         MOTE_VECTOR_LOOP
         for (int32_t i = 0; i < MOTE_FLOCK; i++) {
             const int32_t neighbor = (int32_t)flock->neighbors[row][i], self = (int32_t)first + i;
             /* Parts points that are in one place. */
             const float nudge = neighbor < self ? 0.25f : neighbor > self ? -0.25f : 0;
-            const float x = offset_along(own[i], places[neighbor], 0) + nudge;
-            const float y = offset_along(own[i], places[neighbor], 1) + nudge / 2;
-            const float z = offset_along(own[i], places[neighbor], 2) + nudge / 4;
+            const float x = offset_along(own[i], others[row][i], 0) + nudge;
+            const float y = offset_along(own[i], others[row][i], 1) + nudge / 2;
+            const float z = offset_along(own[i], others[row][i], 2) + nudge / 4;
             const float overlap = reach / sqrtf(x * x + y * y + z * z + 0.01f) - 1;
             const float share = overlap > 0 ? overlap : 0;
             sums[0][i] += share * x;

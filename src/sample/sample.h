@@ -26,7 +26,8 @@ typedef struct mote_sample_desc {
     bool lit; /* work out normals and openness; otherwise no normals, and full openness */
 } mote_sample_desc;
 
-/* Neighbours in `out` are neighbours in space, at every scale. Checks the mesh. */
+/* Neighbours in `out` are neighbours in space, at every scale. Checks the mesh. A volume has no normals;
+ * where the mesh encloses nothing, its surface is sampled. Points get no normals either. */
 bool mote_sample(const mote_host *host, const mote_mesh *mesh, const mote_sample_desc *desc, mote_cloud *out,
                  mote_error *error);
 

@@ -55,9 +55,11 @@ static void cross_edge(const mote_surface *surface, walker *at, size_t far_corne
     const mote_vector behind = mote_corner_position(surface, first + apex) - origin;
     const mote_vector ahead = mote_corner_position(surface, far_corner) - origin;
     float *weights = (float *)&at->weights, *change = (float *)&at->change;
-    const float inward = -change[apex] * surface->areas[at->triangle] / surface->areas[next];
+    /* Nothing here scales a vector by change[apex]: for WebAssembly, clang 14 would load it after the stores.
+     */
+    const float ratio = surface->areas[at->triangle] / surface->areas[next], inward = -change[apex] * ratio;
     const float along =
-        change[to] + mote_dot(change[apex] * behind - inward * ahead, edge) / mote_square(edge);
+        change[to] + change[apex] * mote_dot(behind + ratio * ahead, edge) / mote_square(edge);
     const size_t is_same_way = surface->corners[3 * next + after(far_apex)] == surface->corners[first + from];
     const size_t far_to = after(far_apex + is_same_way), far_from = 3 - far_apex - far_to;
     const float share = MOTE_CLAMP(weights[to], 0, 1);
@@ -73,7 +75,7 @@ static void cross_edge(const mote_surface *surface, walker *at, size_t far_corne
 void mote_surface_walk(const mote_surface *surface, const mote_site *from, const mote_vector *moves,
                        size_t count, mote_site *to)
 {
-    walker walkers[MOTE_MOST_WALKERS], *moving[MOTE_MOST_WALKERS];
+    walker walkers[MOTE_MOST_WALKERS], *moving[MOTE_MOST_WALKERS] = {0};
     for (size_t i = 0; i < count; i++) {
         walkers[i] = start(surface, from[i], moves[i]);
         moving[i] = walkers + i;
