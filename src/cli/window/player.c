@@ -1,0 +1,287 @@
+#define _POSIX_C_SOURCE 200809L
+#include "cli/window/player.h"
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "scene/camera.h"
+#include <math.h>
+#include <motefx/files.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+void mote_player_say(mote_player *player, mote_tone tone, double seconds, const char *format, ...)
+{
+    mote_news *news = &player->news;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(news->text, sizeof news->text, format, arguments);
+    va_end(arguments);
+    news->serial++;
+    news->tone = tone;
+    news->until = mote_seconds() + seconds;
+    if (tone == MOTE_TONE_BAD)
+        fprintf(stderr, "motefx: %s\n", news->text);
+}
+
+static const char *without_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash && strncmp(path, "text:", 5) != 0 ? slash + 1 : path;
+}
+
+const char *mote_player_name(const mote_player *player)
+{
+    return without_folder(*player->watch.path ? player->watch.path : player->request->operands[0]);
+}
+
+mote_span mote_player_span(const mote_player *player)
+{
+    return player->morph.duration > 0 ? player->morph : (mote_span){0, mote_scene_period(player->scene)};
+}
+
+/* The time stays within the loop, so that a reload with another period keeps its place. */
+void mote_player_seek(mote_player *player, double time)
+{
+    const double period = mote_scene_period(player->scene);
+    player->time = player->morph.duration > 0    ? MOTE_MAX(time, player->morph.start)
+                   : time >= 0 && time <= period ? time
+                                                 : time - period * floor(time / period);
+}
+
+bool mote_player_open(const mote_host *host, const mote_script *script, const mote_request *request,
+                      uint64_t graphics_memory, mote_player *out, mote_error *error)
+{
+    *out = (mote_player){.host = host,
+                         .request = request,
+                         .graphics_memory = graphics_memory,
+                         .playing = !request->given[MOTE_FLAG_AT]};
+    if (strcmp(request->command, "play") == 0)
+        mote_watch_start(&out->watch, request->operands[0]);
+    mote_script *own = mote_script_copy(script, error);
+    if (!own)
+        return false;
+    own->host = *host;
+    out->scene = mote_request_scene(own, request, graphics_memory, error);
+    mote_script_destroy(own);
+    if (out->scene)
+        mote_player_seek(out, request->at);
+    return out->scene;
+}
+
+static void remove_errand(const mote_host *host, mote_errand **slot)
+{
+    mote_errand *errand = *slot;
+    *slot = errand->next;
+    mote_target_destroy(errand->target);
+    mote_scene_destroy(errand->scene);
+    mote_script_destroy(errand->script);
+    mote_free(host, errand);
+}
+
+void mote_player_close(mote_player *player)
+{
+    mote_task_stop(&player->task);
+    while (player->errands)
+        remove_errand(player->host, &player->errands);
+    mote_scene_destroy(player->scene);
+}
+
+/* The new errand takes the place of any for the same body, or of any other for a scene. */
+static void add_errand(mote_player *player, const char *path, const mote_errand *wanted)
+{
+    mote_error error;
+    mote_errand *errand = mote_alloc(player->host, 1, sizeof *errand + strlen(path) + 1, &error), **slot;
+    if (!errand) {
+        mote_player_say(player, MOTE_TONE_BAD, MOTE_BAD_NEWS_SECONDS, "%s", error.message);
+        return;
+    }
+    *errand = *wanted;
+    memcpy(errand->path, path, strlen(path) + 1);
+    for (slot = &player->errands; *slot;) {
+        const bool replaced = (*slot)->is_scene == errand->is_scene && (*slot)->body == errand->body;
+        const bool started = slot == &player->errands && player->task.running;
+        if (replaced && started)
+            player->task.cancelled = true;
+        if (replaced && !started)
+            remove_errand(player->host, slot);
+        else
+            slot = &(*slot)->next;
+    }
+    *slot = errand;
+}
+
+void mote_player_reload(mote_player *player)
+{
+    add_errand(player, player->watch.path, &(mote_errand){.is_scene = true});
+}
+
+static float along_row(vec4 row, vec3 point)
+{
+    return dot(vec3(row.x, row.y, row.z), point) + row.w;
+}
+
+static uint32_t nearest_body(const mote_scene *scene, const mote_view *view, float x, float y)
+{
+    mote_camera camera;
+    uint32_t nearest = 0;
+    float least = INFINITY;
+    if (!mote_camera_at(scene, view, view->time, &camera, NULL))
+        return 0;
+    for (uint32_t body = 0; body < scene->body_count; body++)
+        for (uint32_t i = 0; i < scene->bodies[body].placement_count; i++) {
+            const mote_placement *placement = &scene->bodies[body].placements[i];
+            const vec3 middle = add(placement->position, vec3(0, 0.4f * (float)placement->scale, 0));
+            const float depth = along_row(camera.row_w, middle);
+            const float distance = hypotf(along_row(camera.row_x, middle) / depth - x,
+                                          along_row(camera.row_y, middle) / depth - y);
+            if (depth > 0 && distance < least) {
+                least = distance;
+                nearest = body;
+            }
+        }
+    return nearest;
+}
+
+void mote_player_drop(mote_player *player, const char **paths, int count, const mote_view *view, float x,
+                      float y)
+{
+    uint32_t body = nearest_body(player->scene, view, x, y);
+    for (int i = 0; i < count; i++) {
+        const char *dot = strrchr(paths[i], '.');
+        const bool is_scene = dot && (strcasecmp(dot, ".json") == 0 || strcasecmp(dot, ".mote") == 0);
+        add_errand(
+            player, paths[i],
+            &(mote_errand){.is_scene = is_scene, .body = is_scene ? 0 : body++ % player->scene->body_count});
+    }
+}
+
+/* The command line's flags apply to a dropped scene too. The result borrows `path`. */
+static mote_request request_for(const mote_player *player, const char **path)
+{
+    mote_request request = *player->request;
+    if (**path) {
+        request.command = "play";
+        request.operands = path;
+        request.operand_count = 1;
+    }
+    return request;
+}
+
+static bool prepare_scene(void *context, mote_error *error)
+{
+    const mote_player *player = context;
+    mote_errand *errand = player->errands;
+    const char *path = errand->path;
+    const mote_request request = request_for(player, &path);
+    errand->scene = mote_request_scene(errand->script, &request, player->graphics_memory, error);
+    return errand->scene;
+}
+
+/* Nothing changes the scene while a task runs, so this may read it beside the renderer. */
+static bool prepare_target(void *context, mote_error *error)
+{
+    const mote_player *player = context;
+    mote_errand *errand = player->errands;
+    const size_t count = mote_scene_particle_count(player->scene, errand->body);
+    float *positions = mote_alloc(player->host, count, 3 * sizeof *positions, error);
+    /* These options were chosen for another file. */
+    const mote_target_desc desc = {
+        errand->path, errand->body, "part=;animation=", positions, count, mote_file_loader()};
+    if (positions && mote_scene_evaluate(player->scene, errand->body, errand->time,
+                                         &(mote_particles){.count = count, .positions = positions}, error))
+        errand->target = mote_target_create(mote_scene_script(player->scene), &desc, error);
+    mote_free(player->host, positions);
+    return errand->target;
+}
+
+/* A fault in the scene's own file is shown until it is mended. */
+static void report_failure(mote_player *player, const mote_error *error)
+{
+    const bool lasts = player->errands->is_scene && strcmp(player->errands->path, player->watch.path) == 0;
+    mote_player_say(player, MOTE_TONE_BAD, lasts ? INFINITY : MOTE_BAD_NEWS_SECONDS, "%s", error->message);
+}
+
+static void report_scene(mote_player *player)
+{
+    const char *path = player->errands->path;
+    const bool is_another = strcmp(path, player->watch.path) != 0;
+    if (is_another)
+        mote_watch_start(&player->watch, path);
+    mote_player_seek(player, is_another ? 0 : player->time);
+    mote_player_say(player, MOTE_TONE_GOOD, MOTE_GOOD_NEWS_SECONDS, "%s %s",
+                    is_another ? "Opened" : "Reloaded", mote_player_name(player));
+}
+
+/* Deals with the first errand at once, or leaves the task running on it. */
+static void begin_errand(mote_player *player)
+{
+    mote_errand *errand = player->errands;
+    const char *path = errand->path;
+    const mote_request request = request_for(player, &path);
+    mote_error error;
+    errand->time = player->time;
+    if (!errand->is_scene) {
+        errand->body %= player->scene->body_count; /* a reload may have come between */
+    } else if (!(errand->script = mote_request_script(player->host, &request, &error))) {
+        report_failure(player, &error);
+        return;
+    } else if (errand->may_reuse && mote_scene_rescript(player->scene, errand->script, NULL)) {
+        report_scene(player);
+        return;
+    }
+    mote_player_say(player, MOTE_TONE_BUSY, INFINITY, "Preparing %s",
+                    *path ? without_folder(path) : mote_player_name(player));
+    mote_task_start(&player->task, player->host->jobs.workers,
+                    errand->is_scene ? prepare_scene : prepare_target, player);
+}
+
+static void finish_errand(mote_player *player)
+{
+    mote_errand *errand = player->errands;
+    mote_error *error = &player->task.error;
+    if (!player->task.succeeded) {
+        report_failure(player, error);
+    } else if (errand->is_scene) {
+        mote_scene *old = player->scene;
+        player->scene = errand->scene;
+        player->morph = (mote_span){0, 0};
+        errand->scene = old;
+        report_scene(player);
+    } else {
+        const mote_retarget_desc desc = {
+            .body = errand->body, .time = player->time, .target = errand->target};
+        errand->target = NULL;
+        if (!mote_scene_retarget(player->scene, &desc, error)) {
+            report_failure(player, error);
+            return;
+        }
+        player->morph = mote_scene_transition(player->scene, errand->body);
+        player->morph.duration = MOTE_MAX(player->morph.duration, 0.1);
+        player->playing = true;
+        mote_player_say(player, MOTE_TONE_GOOD, MOTE_GOOD_NEWS_SECONDS, "Morphing to %s",
+                        without_folder(errand->path));
+    }
+}
+
+bool mote_player_update(mote_player *player, double now)
+{
+    bool changed = false;
+    if (mote_watch_saved(&player->watch, now))
+        add_errand(player, player->watch.path, &(mote_errand){.is_scene = true, .may_reuse = true});
+    if (mote_task_collect(&player->task)) {
+        changed = !player->task.cancelled && !mote_interrupted_status();
+        if (changed)
+            finish_errand(player);
+        remove_errand(player->host, &player->errands);
+    }
+    while (player->errands && !player->task.running) {
+        begin_errand(player);
+        changed = true;
+        if (!player->task.running)
+            remove_errand(player->host, &player->errands);
+    }
+    return changed;
+}
