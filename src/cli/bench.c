@@ -19,6 +19,12 @@ static bool time_frames(mote_renderer *renderer, const mote_scene *scene, double
     mote_span span = {0, 0};
     for (uint32_t body = 0; body < mote_scene_body_count(scene) && !span.duration; body++)
         span = mote_scene_transition(scene, body);
+    /* A GPU that idled through the preparation takes a few tenths of a second to reach its speed. */
+    if (!mote_renderer_draw(renderer, scene, span.start + span.duration / 2, error))
+        return false;
+    for (const double until = mote_seconds() + (renderer->cpu ? 0 : 0.5); mote_seconds() < until;)
+        if (!mote_renderer_draw(renderer, scene, span.start + span.duration / 2, error))
+            return false;
     for (int step = 0; step < TIMES; step++) {
         /* Just inside both ends, where a hold would be cheaper. */
         const double time = span.start + span.duration * (1e-4 + (1 - 2e-4) * step / (TIMES - 1));

@@ -45,6 +45,7 @@ static void set_projection(const dressing *d, const mote_transform *t, Uniforms 
     u->width = (float)d->frame->view->width;
     u->lines = (float)d->frame->view->height;
     u->near = 0.04f * min(camera->distance, 4);
+    u->per_near = 1 / u->near;
     u->largest = u->lines;
     u->size_over_depth = d->options->perspective ? camera->pixels_a_unit : 0;
     u->size_fixed = d->options->perspective ? 0 : d->pixels_a_unit;
@@ -166,7 +167,8 @@ static mote_stage_set set_mark(const dressing *d, float depth, mote_draw *draw)
         draw->stamp =
             one_size ? (uint32_t)max(nearest(2 * min(u->from.size * u->size_fixed, u->largest)), 1) : 0;
         draw->usual_weight = weight;
-        return MOTE_STAGE(hard);
+        u->largest = draw->stamp ? 0.5f * (float)draw->stamp : u->largest;
+        return draw->stamp ? MOTE_STAGE(stamp) : MOTE_STAGE(hard);
     }
     const mote_stage_set solid = draw->occludes ? MOTE_STAGE(solid) : 0;
     if (draw->usual_size < 0.4f && spacing * d->scale * d->camera->pixels_a_unit < DUST_SPACING * depth &&

@@ -102,12 +102,13 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     u->velocity_scale = from->facts.velocity_scale;
     u->stagger_end = end;
 
-    const bool straight =
-        u->swirl == 0 && (effect->stage == MOTE_STAGE_morph || effect->stage == MOTE_STAGE_scatter);
+    const bool straight = (effect->stage == MOTE_STAGE_morph || effect->stage == MOTE_STAGE_scatter) &&
+                          u->swirl == 0 && u->spread == 0 && options->easing == MOTE_EASING_LINEAR &&
+                          scene->options.motion_blur == 0;
     out->stages = MOTE_STAGE(unpack) | (straight ? MOTE_STAGE(line) : (mote_stage_set)1 << effect->stage);
     if (options->effect == MOTE_EFFECT_hold)
         return;
-    out->stages |= MOTE_STAGE(timing) | (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
+    out->stages |= (straight ? 0 : MOTE_STAGE(timing)) | (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
                    (from->velocities ? MOTE_STAGE(coast) : 0);
     if (options->stagger != MOTE_STAGGER_RANDOM && u->spread > 0) {
         set_stagger(options, sub(high, low), u);

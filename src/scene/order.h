@@ -11,6 +11,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* With fewer, a block spread over sixteen times the patch shares too few pixels to gain. */
+enum { MOTE_BANDED_FROM = 24000000 };
+
 typedef struct mote_order {
     uint32_t block_shift;
     uint32_t shuffled_count, banded_count; /* whole blocks, and whole sixteens of them */

@@ -11,7 +11,7 @@
 #include "motion/prelude.h"
 #include "motion/shared/words.h"
 
-enum { DEFAULT_COUNT = 200000, ALWAYS_BANDED_FROM = 4000000 };
+enum { DEFAULT_COUNT = 200000 };
 
 typedef struct packing {
     const mote_cloud *cloud;
@@ -181,7 +181,7 @@ bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source sour
             return false;
         count = cloud.count;
         const packing job = {.cloud = &cloud,
-                             .order = mote_order_of(count, body->banded || count >= ALWAYS_BANDED_FROM)};
+                             .order = mote_order_of(count, body->banded && count >= MOTE_BANDED_FROM)};
         const blending blend = {previous, mote_first_pose(body), 1.0f / (float)(shapes_left-- + 1), job.order,
                                 NULL};
         previous = recipe->pose = previous ? next_pose(host, &recipe->options, blend, job, ordinal, error)

@@ -21,9 +21,11 @@ STAGE(timing)
     return p;
 }
 
-/* A morph with no swirl. */
+/* Timing and motion in one, where there is no easing, stagger, swirl or blur. */
 STAGE(line)
 {
+    p.blend = saturate(U.time / (U.shortest + p.pace * (U.longest - U.shortest)));
+    p.flight = square(arch(p.blend));
     p.position = mix3(p.from, p.to, p.blend);
     return p;
 }

@@ -90,4 +90,8 @@ STRUCT(Uniforms)
     float hidden_weight;                /* of a particle with no openness */
     float unit;                         /* what a density of 1 comes to in a sum */
     float rim_fade;
+    float per_near;
+    float unused_0;
+    float unused_1;
+    float unused_2;
 };

@@ -1,12 +1,20 @@
 /* The compute renderer: compute shaders move the particles, and add integers as the CPU renderer does. */
 #include "base/error.h"
 #include "render/gl/renderer.h"
+#include "scene/order.h"
 #include "shader_sources.h"
 
 /* Each one's binding is its number plus two; the first two are the step's ends. */
 enum { SUMS, FLAGS, NEAREST, STAMPS, STAMP_FLAGS };
 enum { SIZES_LOCATION = 100, RUN_LOCATION = 101 };
-enum { THREADS = 256, MOST_ROUNDS = 32, GROUPS_WANTED = 1000, MOST_GROUPS_ACROSS = 32768, WIDEST_STAMP = 16 };
+enum {
+    THREADS = 256,
+    A_ROUND = 2 * THREADS,
+    MOST_ROUNDS = 16,
+    GROUPS_WANTED = 900,
+    MOST_GROUPS_ACROSS = 32768,
+    WIDEST_STAMP = 16
+};
 
 #define FAR_BITS 0x7f000000U
 #define BARRIERS (GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT)
@@ -84,7 +92,7 @@ static bool clear(mote_gl *gl, int sums, int flags, pass_size size, mote_error *
 static uint32_t rounds_for(size_t count)
 {
     uint32_t rounds = 1;
-    while (rounds < MOST_ROUNDS && count / (2 * (size_t)rounds * THREADS) >= GROUPS_WANTED)
+    while (rounds < MOST_ROUNDS && count / (2 * (size_t)rounds * A_ROUND) >= GROUPS_WANTED)
         rounds *= 2;
     return rounds;
 }
@@ -92,7 +100,8 @@ static uint32_t rounds_for(size_t count)
 /* Whether neighbours in memory are likely to be far apart on the screen. */
 static bool is_scattered(const mote_moment *moment)
 {
-    return (moment->from->facts.flags | moment->to->facts.flags) & MOTE_SCATTERED;
+    return moment->from->count < MOTE_BANDED_FROM ||
+           ((moment->from->facts.flags | moment->to->facts.flags) & MOTE_SCATTERED);
 }
 
 /* `stamp` is the side of the squares that single pixels stand for. */
@@ -104,18 +113,19 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
     flags |= mote_gl_set_draw(gl, draw) | MOTE_SHADER(COMPUTE) | (stamp > 1 ? MOTE_SHADER(DOT) : 0) |
              (nearest ? 0 : MOTE_SHADER(CACHED));
     flags |= !(flags & MOTE_SHADER(DOT)) && draw->largest_size > 8 ? MOTE_SHADER(LARGE) : 0;
-    flags |= is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0;
+    flags |= (is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0) |
+             (frame->finish.additive ? MOTE_SHADER(ADDITIVE) : 0);
     const mote_gl_program *program =
         mote_gl_use(gl, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
                     MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, error);
     if (!program)
         return false;
-    const uint32_t rounds = rounds_for(moment->from->count), run = rounds * THREADS;
-    const vec4 values = {(float)draw->image_level, moment->from->details ? 3.0f : 2.0f, (float)(stamp - 1),
-                         0};
+    const uint32_t rounds = rounds_for(moment->from->count), run = rounds * A_ROUND;
+    const vec4 values = {(float)draw->image_level, moment->from->details ? 3.0f : 2.0f,
+                         0.5f * (float)stamp - 1, 0};
     gl->api.Uniform4fv(program->values, 1, &values.x);
-    gl->api.Uniform4ui(SIZES_LOCATION, frame->view->width + stamp - 1, gl->frames_drawn, 0,
-                       MOTE_MIN(0x80000000U / run, 1U << 23));
+    gl->api.Uniform4ui(SIZES_LOCATION, frame->view->width + stamp - 1, gl->frames_drawn,
+                       frame->view->height + stamp - 1, MOTE_MIN(0x80000000U / run, 1U << 23));
     const mote_gl_upload *from = mote_gl_uploaded(gl, moment->from->facts.content);
     const mote_gl_upload *to = mote_gl_uploaded(gl, moment->to->facts.content);
     for (uint32_t chunk = 0; chunk < from->chunk_count; chunk++) {

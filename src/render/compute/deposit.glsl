@@ -6,6 +6,8 @@
 #define THREADS 256u
 #define SLOTS 1024u
 #define EMPTY 0xffffffffu
+/* Added light has no use for the density. */
+#define CHANNELS (ADDITIVE == 1 ? 3u : 4u)
 layout(local_size_x = 256) in;
 
 /* x: the first particle's index, y: how many, z: that padded, w: rounds for a workgroup */
@@ -13,19 +15,19 @@ layout(location = 101) uniform uvec4 run;
 
 layout(std430, binding = 0) readonly buffer From
 {
-    uvec2 from_words[];
+    uvec4 from_words[];
 };
 layout(std430, binding = 1) readonly buffer To
 {
-    uvec2 to_words[];
+    uvec4 to_words[];
 };
 layout(std430, binding = 0) readonly buffer FromDetails
 {
-    uint from_details[];
+    uvec2 from_details[];
 };
 layout(std430, binding = 1) readonly buffer ToDetails
 {
-    uint to_details[];
+    uvec2 to_details[];
 };
 layout(std430, binding = 2) buffer Sums
 {
@@ -51,7 +53,7 @@ void look_at(uint pixel, uint channel, uint amount)
     }
 }
 
-#if SCATTERED && DOT && !NEAREST && defined(GL_NV_shader_thread_shuffle) && defined(GL_NV_shader_thread_group)
+#if SCATTERED && DOT && !NEAREST && defined(GL_NV_shader_thread_shuffle) && defined(GL_NV_gpu_shader5)
 #define SHARES_STRAYS 1
 uint stray_pixel = EMPTY;
 uvec4 stray;
@@ -75,7 +77,7 @@ void send_strays()
     rows = (own & 1u) != 0u ? rows.yxwz : rows;
     rows = (own & 2u) != 0u ? rows.zwxy : rows;
     for (uint turn = 0u; turn < 4u; turn++)
-        if (pixels[turn] != EMPTY)
+        if (pixels[turn] != EMPTY && own < CHANNELS)
             atomicAdd(sums[4u * pixels[turn] + own], rows[turn]);
     stray_pixel = EMPTY;
 }
@@ -94,6 +96,14 @@ uvec4 whole_numbers(vec4 values)
 #define PLANE (SLOTS + 8u)
 shared uint owners[SLOTS];
 shared uint cache[4u * PLANE];
+
+bool claims(uint slot, uint pixel)
+{
+    uint owner = owners[slot];
+    if (owner == EMPTY)
+        owner = atomicCompSwap(owners[slot], EMPTY, pixel);
+    return owner == pixel || owner == EMPTY;
+}
 #endif
 
 void put(uvec2 at, vec4 amounts, float depth, uint random)
@@ -110,22 +120,27 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
     uvec4 whole = whole_numbers(amounts);
     uint bits = whole.x | whole.y | whole.z | whole.w;
 #if CACHED
-    uint slot = (at.x + 39u * at.y) & (SLOTS - 1u);
-    uint owner = owners[slot];
-    if (owner == EMPTY)
-        owner = atomicCompSwap(owners[slot], EMPTY, pixel);
+    uint slot = (at.x + 45u * at.y) & (SLOTS - 1u);
+    bool owned = claims(slot, pixel);
+#if !SHARES_STRAYS
+    if (!owned) {
+        slot = (slot + SLOTS / 2u + 22u) & (SLOTS - 1u);
+        owned = claims(slot, pixel);
+    }
+#endif
     /* Only deposits too small to fill a slot's sum may use it. */
-    if ((owner == pixel || owner == EMPTY) && bits < sizes.w) {
+    if (owned && bits < sizes.w) {
         atomicAdd(cache[slot], whole.x);
         atomicAdd(cache[slot + PLANE], whole.y);
         atomicAdd(cache[slot + 2u * PLANE], whole.z);
-        atomicAdd(cache[slot + 3u * PLANE], whole.w);
+        if (CHANNELS == 4u)
+            atomicAdd(cache[slot + 3u * PLANE], whole.w);
         return;
     }
 #endif
     if (bits >= 8388608u || looks(bits, random)) {
         whole = uvec4(amounts + 0.5);
-        for (uint channel = 0u; channel < 4u; channel++)
+        for (uint channel = 0u; channel < CHANNELS; channel++)
             look_at(pixel, channel, whole[channel]);
         return;
     }
@@ -133,7 +148,7 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
     stray_pixel = pixel;
     stray = whole;
 #else
-    for (uint channel = 0u; channel < 4u; channel++)
+    for (uint channel = 0u; channel < CHANNELS; channel++)
         atomicAdd(sums[4u * pixel + channel], whole[channel]);
 #endif
 #endif
@@ -168,36 +183,47 @@ void draw_queue()
 }
 #endif
 
-Particle load_particle(uint index)
+/* The words of two particles, so that loads are as wide as they can be. */
+struct Pair {
+    uvec4 from, to;
+    uvec2 from_detail, to_detail, velocity;
+};
+
+Pair load_pair(uint pair)
 {
-    Particle p;
-    p.index = run.x + index;
-    uvec2 from = from_words[index];
-    uvec2 to = HELD == 1 ? from : to_words[index];
-    p.from_xy = from.x;
-    p.from_zc = from.y;
-    p.to_xy = to.x;
-    p.to_zc = to.y;
+    Pair words;
+    words.from = from_words[pair];
+    words.to = HELD == 1 ? words.from : to_words[pair];
 #if DETAILED
-    p.from_detail = from_details[2u * run.z + index];
-    p.to_detail = HELD == 1 ? p.from_detail : to_details[2u * run.z + index];
+    words.from_detail = from_details[run.z + pair];
+    words.to_detail = HELD == 1 ? words.from_detail : to_details[run.z + pair];
 #endif
 #if MOVING
-    p.velocity = from_details[uint(values[0].y) * run.z + index];
+    words.velocity = from_details[uint(values[0].y) * run.z / 2u + pair];
 #endif
-    return p;
+    return words;
 }
 
-void draw_particle(Particle p)
+void draw_particle(Pair words, uint pair, uint which)
 {
+    Particle p;
+    p.index = run.x + 2u * pair + which;
+    p.from_xy = words.from[2u * which];
+    p.from_zc = words.from[2u * which + 1u];
+    p.to_xy = words.to[2u * which];
+    p.to_zc = words.to[2u * which + 1u];
+    p.from_detail = words.from_detail[which];
+    p.to_detail = words.to_detail[which];
+    p.velocity = words.velocity[which];
     RUN_STAGES
     float weight = p.weight * (NEAREST == 1 ? p.occludes : 1.0);
     vec4 deposit = deposit_of(p.color, weight, U.unit);
 #if DOT
-    /* A stamp goes on its last pixel, in sums that are that much wider. */
-    vec2 at = vec2(p.x, p.y) + (p.size - 0.5);
-    if (is_visible(at.x, at.y, 0.0, weight, U.width + values[0].z, U.lines + values[0].z))
-        put(whole_numbers(at.xyxy - 0.5).xy, deposit, p.depth, p.random);
+    /* A stamp goes on its last pixel, in sums that are that much wider. Off the picture, `at` is huge. */
+    precise vec2 rounded = (vec2(p.x, p.y) + values[0].z) + 12582912.0;
+    uvec2 at = floatBitsToUint(rounded) - 0x4b400000u;
+    if (at.x < sizes.x && at.y < sizes.z && weight > 0.0)
+        put(at, deposit, p.depth, p.random);
 #else
     vec4 mark = vec4(p.x, p.y, p.size, p.depth);
     vec4 box = footprint(p.x, p.y, p.size);
@@ -217,6 +243,18 @@ void draw_particle(Particle p)
 #endif
 }
 
+void take_turn(Pair words, uint pair, uint which)
+{
+    if (2u * pair + which < run.y)
+        draw_particle(words, pair, which);
+#if SHARES_STRAYS
+    send_strays();
+#endif
+#if LARGE
+    draw_queue();
+#endif
+}
+
 void main()
 {
     uint thread = gl_LocalInvocationIndex;
@@ -230,26 +268,20 @@ void main()
     queued = 0u;
 #endif
     barrier();
-    uint index = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * run.w * THREADS + thread;
-    /* Each particle is asked for a round before it is drawn, to hide the wait for memory. */
-    uint last = min(index + (run.w - 1u) * THREADS, run.y - 1u);
-    Particle next = load_particle(min(index, last));
-    for (uint turn = 0u; turn < run.w; turn++, index += THREADS) {
-        Particle p = next;
-        next = load_particle(min(index + THREADS, last));
-        if (index < run.y)
-            draw_particle(p);
-#if SHARES_STRAYS
-        send_strays();
-#endif
-#if LARGE
-        draw_queue();
-#endif
+    uint pair = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * run.w * THREADS + thread;
+    /* Each pair is asked for a round before it is drawn, to hide the wait for memory. */
+    uint last = min(pair + (run.w - 1u) * THREADS, run.z / 2u - 1u);
+    Pair next = load_pair(min(pair, last));
+    for (uint turn = 0u; turn < run.w; turn++, pair += THREADS) {
+        Pair words = next;
+        next = load_pair(min(pair + THREADS, last));
+        take_turn(words, pair, 0u);
+        take_turn(words, pair, 1u);
     }
 #if CACHED
     barrier();
     /* Four neighbouring threads take one pixel, so that its sums go out as one request. */
-    uint lot = hash(run.x + index - thread);
+    uint lot = hash(run.x + pair - thread);
     for (uint slot = thread >> 2; slot < SLOTS; slot += THREADS / 4u) {
         uint amount = cache[slot + (thread & 3u) * PLANE];
         if (amount == 0u)

@@ -18,7 +18,7 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
     char *at = head, *const end = head + LONGEST_HEAD;
     at += mote_format(at, LONGEST_HEAD, "#version %s\n#define VERTEX %d\n",
                       kind == GL_COMPUTE_SHADER ? "430\n#extension GL_NV_shader_thread_shuffle : "
-                                                  "enable\n#extension GL_NV_shader_thread_group : enable"
+                                                  "enable\n#extension GL_NV_gpu_shader5 : enable"
                       : gl->traits.is_es        ? "300 es"
                                                 : "330",
                       kind == GL_VERTEX_SHADER);

@@ -41,9 +41,10 @@ FN float coverage_reach(float size, float softness, bool is_round)
 /* What a particle adds to a pixel that it covers. Bounded, so that one deposit cannot wrap a sum. */
 FN vec4 deposit_of(vec3 color, float weight, float unit)
 {
-    float amount = clamp(weight * unit, 0.0f, 33554432.0f);
-    vec3 light = vec3(clamp(color.x, 0.0f, 32.0f), clamp(color.y, 0.0f, 32.0f), clamp(color.z, 0.0f, 32.0f));
-    return vec4(light.x * amount, light.y * amount, light.z * amount, amount);
+    float amount = saturate(weight * (unit * (1.0f / 33554432.0f))) * 33554432.0f;
+    float most = 32.0f * amount;
+    vec3 share = scale(color, 1.0f / 32.0f);
+    return vec4(saturate(share.x) * most, saturate(share.y) * most, saturate(share.z) * most, amount);
 }
 
 FN bool is_visible(float x, float y, float reach, float weight, float width, float lines)

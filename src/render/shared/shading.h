@@ -60,11 +60,11 @@ STAGE(project)
     float depth = along(U.row_w, p.position);
     p.depth = max(depth, U.near);
     float inverse = 1.0f / p.depth;
-    p.x = clamp(along(U.row_x, p.position) * inverse, -1e6f, 1e6f);
-    p.y = clamp(along(U.row_y, p.position) * inverse, -1e6f, 1e6f);
+    p.x = along(U.row_x, p.position) * inverse;
+    p.y = along(U.row_y, p.position) * inverse;
     p.size = mix(U.from.size, U.to.size, p.blend) * (U.size_over_depth * inverse + U.size_fixed);
     /* Fades before the near plane, so that a particle does not pop as it passes the lens. */
-    p.weight = p.weight * saturate((depth - U.near) * (1.0f / U.near));
+    p.weight = p.weight * saturate(depth * U.per_near - 1.0f);
     return p;
 }
 
@@ -121,14 +121,25 @@ STAGE(defocus)
     return p;
 }
 
-/* Whole pixels, as GL points are. */
-STAGE(hard)
+FN Particle on_whole_pixels(Particle p, float size)
 {
-    p.size = 0.5f * max(nearest(2.0f * min(p.size, U.largest)), 1.0f);
-    p.x = nearest(p.x - p.size) + p.size;
-    p.y = nearest(p.y - p.size) + p.size;
+    p.size = size;
+    p.x = nearest(p.x - size) + size;
+    p.y = nearest(p.y - size) + size;
     p.occludes = 1.0f;
     return p;
+}
+
+/* A hard square, as GL's points are. */
+STAGE(hard)
+{
+    return on_whole_pixels(p, 0.5f * max(nearest(2.0f * min(p.size, U.largest)), 1.0f));
+}
+
+/* The same, where all are of one size. */
+STAGE(stamp)
+{
+    return on_whole_pixels(p, U.largest);
 }
 
 /* With dozens of particles to a pixel, each goes whole to one of its four pixels, by lot. */
