@@ -9,7 +9,7 @@
 /* Of a particle: its side over the spacing, and its density. */
 #define GLOW_SIDE 0.76f
 #define GLOW_DENSITY 2.8f
-#define SOLID_SIDE 1.2f
+#define SOLID_SIDE 1.12f
 #define SOLID_DENSITY 6.0f
 /* Neighbours this close, in pixels, are drawn as dust. */
 #define DUST_SPACING 0.25f
@@ -205,8 +205,9 @@ void mote_dress(const mote_frame *frame, const mote_body *body, const mote_place
     set_lights(&d, &t, draw->mirrored, u);
     dress_end(&d, moment->from, placement, &u->from);
     dress_end(&d, moment->to, placement, &u->to);
-    u->size_variation =
-        (float)mote_unless_auto(options->size_variation, isnan(options->point_size) ? 0.7 : 0);
+    u->size_variation = (float)mote_unless_auto(options->size_variation, !isnan(options->point_size) ? 0
+                                                                         : d.solid                   ? 0.2
+                                                                                                     : 0.7);
 
     const float depth = max(dot(vec3(u->row_w.x, u->row_w.y, u->row_w.z), u->center) + u->row_w.w,
                             0.25f * d.camera->distance);

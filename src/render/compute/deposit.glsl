@@ -96,14 +96,6 @@ uvec4 whole_numbers(vec4 values)
 #define PLANE (SLOTS + 8u)
 shared uint owners[SLOTS];
 shared uint cache[4u * PLANE];
-
-bool claims(uint slot, uint pixel)
-{
-    uint owner = owners[slot];
-    if (owner == EMPTY)
-        owner = atomicCompSwap(owners[slot], EMPTY, pixel);
-    return owner == pixel || owner == EMPTY;
-}
 #endif
 
 void put(uvec2 at, vec4 amounts, float depth, uint random)
@@ -120,16 +112,12 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
     uvec4 whole = whole_numbers(amounts);
     uint bits = whole.x | whole.y | whole.z | whole.w;
 #if CACHED
-    uint slot = (at.x + 45u * at.y) & (SLOTS - 1u);
-    bool owned = claims(slot, pixel);
-#if !SHARES_STRAYS
-    if (!owned) {
-        slot = (slot + SLOTS / 2u + 22u) & (SLOTS - 1u);
-        owned = claims(slot, pixel);
-    }
-#endif
+    uint slot = (at.x + 35u * at.y) & (SLOTS - 1u);
+    uint owner = owners[slot];
+    if (owner == EMPTY)
+        owner = atomicCompSwap(owners[slot], EMPTY, pixel);
     /* Only deposits too small to fill a slot's sum may use it. */
-    if (owned && bits < sizes.w) {
+    if ((owner == pixel || owner == EMPTY) && bits < sizes.w) {
         atomicAdd(cache[slot], whole.x);
         atomicAdd(cache[slot + PLANE], whole.y);
         atomicAdd(cache[slot + 2u * PLANE], whole.z);

@@ -131,8 +131,10 @@ FN floats4 only_where(floats4 values, ints4 mask)
 
 FN floats4 nearer_where(floats4 nearest, float depth, floats4 coverage)
 {
-    const ints4 wins = (coverage > OCCLUDING_COVERAGE) & (depth < nearest);
-    return only_where(nearest, ~wins) + only_where((floats4){0} + depth, wins);
+    /* Depths are positive, so their bits are in the same order as they are. */
+    const words4 old = (words4)nearest, offered = (words4)(floats4){depth, depth, depth, depth} |
+                                                  ~(words4)(coverage > OCCLUDING_COVERAGE);
+    return (floats4)LESSER(words4, old, offered);
 }
 
 FN words16 spread_over_four(floats4 deposit, floats4 coverage)
@@ -156,15 +158,15 @@ FN void lay_small(const target *t, mote_pass pass, const marks *m)
         }
         floats4 corners = *(const floats4 *)m->corners[i];
         if (pass != MOTE_PASS_SUM) {
-            float *upper = nearest + pixel, *lower = upper + stride;
-            floats4 front = {upper[0], upper[1], lower[0], lower[1]};
-            corners =
-                pass == MOTE_PASS_NEAREST ? corners : only_where(corners, depth[i] - thickness <= front);
+            floats2 *upper = (floats2 *)(nearest + pixel), *lower = (floats2 *)(nearest + pixel + stride);
+            floats4 front = __builtin_shufflevector(*upper, *lower, 0, 1, 2, 3);
             if (pass == MOTE_PASS_NEAREST) {
                 front = nearer_where(front, depth[i], corners);
-                upper[0] = front[0], upper[1] = front[1], lower[0] = front[2], lower[1] = front[3];
+                *upper = __builtin_shufflevector(front, front, 0, 1);
+                *lower = __builtin_shufflevector(front, front, 2, 3);
                 continue;
             }
+            corners = only_where(corners, depth[i] - thickness <= front);
         }
         const floats4 deposit = *(const floats4 *)m->deposits[i];
         const words16 amounts = spread_over_four(deposit, corners);
@@ -297,6 +299,8 @@ void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer
     note_tiles(canvas, occluders ? layer->occluded : layer->summed, &m);
     if (pass == MOTE_PASS_SUM)
         lay(&t, MOTE_PASS_SUM, &m, large);
+    else if (occluders)
+        lay(&t, MOTE_PASS_NEAREST, &m, large);
     else
-        lay(&t, pass, &m, large);
+        lay(&t, MOTE_PASS_SUM_UNHIDDEN, &m, large);
 }

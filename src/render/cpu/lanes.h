@@ -5,6 +5,7 @@
 #include "render/cpu/canvas.h"
 
 #define LANES(type, count) __attribute__((vector_size((count) * sizeof(type)), aligned(4), may_alias))
+typedef float floats2 LANES(float, 2);
 typedef float floats4 LANES(float, 4);
 typedef float floats8 LANES(float, 8);
 typedef float floats16 LANES(float, 16);
