@@ -75,25 +75,27 @@ static void cross_edge(const mote_surface *surface, walker *at, size_t far_corne
 void mote_surface_walk(const mote_surface *surface, const mote_site *from, const mote_vector *moves,
                        size_t count, mote_site *to)
 {
-    walker walkers[MOTE_MOST_WALKERS], *moving[MOTE_MOST_WALKERS] = {0};
+    walker walkers[MOTE_MOST_WALKERS];
+    uint8_t moving[MOTE_MOST_WALKERS] = {0};
     for (size_t i = 0; i < count; i++) {
         walkers[i] = start(surface, from[i], moves[i]);
-        moving[i] = walkers + i;
+        moving[i] = (uint8_t)i;
     }
     for (size_t crossings = 0, left = count; left && crossings < MOST_CROSSINGS; crossings++) {
         size_t at_edges = 0;
         for (size_t i = 0; i < left; i++) {
             moving[at_edges] = moving[i];
-            at_edges += advance(moving[i]);
+            at_edges += advance(walkers + moving[i]);
         }
         left = 0;
         for (size_t i = 0; i < at_edges; i++) {
-            walker *at = moving[i];
+            const uint8_t index = moving[i];
+            walker *at = walkers + index;
             const uint32_t far_corner = surface->across[3 * (size_t)at->triangle + at->apex];
-            const size_t index = (size_t)(at - walkers);
+
             if (far_corner != MOTE_NONE) {
                 cross_edge(surface, at, far_corner);
-                moving[left++] = at;
+                moving[left++] = index;
             } else if (!crossings) {
                 at->weights = (at->weights + (mote_vector){0, from[index].u, from[index].v}) / 2;
             }
