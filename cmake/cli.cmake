@@ -8,3 +8,19 @@ motefx_sources(cli_sources cli)
 add_executable(motefx ${cli_sources})
 motefx_configure(motefx)
 target_link_libraries(motefx PRIVATE motefx_load motefx_write motefx_headless motefx_core)
+
+# -o page.html needs the web runtime inside the program. Without it, the program can say what is missing.
+include(${CMAKE_CURRENT_LIST_DIR}/web.cmake)
+set(runtime_source ${PROJECT_BINARY_DIR}/generated/page_runtime.c)
+if(MOTEFX_WEB_MISSING)
+  file(CONFIGURE OUTPUT ${runtime_source} CONTENT [[#include "cli/baked.h"
+const char mote_page_runtime[] = "@MOTEFX_WEB_MISSING@";
+const uint32_t mote_page_runtime_size = 0;
+]])
+else()
+  add_custom_command(OUTPUT ${runtime_source} DEPENDS ${MOTEFX_PAGE_RUNTIME} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs
+    COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs ${MOTEFX_PAGE_RUNTIME} ${runtime_source}
+    VERBATIM)
+  add_dependencies(motefx motefx_web)
+endif()
+target_sources(motefx PRIVATE ${runtime_source})

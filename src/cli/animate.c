@@ -1,6 +1,7 @@
 /* morph, crumble, play and the other effects: a scene to whatever -o names. */
 #define _POSIX_C_SOURCE 200809L
 #include "base/error.h"
+#include "cli/baked.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/renderer.h"
@@ -184,9 +185,7 @@ static bool export_scene(mote_script *script, const mote_scene *plan, const mote
     switch (request->output.kind) {
     case MOTE_OUTPUT_PLY: return export_points(script, &frames, error);
     case MOTE_OUTPUT_HTML:
-    case MOTE_OUTPUT_MOTE:
-        return mote_fail(error, MOTE_ERROR_UNSUPPORTED, "%s: this format cannot be written yet",
-                         request->output.path);
+    case MOTE_OUTPUT_MOTE: return mote_export_baked(script, request, error);
     default: return export_pictures(script, plan, &frames, error);
     }
 }

@@ -1,9 +1,10 @@
 /* From a request to a script, and a scene. */
 #define _POSIX_C_SOURCE 200809L
+#include "bake/bake.h"
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "scene/scene.h"
+#include "native/load.h"
 #include <motefx/files.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,36 @@ static bool names_a_scene(const mote_request *request)
     return strcmp(request->command, "play") == 0 ||
            (strcmp(request->command, "bench") == 0 && request->operand_count == 1 &&
             (has_extension(name, ".json") || has_extension(name, ".mote")));
+}
+
+static bool names_a_baked_scene(const mote_request *request)
+{
+    return names_a_scene(request) && has_extension(request->operands[0], ".mote");
+}
+
+static bool load_script(mote_script *script, const mote_request *request, mote_error *error)
+{
+    const char *path = request->operands[0];
+    if (!names_a_baked_scene(request))
+        return mote_script_load(script, path, error);
+    mote_arena arena = {.host = &script->host};
+    mote_bytes file;
+    const bool done = mote_load_file(&arena, path, &file.data, &file.size, error) &&
+                      (mote_baked_script(script, file, error) || mote_fail_in(error, "%s", path));
+    mote_arena_free(&arena);
+    return done;
+}
+
+static mote_scene *load_baked_scene(const mote_script *script, const char *path, const mote_scene_desc *desc,
+                                    mote_error *error)
+{
+    mote_arena arena = {.host = &script->host};
+    mote_bytes file;
+    mote_scene *scene = mote_load_file(&arena, path, &file.data, &file.size, error)
+                            ? mote_baked_scene(script, file, desc, error)
+                            : NULL;
+    mote_arena_free(&arena);
+    return scene;
 }
 
 static bool add_shapes(mote_script *script, const mote_request *request, mote_error *error)
@@ -46,7 +77,7 @@ static bool add_shapes(mote_script *script, const mote_request *request, mote_er
 mote_script *mote_request_script(const mote_host *host, const mote_request *request, mote_error *error)
 {
     mote_script *script = mote_script_create(host, error);
-    bool done = script && (names_a_scene(request) ? mote_script_load(script, request->operands[0], error)
+    bool done = script && (names_a_scene(request) ? load_script(script, request, error)
                                                   : add_shapes(script, request, error));
     for (int i = 0; done && i < request->assignment_count; i++)
         done = mote_script_set(script, request->assignments[i].path, request->assignments[i].value, error);
@@ -87,8 +118,10 @@ mote_scene *mote_request_scene(const mote_script *script, const mote_request *re
                                uint64_t graphics_memory, mote_error *error)
 {
     mote_progress_say("preparing particles");
-    mote_scene *scene = mote_scene_create(
-        script, &(mote_scene_desc){mote_file_loader(), free_memory(), graphics_memory}, error);
+    const mote_scene_desc desc = {mote_file_loader(), free_memory(), graphics_memory};
+    mote_scene *scene = names_a_baked_scene(request)
+                            ? load_baked_scene(script, request->operands[0], &desc, error)
+                            : mote_scene_create(script, &desc, error);
     mote_progress_clear();
     if (!scene && names_a_scene(request))
         mote_error_prefix(error, "%s", request->operands[0]);

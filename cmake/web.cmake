@@ -1,0 +1,109 @@
+# The core as WebAssembly, the npm package around it in web/dist of the build folder, and the script that
+# `-o page.html` embeds. Sets MOTEFX_WEB_MISSING to the tools that are absent, and then builds nothing.
+if(NOT TARGET motefx_gl)
+  include(${CMAKE_CURRENT_LIST_DIR}/gl.cmake)
+endif()
+
+set(MOTEFX_WEB_MISSING "")
+foreach(tool node:nodejs clang:clang wasm-ld:lld wasm-opt:binaryen esbuild:esbuild)
+  string(REPLACE ":" ";" tool ${tool})
+  list(GET tool 0 name)
+  list(GET tool 1 package)
+  find_program(MOTEFX_WEB_${name} ${name} PATHS ${PROJECT_SOURCE_DIR}/node_modules/.bin)
+  if(NOT MOTEFX_WEB_${name})
+    list(APPEND MOTEFX_WEB_MISSING ${package})
+  endif()
+endforeach()
+find_file(MOTEFX_WEB_LIBC libc.a PATHS /usr/lib/wasm32-wasi /usr/share/wasi-sysroot/lib/wasm32-wasi NO_DEFAULT_PATH)
+find_path(MOTEFX_WEB_LIBC_HEADERS wasi/api.h
+  PATHS /usr/include/wasm32-wasi /usr/share/wasi-sysroot/include NO_DEFAULT_PATH)
+find_path(MOTEFX_WEB_GL_HEADERS GL/glcorearb.h)
+if(NOT MOTEFX_WEB_LIBC OR NOT MOTEFX_WEB_LIBC_HEADERS)
+  list(APPEND MOTEFX_WEB_MISSING wasi-libc)
+endif()
+if(NOT MOTEFX_WEB_GL_HEADERS)
+  list(APPEND MOTEFX_WEB_MISSING libgl-dev)
+endif()
+list(JOIN MOTEFX_WEB_MISSING " " MOTEFX_WEB_MISSING)
+if(MOTEFX_WEB_MISSING)
+  message(WARNING "The web package and -o page.html are left out, for lack of: ${MOTEFX_WEB_MISSING}")
+  return()
+endif()
+
+# A file goes in the first module whose pattern it matches. `player` and `sampler` make up motefx.wasm;
+# the others are side modules, which a page fetches when it first calls into one.
+set(web_modules
+  "none=base/pool|gl/native|gl/guest|bake/write|script_print"
+  "cpu=render/cpu/|wasm/cpu"
+  "motion=motion/.*_simd|scene/(derive|heap|retarget)|wasm/(change|halve)"
+  "baked=bake/(block|crc|read)|wasm/baked"
+  "sprite=scene/sprite"
+  "shapes=sample/(builtin|volume|points|thin)|read/(picture|stencil)|script_read|wasm/scene_file"
+  "sampler=read/(gltf/|reader)|src/(sample|pair)/|scene/(shapes|paint)|base/(order|shape|cloud)|wasm/prepare"
+  "formats=src/read/"
+  "player=.")
+# Where the time goes. Everything else is compiled for size.
+set(web_hot "_simd\\.c|bake/block|render/cpu/bloom")
+
+set(web_folder ${PROJECT_BINARY_DIR}/web)
+set(web_flags -std=c11 -flto -fvisibility=hidden -nostdlibinc -isystem ${MOTEFX_WEB_LIBC_HEADERS}
+  -idirafter ${MOTEFX_WEB_GL_HEADERS} -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -mmutable-globals
+  -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra $<$<BOOL:${MOTEFX_WERROR}>:-Werror>
+  -I${web_folder}/generated -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+  -I${PROJECT_BINARY_DIR}/generated -DMOTE_VERSION="${PROJECT_VERSION}")
+
+set(web_shaders ${web_folder}/generated/shader_sources.h)
+add_custom_command(OUTPUT ${web_shaders} DEPENDS ${shader_header} ${PROJECT_SOURCE_DIR}/web/build/shaders.mjs
+  COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/shaders.mjs ${shader_header} ${web_shaders} VERBATIM)
+
+motefx_sources(web_sources base read sample pair motion scene bake render/cpu render/gl render/points)
+file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
+set(web_objects "")
+foreach(source ${web_sources} ${web_glue})
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+  foreach(entry IN LISTS web_modules)
+    string(REGEX MATCH "^([a-z]+)=(.*)" unused "${entry}")
+    set(module ${CMAKE_MATCH_1})
+    if(name MATCHES "${CMAKE_MATCH_2}")
+      break()
+    endif()
+  endforeach()
+  if(module STREQUAL "none")
+    continue()
+  endif()
+  # Clang makes position-independent WebAssembly only under this target's name.
+  set(own_flags --target=wasm32-unknown-emscripten -D__wasi__ -fPIC)
+  if(module MATCHES "player|sampler")
+    set(own_flags --target=wasm32-wasi)
+  endif()
+  if(name MATCHES "${web_hot}")
+    list(APPEND own_flags -O2)
+  else()
+    list(APPEND own_flags -Oz)
+  endif()
+  string(REPLACE "/" "_" name ${name})
+  set(object ${web_folder}/objects/${module}/${name}.o)
+  file(MAKE_DIRECTORY ${web_folder}/objects/${module})
+  add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d
+    COMMAND ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -MD -MF ${object}.d -c ${source} -o ${object}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  if(name MATCHES "src_render_(gl|points)")
+    add_custom_command(OUTPUT ${object} APPEND DEPENDS ${web_shaders})
+  endif()
+  list(APPEND web_objects ${object})
+endforeach()
+
+add_custom_command(OUTPUT ${web_folder}/wasm/modules.json
+  DEPENDS ${web_objects} ${PROJECT_SOURCE_DIR}/web/build/link.mjs
+  COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/link.mjs ${web_folder}/wasm ${MOTEFX_WEB_wasm-ld}
+          ${MOTEFX_WEB_wasm-opt} ${MOTEFX_WEB_LIBC} ${web_objects}
+  COMMENT "Linking the WebAssembly modules" VERBATIM)
+
+file(GLOB_RECURSE web_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/src/*.ts)
+set(MOTEFX_PAGE_RUNTIME ${web_folder}/page.js)
+add_custom_command(OUTPUT ${MOTEFX_PAGE_RUNTIME}
+  DEPENDS ${web_folder}/wasm/modules.json ${web_scripts} ${PROJECT_SOURCE_DIR}/web/build/bundle.mjs
+          ${PROJECT_SOURCE_DIR}/web/build/options.mjs
+  COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/bundle.mjs ${web_folder} ${MOTEFX_WEB_esbuild}
+  COMMENT "Bundling the web package" VERBATIM)
+add_custom_target(motefx_web DEPENDS ${MOTEFX_PAGE_RUNTIME})

@@ -1,0 +1,229 @@
+/* A .mote file to a scene. The checksum catches accidents; nothing here trusts it. */
+#include "bake/block.h"
+#include "bake/settings.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "read/reader.h"
+#include "scene/order.h"
+#include <string.h>
+
+typedef struct reader {
+    mote_bytes rest;
+    const mote_host *host;
+    const mote_scene_desc *limits;
+    uint64_t stored; /* bytes of poses so far */
+    mote_error *error;
+} reader;
+
+static bool damaged(const reader *in, const char *cause)
+{
+    return mote_fail(in->error, MOTE_ERROR_FORMAT, "the baked scene is damaged: %s", cause);
+}
+
+static bool take(reader *in, size_t size, mote_bytes *out)
+{
+    if (size > in->rest.size)
+        return mote_fail(in->error, MOTE_ERROR_TRUNCATED, "the baked scene ends early");
+    *out = (mote_bytes){in->rest.data, size};
+    in->rest = (mote_bytes){in->rest.data + size, in->rest.size - size};
+    return true;
+}
+
+static bool take_counted(reader *in, mote_bytes *out)
+{
+    return take(in, 4, out) && take(in, mote_load_u32(out->data), out);
+}
+
+static bool read_script(reader *in, mote_script *script)
+{
+    const mote_bytes file = in->rest;
+    mote_bytes part;
+    if (file.size && memcmp(file.data, MOTE_BAKED_MAGIC, MOTE_MIN(file.size, MOTE_BAKED_MAGIC_SIZE)) != 0)
+        return mote_fail(in->error, MOTE_ERROR_FORMAT, "this is not a baked scene; -o NAME.mote makes one");
+    if (!take(in, MOTE_BAKED_MAGIC_SIZE + 4, &part))
+        return false;
+    const uint32_t version = mote_load_u32(part.data + MOTE_BAKED_MAGIC_SIZE);
+    if (version != MOTE_BAKED_VERSION)
+        return mote_fail(in->error, MOTE_ERROR_UNSUPPORTED,
+                         "it is a baked scene of version %u, and this motefx reads version %d", version,
+                         MOTE_BAKED_VERSION);
+    if (in->rest.size < 4 ||
+        mote_crc32(0, file.data, file.size - 4) != mote_load_u32(file.data + file.size - 4))
+        return damaged(in, "it was cut short or altered, so its checksum is wrong");
+    in->rest.size -= 4;
+    if (take_counted(in, &part) && mote_settings_read(script, part, in->error))
+        return true;
+    /* A bad option here is the file's fault, not the caller's. */
+    if (in->error && in->error->kind == MOTE_ERROR_ARGUMENT)
+        in->error->kind = MOTE_ERROR_FORMAT;
+    return false;
+}
+
+bool mote_baked_script(mote_script *script, mote_bytes file, mote_error *error)
+{
+    return read_script(&(reader){.rest = file, .error = error}, script);
+}
+
+typedef struct decoding {
+    mote_bytes *blocks; /* one that is bad gets a size of 0 */
+    mote_block_model *models;
+    mote_record *records;
+} decoding;
+
+static void decode_block(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    const decoding *job = context;
+    mote_bytes *block = &job->blocks[begin / MOTE_BLOCK_RECORDS];
+    if (!mote_block_decode(*block, &job->models[worker], job->records + begin, end - begin))
+        block->size = 0;
+}
+
+static const mote_record *read_records(reader *in, mote_arena *arena, size_t count)
+{
+    const size_t blocks = mote_block_count(count);
+    decoding job;
+    if (!(job.blocks = mote_arena_alloc(arena, blocks, sizeof *job.blocks, in->error)))
+        return NULL;
+    for (size_t i = 0; i < blocks; i++)
+        if (!take_counted(in, &job.blocks[i]) ||
+            (job.blocks[i].size < MOTE_BLOCK_SMALLEST && !damaged(in, "a block is too short")))
+            return NULL;
+    if (!(job.records = mote_arena_alloc(arena, count, sizeof *job.records, in->error)) ||
+        !(job.models =
+              mote_arena_alloc(arena, MOTE_MAX(in->host->jobs.workers, 1), sizeof *job.models, in->error)))
+        return NULL;
+    mote_parallel_for(in->host, count, MOTE_BLOCK_RECORDS, decode_block, &job);
+    for (size_t i = 0; i < blocks; i++)
+        if (!job.blocks[i].size && !damaged(in, "a block does not decode"))
+            return NULL;
+    return job.records;
+}
+
+typedef struct unpacking {
+    mote_baked_shape shape;
+    const mote_record *records;
+    size_t count;
+} unpacking;
+
+static vec3 unfolded_normal(const uint16_t *fields)
+{
+    const float u = (float)fields[MOTE_BAKED_NORMAL_U] - 63, v = (float)fields[MOTE_BAKED_NORMAL_V] - 63;
+    const float z = 63 - fabsf(u) - fabsf(v);
+    return z < 0 ? vec3(copysignf(63 - fabsf(v), u), copysignf(63 - fabsf(u), v), z) : vec3(u, v, z);
+}
+
+static void fill_from_records(const void *context, mote_batch *batch)
+{
+    const unpacking *job = context;
+    const mote_order order = mote_order_of(job->count, job->shape.flags & MOTE_BAKED_BANDED);
+    const float step = mote_baked_step(&job->shape);
+    for (size_t i = 0; i < MOTE_MIN(job->count - batch->first, (size_t)MOTE_BATCH); i++) {
+        const uint16_t *fields = job->records[mote_order_source(order, (uint32_t)(batch->first + i))].fields;
+        const uint32_t green = fields[MOTE_BAKED_GREEN] & 255;
+        for (int k = 0; k < 3; k++)
+            batch->position[k][i] = job->shape.min[k] + step * (float)fields[k];
+        mote_set_lane(batch->color, i,
+                      mote_rgb(((green + fields[MOTE_BAKED_RED_LESS_GREEN]) & 255) | green << 8 |
+                               (green + fields[MOTE_BAKED_BLUE_LESS_GREEN]) << 16));
+        mote_set_lane(batch->normal, i, unfolded_normal(fields));
+        batch->openness[i] = (float)fields[MOTE_BAKED_OPENNESS] / 15;
+        batch->loose[i] = (float)fields[MOTE_BAKED_LOOSE] / 7;
+    }
+}
+
+static bool is_sound(const mote_baked_shape *shape)
+{
+    const float largest = 1e15f;
+    bool sound = shape->flags < 2 * MOTE_BAKED_BANDED && shape->spacing > 0 && shape->spacing < largest;
+    for (int k = 0; k < 3; k++)
+        sound &= -largest < shape->min[k] && shape->min[k] <= shape->max[k] && shape->max[k] < largest;
+    return sound;
+}
+
+static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
+{
+    unpacking job = {.count = count};
+    mote_bytes head;
+    if (!take(in, sizeof job.shape, &head))
+        return NULL;
+    memcpy(&job.shape, head.data, sizeof job.shape);
+    if (!is_sound(&job.shape) && !damaged(in, "a shape's bounds or flags make no sense"))
+        return NULL;
+    const uint32_t flags = job.shape.flags;
+    mote_pose_facts facts = {.spacing = job.shape.spacing, .presence = 1, .color = job.shape.color};
+    facts.flags = (flags & MOTE_BAKED_ONE_COLOR ? MOTE_ONE_COLOR : MOTE_HAS_DETAILS) |
+                  (mote_is_lit(&body->options) ? MOTE_HAS_DETAILS : 0) |
+                  (flags & MOTE_BAKED_MODEL_COLOR ? MOTE_MODEL_COLOR : 0) |
+                  (flags & MOTE_BAKED_BANDED ? MOTE_BANDED : 0);
+    memcpy(facts.min, job.shape.min, sizeof facts.min);
+    memcpy(facts.max, job.shape.max, sizeof facts.max);
+    mote_arena arena = {.host = in->host};
+    job.records = read_records(in, &arena, count);
+    mote_pose *pose =
+        job.records ? mote_pose_build(in->host, &facts, false, count, fill_from_records, &job, in->error)
+                    : NULL;
+    mote_arena_free(&arena);
+    return pose;
+}
+
+static bool read_sprite(reader *in, mote_body *body)
+{
+    mote_arena arena = {.host = in->host};
+    const mote_record *records = read_records(in, &arena, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
+    body->sprite = records ? mote_alloc(in->host, 1, sizeof *body->sprite, in->error) : NULL;
+    for (size_t i = 0; body->sprite && i < MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE; i++) {
+        float value[4];
+        for (int k = 0; k < 4; k++)
+            value[k] = MOTE_MIN((float)records[i].fields[k] / MOTE_BAKED_STEPS, 1);
+        body->sprite->texels[i] = vec4(value[0], value[1], value[2], value[3]);
+    }
+    if (body->sprite)
+        mote_sprite_finish(body->sprite);
+    mote_arena_free(&arena);
+    return body->sprite;
+}
+
+static bool read_body(reader *in, mote_body *body)
+{
+    mote_bytes head;
+    if (!take(in, 8, &head))
+        return false;
+    const uint64_t count = mote_load_u32(head.data);
+    uint32_t shapes = 0;
+    for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
+        shapes += !recipe->source;
+        in->stored += 12 * count;
+    }
+    if (!count || count > mote_option_table[MOTE_OPTION_count].high || shapes != mote_load_u32(head.data + 4))
+        return damaged(in, "its particles do not match its options");
+    if (!mote_memory_fits(count, in->stored + count * sizeof(mote_record), in->limits->memory_limit, "main",
+                          in->error) ||
+        !mote_memory_fits(count, in->stored, in->limits->graphics_memory_limit, "graphics", in->error))
+        return false;
+    for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+        if (!recipe->source && !(mote_progress(in->host, "reading", 0, in->error) &&
+                                 (recipe->pose = read_shape(in, body, (size_t)count))))
+            return false;
+    return !*body->options.sprite_image || read_sprite(in, body);
+}
+
+mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const mote_scene_desc *desc,
+                             mote_error *error)
+{
+    reader in = {.rest = file, .host = &script->host, .limits = desc, .error = error};
+    mote_script *own = mote_script_create(in.host, error);
+    mote_scene *scene = own && read_script(&in, own) ? mote_scene_plan(own, error) : NULL;
+    mote_script_destroy(own);
+    bool done = scene;
+    for (uint32_t i = 0; done && i < scene->body_count; i++)
+        done = read_body(&in, &scene->bodies[i]);
+    if (done && (!in.rest.size || damaged(&in, "there is more after the last body"))) {
+        if (mote_scene_rescript(scene, script, error))
+            return scene;
+        if (error && error->kind == MOTE_ERROR_UNSUPPORTED)
+            mote_error_set(error, MOTE_ERROR_UNSUPPORTED,
+                           "these options need other particles than the baked ones; bake it again with them");
+    }
+    mote_scene_destroy(scene);
+    return NULL;
+}

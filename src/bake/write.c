@@ -1,0 +1,221 @@
+/* A scene to a .mote file. */
+#include "bake/block.h"
+#include "bake/settings.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "scene/moment.h"
+#include "scene/order.h"
+#include <string.h>
+
+typedef struct file_name {
+    struct file_name *next;
+    const char *whole, *last_part, *stored;
+} file_name;
+
+typedef struct writer {
+    const mote_scene *scene;
+    mote_sink sink;
+    mote_arena arena;
+    file_name *names;
+    uint32_t crc;
+    mote_error *error;
+} writer;
+
+static bool put(writer *out, const void *data, size_t size)
+{
+    out->crc = mote_crc32(out->crc, data, size);
+    return out->sink.write(out->sink.user, data, size, out->error);
+}
+
+static bool put_number(writer *out, size_t number)
+{
+    return put(out, &(uint32_t){(uint32_t)number}, 4);
+}
+
+/* A baked scene gets published, so it must not tell where its author keeps things. Two files of one name
+ * must still differ, or they would be taken for one shape. */
+static const char *without_folder(writer *out, const char *whole)
+{
+    const char *slash = strrchr(whole, '/'), *last_part = slash && slash[1] ? slash + 1 : whole;
+    unsigned namesakes = 0;
+    for (const file_name *known = out->names; known; known = known->next) {
+        if (strcmp(known->whole, whole) == 0)
+            return known->stored;
+        namesakes += strcmp(known->last_part, last_part) == 0;
+    }
+    const size_t size = strlen(last_part) + 16;
+    file_name *name = mote_arena_alloc(&out->arena, 1, sizeof *name + size, out->error);
+    if (!name)
+        return NULL;
+    mote_format((char *)(name + 1), size, "%u/%s", namesakes + 1, last_part);
+    *name = (file_name){out->names, whole, last_part, namesakes ? (char *)(name + 1) : last_part};
+    out->names = name;
+    return name->stored;
+}
+
+static bool drop_folders(writer *out, mote_node *node)
+{
+    for (mote_setting *setting = node->settings; setting; setting = setting->next)
+        if (mote_option_table[setting->name.id].type == MOTE_TYPE_FILE &&
+            strncmp(setting->text, "text:", 5) != 0 && !(setting->text = without_folder(out, setting->text)))
+            return false;
+    for (mote_list list = 0; list < MOTE_LIST_COUNT; list++)
+        for (mote_node *item = node->lists[list]; item; item = item->next)
+            if (!drop_folders(out, item))
+                return false;
+    return true;
+}
+
+static bool put_script(writer *out)
+{
+    mote_script *script = mote_script_copy(out->scene->script, out->error);
+    const size_t size = script && drop_folders(out, &script->root) ? mote_settings_write(script, NULL) : 0;
+    char *text = size ? mote_arena_alloc(&out->arena, size, 1, out->error) : NULL;
+    const bool done = text && put_number(out, mote_settings_write(script, text)) && put(out, text, size);
+    mote_script_destroy(script);
+    return done;
+}
+
+typedef struct coded_block {
+    mote_block_model model;
+    uint8_t *bytes;
+    size_t size;
+} coded_block;
+
+typedef struct coding {
+    const mote_record *records;
+    coded_block *blocks;
+} coding;
+
+static void code_block(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const coding *job = context;
+    coded_block *block = &job->blocks[begin / MOTE_BLOCK_RECORDS];
+    block->size = mote_block_encode(job->records + begin, end - begin, &block->model, block->bytes);
+}
+
+static bool put_records(writer *out, const mote_record *records, size_t count)
+{
+    const mote_host *host = &out->scene->host;
+    const size_t at_once = MOTE_CLAMP(host->jobs.workers, 1, mote_block_count(count));
+    const size_t room = mote_block_room(MOTE_MIN(count, (size_t)MOTE_BLOCK_RECORDS));
+    coded_block *blocks = mote_alloc(host, at_once, sizeof *blocks + room, out->error);
+    bool done = blocks;
+    for (size_t i = 0; done && i < at_once; i++)
+        blocks[i].bytes = (uint8_t *)(blocks + at_once) + i * room;
+    for (size_t first = 0; done && first < count; first += at_once * MOTE_BLOCK_RECORDS) {
+        const size_t taken = MOTE_MIN(count - first, at_once * MOTE_BLOCK_RECORDS);
+        mote_parallel_for(host, taken, MOTE_BLOCK_RECORDS, code_block, &(coding){records + first, blocks});
+        for (size_t i = 0; done && i < mote_block_count(taken); i++)
+            done = put_number(out, blocks[i].size) && put(out, blocks[i].bytes, blocks[i].size);
+        done = done && mote_progress(host, "baking", (float)first / (float)count, out->error);
+    }
+    mote_free(host, blocks);
+    return done;
+}
+
+typedef struct recording {
+    const mote_host *host;
+    mote_moment still;
+    mote_baked_shape shape;
+    mote_record *records;
+} recording;
+
+static uint16_t level_of(float fraction, float top)
+{
+    return (uint16_t)(MOTE_CLAMP(fraction, 0.0f, 1.0f) * top + 0.5f);
+}
+
+static mote_record record_of(const recording *job, const mote_batch *batch, size_t i, float side)
+{
+    mote_record record = {{0}};
+    uint16_t *fields = record.fields;
+    for (int k = 0; k < 3; k++)
+        fields[k] = level_of((batch->position[k][i] - job->shape.min[k]) / side, MOTE_BAKED_STEPS);
+    fields[MOTE_BAKED_GREEN] = level_of(batch->color[1][i], 255);
+    fields[MOTE_BAKED_RED_LESS_GREEN] = level_of(batch->color[0][i], 255) - fields[MOTE_BAKED_GREEN];
+    fields[MOTE_BAKED_BLUE_LESS_GREEN] = level_of(batch->color[2][i], 255) - fields[MOTE_BAKED_GREEN];
+    if (job->still.from->details) {
+        const uint16_t normal =
+            mote_pack_normal(batch->normal[0][i], batch->normal[1][i], batch->normal[2][i]);
+        fields[MOTE_BAKED_NORMAL_U] = normal & 127;
+        fields[MOTE_BAKED_NORMAL_V] = normal >> 7;
+        fields[MOTE_BAKED_OPENNESS] = level_of(batch->openness[i], 15);
+        fields[MOTE_BAKED_LOOSE] = level_of(batch->loose[i], 7);
+    }
+    return record;
+}
+
+/* Records are in sampling order, where each is near the one before. */
+static void record_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const recording *job = context;
+    const mote_order order = mote_order_of(job->still.from->count, job->shape.flags & MOTE_BAKED_BANDED);
+    const float side = mote_baked_step(&job->shape) * MOTE_BAKED_STEPS;
+    mote_batch batch = {0};
+    for (batch.first = begin; batch.first < end; batch.first += MOTE_BATCH) {
+        mote_moment_move(job->host, &job->still, mote_keeping_stages(&job->still), &batch);
+        for (size_t i = 0; i < MOTE_MIN(end - batch.first, (size_t)MOTE_BATCH); i++)
+            job->records[mote_order_source(order, (uint32_t)(batch.first + i))] =
+                record_of(job, &batch, i, side);
+    }
+}
+
+static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose, mote_record *records)
+{
+    const mote_pose_facts *facts = &pose->facts;
+    recording job = {.host = &out->scene->host, .records = records};
+    job.shape.flags = (facts->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |
+                      (facts->flags & MOTE_MODEL_COLOR ? MOTE_BAKED_MODEL_COLOR : 0) |
+                      (facts->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0);
+    job.shape.color = facts->flags & MOTE_ONE_COLOR ? facts->color : 0;
+    job.shape.spacing = facts->spacing;
+    memcpy(job.shape.min, facts->min, sizeof job.shape.min);
+    memcpy(job.shape.max, facts->max, sizeof job.shape.max);
+    mote_options options = body->options;
+    options.effect = MOTE_EFFECT_hold;
+    mote_moment_of_step(out->scene, body, &options, pose, pose, &job.still);
+    mote_parallel_for(job.host, pose->count, MOTE_BLOCK_RECORDS, record_range, &job);
+    return put(out, &job.shape, sizeof job.shape) && put_records(out, records, pose->count);
+}
+
+static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *records)
+{
+    for (size_t i = 0; i < MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE; i++) {
+        const vec4 texel = sprite->texels[i];
+        records[i] =
+            (mote_record){{level_of(texel.x, MOTE_BAKED_STEPS), level_of(texel.y, MOTE_BAKED_STEPS),
+                           level_of(texel.z, MOTE_BAKED_STEPS), level_of(texel.w, MOTE_BAKED_STEPS)}};
+    }
+    return put_records(out, records, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
+}
+
+static bool put_body(writer *out, const mote_body *body)
+{
+    const size_t count = mote_first_pose(body)->count;
+    size_t shapes = 0;
+    for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+        shapes += !recipe->source;
+    mote_record *records =
+        mote_alloc(&out->scene->host, MOTE_MAX(count, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE), sizeof *records,
+                   out->error);
+    bool done = records && put_number(out, count) && put_number(out, shapes);
+    for (const mote_recipe *recipe = body->recipes; done && recipe; recipe = recipe->next)
+        done = recipe->source || put_shape(out, body, recipe->pose, records);
+    done = done && (!body->sprite || put_sprite(out, body->sprite, records));
+    mote_free(&out->scene->host, records);
+    return done;
+}
+
+bool mote_bake(const mote_scene *scene, mote_sink sink, mote_error *error)
+{
+    writer out = {.scene = scene, .sink = sink, .arena.host = &scene->host, .error = error};
+    bool done = put(&out, MOTE_BAKED_MAGIC, MOTE_BAKED_MAGIC_SIZE) && put_number(&out, MOTE_BAKED_VERSION) &&
+                put_script(&out);
+    for (uint32_t i = 0; done && i < scene->body_count; i++)
+        done = put_body(&out, &scene->bodies[i]);
+    mote_arena_free(&out.arena);
+    return done && put_number(&out, out.crc);
+}

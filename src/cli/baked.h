@@ -1,0 +1,14 @@
+/* A baked scene as a file of its own, or inside a page. */
+#ifndef MOTE_CLI_BAKED_H
+#define MOTE_CLI_BAKED_H
+
+#include "cli/arguments.h"
+
+/* The page's script, embedded by the build. Its size is 0 where the build lacked the tools. */
+extern const char mote_page_runtime[];
+extern const uint32_t mote_page_runtime_size;
+
+/* Writes request->output, which is a .mote or an .html. */
+bool mote_export_baked(const mote_script *script, const mote_request *request, mote_error *error);
+
+#endif

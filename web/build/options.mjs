@@ -1,0 +1,60 @@
+// Reads the C tables of options and effects. Run by itself, it writes their TypeScript types.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+function rows(file, macro) {
+    const text = readFileSync(new URL(`../../src/${file}`, import.meta.url), "utf8");
+    return Array.from(text.matchAll(new RegExp(`^${macro}\\(((?:"[^"]*"|[^")])*)\\)`, "gm")), ([, list]) =>
+        list.match(/(?:"[^"]*"\s*)+|[^\s,]+/g).map((item) => item.trim().replace(/"\s*"|"/g, "")));
+}
+
+export const effects = rows("motion/effects.def", "(?:ARRIVE|LEAVE)(?:_AS)?").map((row) => ({ name: row[0], help: row.at(-1) }));
+
+export const options = rows("scene/options.def", "OPTION").map(([, key, type, scope, low, high, choices, initial, help]) =>
+    ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }));
+
+export const atTopLevel = options.filter((option) => !option.scope.endsWith("_ONLY"));
+
+function typeOf({ type, choices, initial }) {
+    const words = [...choices, ...initial === "auto" && !choices.length ? ["auto"] : []].map((word) => `"${word}"`);
+    const forms = {
+        NUMBER: ["number"],
+        WHOLE: ["number", "`${number}${\"k\" | \"M\"}`"],
+        RANGE: ["number", "[low: number, high: number]"],
+        VECTOR: ["[x: number, y: number, z: number]"],
+        FLAG: ["boolean"],
+        CHOICE: [],
+        EFFECT: ["Effect"],
+        COLOR: ["Color"],
+        COLORS: ["Color", "Color[]"],
+        TEXT: ["string"],
+        FILE: ["string"],
+    };
+    return [...forms[type], ...words].join(" | ");
+}
+
+const members = (list) => list.map((option) =>
+    `    /** ${option.help}.${option.initial && ` Default: ${option.initial}.`} */\n    "${option.key}"?: ${typeOf(option)};`).join("\n");
+
+function writeTypes() {
+    const folder = new URL("../src/generated/", import.meta.url);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(new URL("options.ts", folder), `// Made from src/scene/options.def and src/motion/effects.def.
+export type Effect = ${effects.map(({ name }) => `"${name}"`).join(" | ")};
+
+/** Such as "#f80" or "white". */
+export type Color = string & {};
+
+export interface StepOptions {
+${members(options.filter((option) => /STEP|ANY/.test(option.scope)))}
+}
+
+export interface SceneOptions {
+${members(atTopLevel)}
+    /** One effect's option, such as "crumble.duration", or one place's, such as "bodies.0.color". */
+    [path: \`\${Effect | "bodies" | "shapes" | "timeline" | "clones" | "camera.keys"}.\${string}\`]: string | number | boolean | number[] | string[] | undefined;
+}
+`);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeTypes();

@@ -1,0 +1,15 @@
+// What can happen to a scene. The page and the worker that paints for it apply the same changes.
+import type { Argument, Core } from "./core.js";
+
+export type Change = [name: "take_scene" | "set" | "retarget" | "halve", parcels: ArrayBuffer[], ...args: Argument[]];
+
+/** The arguments of web_aim. */
+export type View = [
+    time: number, width: number, height: number, turn: number, tilt: number, approach: number,
+    pointerX: number, pointerY: number, now: number,
+];
+
+export function applyChange(core: Core, [name, parcels, ...args]: Change): void {
+    core.parcels = [...parcels];
+    core.must(name, ...args);
+}

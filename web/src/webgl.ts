@@ -1,0 +1,136 @@
+// The OpenGL ES calls of src/render/gl/api.h, on WebGL 2. Shaders compile in the background: a frame that
+// meets an unfinished one draws nothing, so the page is never made to wait.
+import type { View } from "./change.js";
+import type { Core, Functions } from "./core.js";
+import { failure } from "./error.js";
+
+interface Program extends WebGLProgram {
+    /** Until it is ready. */
+    fence?: WebGLSync | null;
+    settings: (() => void)[];
+    locations: Record<string, WebGLUniformLocation | null>;
+}
+
+/** These only move numbers. */
+const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc DepthMask Disable Enable EnableVertexAttribArray TexParameteri VertexAttribDivisor VertexAttribIPointer Viewport";
+const COMPLETION_STATUS = 0x91b1;
+const MOST_REHEARSED = 64;
+
+export class WebGlRenderer {
+    /** Where the finished picture goes. */
+    framebuffer: WebGLFramebuffer | null = null;
+
+    readonly #core: Core;
+    readonly #gl: WebGL2RenderingContext;
+    readonly #parallel: boolean;
+    #held = false;
+    #rehearsed = MOST_REHEARSED;
+
+    /** Make another after the context has been lost. */
+    constructor(core: Core, gl: WebGL2RenderingContext) {
+        this.#core = core;
+        this.#gl = gl;
+        this.#parallel = !!gl.getExtension("KHR_parallel_shader_compile");
+        const floats = gl.getExtension("EXT_color_buffer_float");
+        gl.getExtension("EXT_color_buffer_half_float");
+        Object.assign(core.functions, this.#calls());
+        const [, largestPoint] = gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null ?? [1, 1];
+        core.must("start_gl", !!(floats && gl.getExtension("EXT_float_blend")), largestPoint);
+    }
+
+    /** From the next frame on, also starts the shaders that the rest of the timeline needs. */
+    rehearse(): void {
+        this.#rehearsed = 0;
+    }
+
+    /** `drawn` is false while a shader compiles. `matrix` is an address, for drawing into a host's scene. */
+    draw(view: View, matrix = 0, x = 0, y = 0): { drawn: boolean; pushing: boolean } {
+        const core = this.#core;
+        const render = (time: number, held: boolean) => {
+            const pushing = !!core.call("aim", time, ...view.slice(1), matrix);
+            this.#held = held;
+            core.must("draw_gl", x, y);
+            return { drawn: !this.#held, pushing };
+        };
+        const result = render(view[0], false);
+        const later = result.drawn && this.#rehearsed < MOST_REHEARSED ? core.call("telling_time", this.#rehearsed++) : -1;
+        if (later >= 0) render(later, true);
+        return result;
+    }
+
+    #isReady(program: Program): boolean {
+        const gl = this.#gl;
+        if (!program.fence) return true;
+        if (gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
+            || (this.#parallel && !gl.getProgramParameter(program, COMPLETION_STATUS))) return false;
+        if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
+            throw failure("graphics", `the graphics driver refused a shader: ${gl.getProgramInfoLog(program)}`);
+        }
+        gl.deleteSync(program.fence);
+        program.fence = null;
+        return true;
+    }
+
+    #calls(): Functions {
+        const core = this.#core;
+        const gl = this.#gl;
+        const byName = gl as unknown as Record<string, (...args: unknown[]) => unknown>;
+        const objects = new Map<number, unknown>();
+        let named = 0;
+        let current: Program;
+
+        const add = (object: unknown) => objects.set(++named, object) && named;
+        const get = (name: number) => (objects.get(name) ?? null) as Program;
+        const remove = (kind: string, name: number) => {
+            byName[`delete${kind}`](get(name));
+            objects.delete(name);
+        };
+        const locate = (name: number) => current.locations[name] ??= gl.getUniformLocation(current, objects.get(name) as string);
+        const forward = (name: string) => byName[name[0].toLowerCase() + name.slice(1)].bind(gl);
+
+        const calls: Functions = {
+            glAttachShader: (program, shader) => gl.attachShader(get(program), get(shader)),
+            glBindBufferBase: (target, index, buffer) => gl.bindBufferBase(target, index, get(buffer)),
+            glBufferData: (target, size, _, usage) => gl.bufferData(target, size, usage),
+            glBufferSubData: (target, offset, size, at) => gl.bufferSubData(target, offset, core.bytes(at, size)),
+            // The extensions promise it, and asking would wait for the GPU.
+            glCheckFramebufferStatus: () => gl.FRAMEBUFFER_COMPLETE,
+            glCompileShader: (shader) => gl.compileShader(get(shader)),
+            glCreateProgram: () => add(Object.assign(gl.createProgram(), { settings: [], locations: {} })),
+            glCreateShader: (kind) => add(gl.createShader(kind)),
+            glDeleteProgram: (program) => remove("Program", program),
+            glDeleteShader: (shader) => remove("Shader", shader),
+            glFramebufferTexture2D: (target, slot, kind, texture, level) => gl.framebufferTexture2D(target, slot, kind, get(texture), level),
+            glGetProgramiv: (_, __, out) => core.words(out, 1)[0] = 1,
+            glGetUniformLocation: (_, name) => add(core.text(name)),
+            glLinkProgram: (program) => {
+                gl.linkProgram(get(program));
+                get(program).fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+                gl.flush();
+            },
+            glShaderSource: (shader, count, parts) => gl.shaderSource(get(shader), Array.from(core.words(parts, count), (at) => core.text(at)).join("")),
+            glTexImage2D: (target, level, stored, width, height, border, format, type, at) =>
+                gl.texImage2D(target, level, stored, width, height, border, format, type, at ? core.floats(at, 4 * width * height) : null),
+            glUniform1i: (name, value) => current.settings.push(() => gl.uniform1i(locate(name), value)),
+            glUniform4fv: (name, count, at) => this.#held || gl.uniform4fv(locate(name), core.floats(at, 4 * count)),
+            glUseProgram: (program) => {
+                current = get(program);
+                this.#held ||= !this.#isReady(current);
+                if (this.#held) return;
+                gl.useProgram(current);
+                for (const set of current.settings.splice(0)) set();
+            },
+        };
+        for (const name of PLAIN.split(" ")) calls[`gl${name}`] = forward(name);
+        for (const name of ["Clear", "DrawArrays", "DrawArraysInstanced"]) calls[`gl${name}`] = (...args) => this.#held || forward(name)(...args);
+        for (const kind of ["Buffer", "Framebuffer", "Texture", "VertexArray"]) {
+            calls[`glGen${kind}s`] = (_, out) => core.words(out, 1)[0] = add(byName[`create${kind}`]());
+            calls[`glDelete${kind}s`] = (count, at) => core.words(at, count).forEach((name) => remove(kind, name));
+            calls[`glBind${kind}`] = (...args) => {
+                const object = objects.get(args.pop()!) ?? (kind === "Framebuffer" ? this.framebuffer : null);
+                byName[`bind${kind}`](...args, object);
+            };
+        }
+        return calls;
+    }
+}

@@ -1,0 +1,90 @@
+// A worker does one of three jobs: it prepares a scene, or a target, or paints frames where there is no GPU.
+import { applyChange, type Change, type View } from "../change.js";
+import { connect } from "../channel.js";
+import { type Argument, Core } from "../core.js";
+import { asFailure, failure } from "../error.js";
+import type { Order } from "../files.js";
+import type { PageCalls } from "../workers.js";
+import { bytesOf, lendBrowser } from "./opening.js";
+import { writeJson } from "./structs.js";
+
+const core = new Core((name) => ask("module", name));
+const awaited: Promise<unknown>[] = [];
+
+/** Calls again after each wait for a file or a side module. What an abandoned call leaks ends with the worker. */
+async function retrying(name: string, ...args: Argument[]): Promise<void> {
+    for (;;) {
+        try {
+            if (!BAKED_ONLY) core.call("rewind");
+            core.must(name, ...args);
+            return;
+        } catch (thrown) {
+            if (thrown instanceof Promise) awaited.push(thrown);
+            else if (!awaited.length || asFailure(thrown).kind !== "pending") throw thrown;
+        }
+        await Promise.all(awaited.splice(0));
+    }
+}
+
+/** Returns where a baked scene's bytes are; a JSON scene needs no more reading. */
+async function readScene(name: string): Promise<number[] | undefined> {
+    const file = await ask("open", name) as Blob;
+    const bytes = BAKED_ONLY ? new Uint8Array(await file.arrayBuffer()) : await bytesOf(file);
+    if (BAKED_ONLY || bytes[0] === 0x89 || /\.mote$/i.test(name)) {
+        const baked = [core.copy(bytes), bytes.length];
+        await retrying("read_baked_script", ...baked);
+        return baked;
+    }
+    await retrying("read_scene", writeJson(core, new TextDecoder().decode(bytes)));
+}
+
+const calls = {
+    async prepare(scene: string, settings: Order["settings"]): Promise<ArrayBuffer[]> {
+        const named = (thrown: unknown) => Promise.reject(failure(asFailure(thrown).kind, `${scene}: ${asFailure(thrown).message}`));
+        await core.start();
+        const baked = scene && await readScene(scene).catch(named);
+        for (const setting of settings) core.must("put", ...setting);
+        core.must("default_background");
+        await (baked ? retrying("read_baked_scene", ...baked).catch(named) : retrying("sample").then(() => retrying("complete")));
+        core.must("give_script");
+        core.call("give_poses");
+        return core.parcels;
+    },
+
+    async target(shape: string, options: string, body: number, [script, positions]: ArrayBuffer[]): Promise<ArrayBuffer[]> {
+        await (await core.start()).need("motion");
+        core.parcels = [script];
+        core.must("take_script");
+        await retrying("give_target", shape, options, body, core.copy(new Uint8Array(positions)), positions.byteLength / 12);
+        return core.parcels;
+    },
+
+    /** Asked here because starting a software driver can block for long. */
+    hasGpu(): boolean {
+        const gl = new OffscreenCanvas(1, 1).getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+        const info = gl?.getExtension("WEBGL_debug_renderer_info");
+        const name: unknown = gl?.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+        const drawsFloats = gl?.getSupportedExtensions()?.some((extension) => /color_buffer_(half_)?float/.test(extension));
+        return !!drawsFloats && !/swiftshader|llvmpipe|software|basic render/i.test(String(name));
+    },
+
+    async startPainting(): Promise<void> {
+        await Promise.all([core.start(), ask("module", "motion"), ask("module", "cpu")]);
+        await core.need("motion");
+        await core.need("cpu");
+    },
+
+    change(change: Change): void {
+        applyChange(core, change);
+    },
+
+    paint(view: View): [pixels: ArrayBuffer, pushing: boolean] {
+        const pushing = !!core.call("aim", ...view);
+        return [core.bytes(core.must("draw_cpu"), 4 * view[1] * view[2]).slice().buffer, pushing];
+    },
+};
+
+export type WorkerCalls = typeof calls;
+
+const ask = connect<PageCalls>(self as never, calls);
+if (!BAKED_ONLY) lendBrowser(core, ask, awaited);

@@ -1,0 +1,94 @@
+// What web/wasm/prepare.c borrows from the browser. C cannot wait, so it is told to call again.
+import type { Ask } from "../channel.js";
+import type { Core, Functions } from "../core.js";
+import type * as Draco from "../draco.js";
+import { asFailure, failure } from "../error.js";
+import type { Mesh, Picture } from "../types.js";
+import type { PageCalls } from "../workers.js";
+import { writeBytes, writeImage, writeJson, writeMesh } from "./structs.js";
+
+const enum Source { FileBytes = 1, Picture, Text, Mesh }
+
+async function decodeImage(file: Blob): Promise<Picture> {
+    const image = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => {
+        throw failure("format", "the picture is damaged, or is not PNG, JPEG or WebP");
+    });
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true })!;
+    context.drawImage(image, 0, 0);
+    return context.getImageData(0, 0, image.width, image.height);
+}
+
+export async function bytesOf(file: Blob): Promise<Uint8Array> {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+    return isUtf16 ? new TextEncoder().encode(new TextDecoder("utf-16").decode(bytes)) : bytes;
+}
+
+/** Adds whatever it starts to `awaited`. */
+export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<unknown>[]): void {
+    const answers: Partial<Record<string, () => unknown>> = {};
+
+    function answer<T>(key: string, start: () => Promise<T>): T {
+        if (!answers[key]) {
+            const failing = (error: unknown) => answers[key] = () => {
+                throw error;
+            };
+            failing(failure("pending", key));
+            awaited.push(start().then((value) => answers[key] = () => value, failing));
+        }
+        return answers[key]!() as T;
+    }
+
+    async function open(name: string, font: string): Promise<Uint8Array | Picture | Mesh> {
+        const found = await ask("open", name, font);
+        if (!(found instanceof Blob)) return found;
+        const isPicture = /^(.PNG|GIF8|RIFF|....ftyp|\ufffd{3})/s.test(await found.slice(0, 8).text()) || /\.(png|jpe?g|webp|bmp|ico)$/i.test(name);
+        return isPicture ? decodeImage(found) : bytesOf(found);
+    }
+
+    const lent: Functions = {
+        open(nameAt, fontAt, out) {
+            const name = core.text(nameAt);
+            const font = fontAt ? core.text(fontAt) : "";
+            const found = answer(`open ${name}\0${font}`, () => open(name, font));
+            if ("positions" in found) {
+                writeMesh(core, out, found);
+                return Source.Mesh;
+            }
+            if ("width" in found) {
+                writeImage(core, out, found);
+                return name.startsWith("text:") ? Source.Text : Source.Picture;
+            }
+            writeBytes(core, out, found);
+            return Source.FileBytes;
+        },
+        json: (at, size) => writeJson(core, core.text(at, size).replace(/\0+$/, "")),
+        fetch(modelAt, nameAt, out) {
+            const [model, name] = [core.text(modelAt), core.text(nameAt)];
+            writeBytes(core, out, answer(`fetch ${model}\0${name}`, () => ask("beside", model, name).then(
+                async (file) => new Uint8Array(await file.arrayBuffer()),
+                (error: unknown) => Promise.reject(failure("io", `${name}: ${asFailure(error).message}`)),
+            )));
+        },
+        image(modelAt, id, at, size, out) {
+            writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decodeImage(new Blob([core.bytes(at, size)]))));
+        },
+        draco(modelAt, id, at, size, attribute, components, out) {
+            const read = answer("draco", async () => {
+                const script = await import(await ask("address", "dracoScript")) as typeof Draco;
+                return script.dracoReader(await ask("address", "draco"));
+            });
+            writeBytes(core, out, read(`${id} ${core.text(modelAt)}`, core.bytes(at, size), attribute, components));
+        },
+    };
+    for (const [name, lend] of Object.entries(lent)) {
+        core.functions[name] = (...args) => {
+            try {
+                return lend(...args) ?? 1;
+            } catch (error) {
+                core.fail(asFailure(error, "format"));
+                return 0;
+            }
+        };
+    }
+}

@@ -1,0 +1,41 @@
+/* The points renderer, on the page's WebGL 2 calls. */
+#include "glue.h"
+#include "render/gl/renderer.h"
+
+static mote_gl *gl;
+
+void EXPORT(stop_gl)(void)
+{
+    mote_gl_destroy(gl);
+    gl = NULL;
+}
+
+/* Also after a lost context, when nothing of the old one is left. */
+bool EXPORT(start_gl)(bool blends_floats, float largest_point)
+{
+#define BIND(name) .name = gl##name,
+    static const mote_gl_api api = {MOTE_GL_POINTS_CALLS(BIND)};
+    const mote_gl_traits traits = {
+        .is_es = true, .blends_floats = blends_floats, .largest_point = largest_point, .chunk_size = 1 << 22};
+    web_stop_gl();
+    return (gl = mote_gl_start(&web.host, &api, &traits, &mote_points_backend, &web.error));
+}
+
+bool EXPORT(draw_gl)(int x, int y)
+{
+    return mote_gl_render(gl, web.scene, &web.view,
+                          web.view.clip_from_scene ? MOTE_GL_PARTICLES : MOTE_GL_PICTURE,
+                          &(mote_gl_target){.x = x, .y = y}, &web.error);
+}
+
+/* The middle of a step, or a moment just after one: between them they use every shader. -1 past the last. */
+double EXPORT(telling_time)(uint32_t index)
+{
+    for (const mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count; body++)
+        for (const mote_step *step = body->steps; step; step = step->next, index -= 2)
+            if (index < 2)
+                return (step->start + step->duration * (index ? 1.01 : 0.5)) /
+                           MOTE_MAX(body->length / body->cycle, 1) +
+                       body->options.delay;
+    return -1;
+}
