@@ -26,12 +26,12 @@ function read(file) {
 }
 
 const optimize = (file, ...flags) => run(optimizer, [
-    file, "-o", file, "-Oz", "--converge", "--strip-producers", "--strip-target-features",
+    file, "-o", file, "-Oz", "--strip-producers", "--strip-target-features",
     ...(process.env.MOTEFX_WEB_NAMES ? ["-g"] : ["--strip-debug"]),
     ...features.map((feature) => `--enable-${feature}`), ...flags,
 ]);
 
-const linkSide = (name, exported) => link(name, objectsOf(name), ["-shared", "--experimental-pic"], exported);
+const linkSide = (name, exported, ...flags) => link(name, objectsOf(name), ["-shared", "--experimental-pic", ...flags], exported);
 
 function linkCore(name, modules, exported) {
     const layout = ["--export-table", "--growable-table", "--export=__stack_pointer", "--global-base=1024"];
@@ -39,20 +39,7 @@ function linkCore(name, modules, exported) {
     return link(name, [...objectsOf(...modules), libc], [...layout, ...memory], exported);
 }
 
-// Each module exports only what another imports, which is known once all have been linked.
-async function linkAll() {
-    for (let wanted = new Set(), size = -1; ; size = wanted.size) {
-        const files = await Promise.all([
-            linkCore("motefx", ["player", "sampler"], wanted),
-            ...sides.map((name) => linkSide(name, wanted)),
-        ]);
-        const before = wanted.size;
-        wanted = new Set([...wanted, ...files.flatMap((file) => read(file).imports)]);
-        if (wanted.size === before && size >= 0) return files;
-    }
-}
-
-// The first two numbers but one of the dylink section: bytes of data, and slots in the table.
+// From the dylink section: bytes of data, and slots in the table.
 function roomFor(module) {
     const bytes = [...new Uint8Array(WebAssembly.Module.customSections(module, "dylink.0")[0])].slice(2);
     const next = () => {
@@ -64,10 +51,16 @@ function roomFor(module) {
 }
 
 mkdirSync(out, { recursive: true });
-const [core, ...sideFiles] = await linkAll();
+
+// Each module exports only what another imports. A quick first link of the sides finds what they do.
+const drafts = await Promise.all(sides.map((name) => linkSide(name, [], "--export-all", "--lto-O0")));
+const needsOf = (names) => names.flatMap((name) => read(drafts[sides.indexOf(name)]).imports);
+const [core, player] = await Promise.all([
+    linkCore("motefx", ["player", "sampler"], needsOf(sides)),
+    linkCore("player", ["player"], needsOf(["motion", "cpu", "baked", "sprite"])),
+]);
+const sideFiles = await Promise.all(sides.map((name) => linkSide(name, [...needsOf(sides), ...read(core).imports])));
 const linked = Object.fromEntries(sides.map((name, i) => [name, read(sideFiles[i])]));
-const pageNeeds = ["motion", "cpu", "baked", "sprite"].flatMap((name) => linked[name].imports);
-const player = await linkCore("player", ["player"], pageNeeds);
 await Promise.all([
     ...[core, player].map((file) => optimize(file, "--low-memory-unused", "--zero-filled-memory")),
     ...sideFiles.map((file) => optimize(file)),

@@ -2,8 +2,9 @@
 import { asFailure, failure, type MoteError } from "./error.js";
 
 type Calls = Record<string, (...args: never[]) => unknown>;
-export type Ask<Theirs extends Calls> =
-    <Name extends keyof Theirs>(name: Name, ...args: Parameters<Theirs[Name]>) => Promise<Awaited<ReturnType<Theirs[Name]>>>;
+export type Ask<Theirs extends Calls> = <Name extends keyof Theirs>(
+    name: Name, ...args: Parameters<Theirs[Name]>
+) => Promise<Awaited<ReturnType<Theirs[Name]>>>;
 
 type Message = [id: number, name: string, value: unknown, kind?: MoteError["kind"]];
 

@@ -24,6 +24,7 @@ function splitOptions(list: string | null): string[][] {
 // On a server there is no HTMLElement, and the class is never used.
 const Base = (globalThis as Partial<typeof globalThis>).HTMLElement ?? Object as unknown as typeof HTMLElement;
 
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- it only narrows an inherited method */
 export interface MoteScene {
     addEventListener<Type extends keyof MoteEvents>(type: Type, listener: (event: MoteEvents[Type]) => void, options?: boolean | AddEventListenerOptions): void;
     addEventListener(...args: Parameters<HTMLElement["addEventListener"]>): void;

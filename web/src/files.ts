@@ -5,7 +5,6 @@ import type { Mesh, Options, Picture, Shape } from "./types.js";
 
 export type Opened = Blob | Mesh | Picture;
 
-// eslint-disable-next-line @typescript-eslint/consistent-type-definitions -- an interface has no index signature
 export type Files = {
     open: (name: string, font?: string) => Promise<Opened>;
     /** A file that `model` refers to. */
@@ -39,7 +38,7 @@ export function orderFor({ src, shapes = [], files = [], ...options }: Options):
     const scene = src ? nameOf(src.constructor === Object ? new Blob([JSON.stringify(src)]) : src as Shape) : "";
     const settings: Order["settings"] = shapes.map((shape, i) => [`shapes.${i}`, nameOf(shape)]);
     const own = [scene, ...settings.map(([, name]) => name), ...Object.values(options)];
-    for (const [path, value] of Object.entries<unknown>(options)) if (value !== undefined) settings.push([path, String(value as string)]);
+    for (const [path, value] of Object.entries(options)) if (value !== undefined) settings.push([path, String(value)]);
 
     /** Names in a scene file start from that file. */
     const locate = (name: string) => new URL(name, new URL(own.includes(name) || given.has(scene) ? "" : scene, document.baseURI));
