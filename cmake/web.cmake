@@ -39,7 +39,7 @@ set(web_modules
   "baked=bake/(block|crc|read)|wasm/baked"
   "sprite=scene/sprite"
   "shapes=sample/(builtin|volume|points|thin)|read/(picture|stencil)|script_read|wasm/scene_file"
-  "sampler=read/(gltf/|reader)|src/(sample|pair)/|scene/(shapes|paint)|base/(order|shape|cloud)|wasm/prepare"
+  "sampler=read/(gltf/|reader)|src/(sample|pair)/|scene/paint|base/(order|shape|cloud)|wasm/prepare"
   "formats=src/read/"
   "player=.")
 # Where the time goes. Everything else is compiled for size.

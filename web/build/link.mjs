@@ -57,7 +57,7 @@ const drafts = await Promise.all(sides.map((name) => linkSide(name, [], "--expor
 const needsOf = (names) => names.flatMap((name) => read(drafts[sides.indexOf(name)]).imports);
 const [core, player] = await Promise.all([
     linkCore("motefx", ["player", "sampler"], needsOf(sides)),
-    linkCore("player", ["player"], needsOf(["motion", "cpu", "baked", "sprite"])),
+    linkCore("player", ["player"], needsOf(["motion", "cpu", "baked", "sprite"]).filter((name) => name !== "mote_shape_pose")),
 ]);
 const sideFiles = await Promise.all(sides.map((name) => linkSide(name, [...needsOf(sides), ...read(core).imports])));
 const linked = Object.fromEntries(sides.map((name, i) => [name, read(sideFiles[i])]));

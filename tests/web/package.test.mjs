@@ -1,0 +1,112 @@
+// The npm package as users install it, and the playground.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import test, { after } from "node:test";
+import { build, createServer } from "vite";
+import { playground } from "../../web/playground/routes.mjs";
+import { serve } from "../../web/playground/server.mjs";
+import { corpus, root, scratch } from "../cli/motefx.mjs";
+import { launch } from "./browser.mjs";
+import { models } from "./fixtures.mjs";
+
+const npm = (cwd, ...args) => execFileSync("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], { cwd, encoding: "utf8" });
+const write = (folder, files) => Object.entries(files).forEach(([name, content]) => writeFileSync(join(folder, name), content));
+
+const browser = await launch();
+const project = mkdtempSync(join(tmpdir(), "motefx-"));
+after(async () => {
+    await browser.close();
+    rmSync(project, { recursive: true });
+});
+
+const ELEMENT = `<link rel="icon" href="data:,"><mote-scene shapes="ring.glb text:Hi shape:cube" count="2k" progress="0"></mote-scene>`;
+mkdirSync(join(project, "public"));
+write(join(project, "public"), models());
+write(project, { "package.json": "{\"type\": \"module\"}", "index.html": `${ELEMENT}<script type="module">import "motefx"</script>` });
+const tarball = npm(root, "pack", "--ignore-scripts", "--pack-destination", project).trim().split("\n").pop();
+npm(project, "install", "--offline", `./${tarball}`);
+
+async function assertDraws(t, address) {
+    const page = await browser.newPage({ viewport: { width: 1000, height: 600 } });
+    t.after(() => page.close());
+    await page.goto(address);
+    await page.waitForFunction("document.querySelector('mote-scene').ready");
+    await page.evaluate("(window.scene = document.querySelector('mote-scene')).ready");
+    await page.waitForFunction(() => {
+        const canvas = scene.shadowRoot.querySelector("canvas");
+        return scene.activeRenderer && canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((value) => value > 100);
+    });
+    return page;
+}
+
+async function assertServed(t, routes, headers) {
+    const server = await serve(routes, 0, headers);
+    t.after(server.close);
+    return assertDraws(t, server.origin);
+}
+
+const plainPage = (script) => ({ "/": join(project, "public"), "/index.html": `${ELEMENT}<script type="module" src="${script}"></script>` });
+
+test("the tarball runs in a plain page, from another origin and under a strict policy", async (t) => {
+    const files = await serve({ "/": join(project, "node_modules/motefx/dist") }, 0, { "access-control-allow-origin": "*" });
+    t.after(files.close);
+    const policy = `default-src 'self' data: ${files.origin} 'wasm-unsafe-eval'; worker-src blob:; img-src blob: data:`;
+    await assertServed(t, plainPage(`${files.origin}/motefx.js`), { "content-security-policy": policy });
+});
+
+test("the tarball runs in a Vite project, served and built", async (t) => {
+    const settings = { root: project, logLevel: "error", configFile: false };
+    const server = await (await createServer({ ...settings, server: { port: 0, host: "127.0.0.1" } })).listen();
+    t.after(() => server.close());
+    await build(settings);
+    const pages = [await assertDraws(t, server.resolvedUrls.local[0]), await assertServed(t, { "/": join(project, "dist"), "/corpus/": corpus })];
+    if (existsSync(corpus)) await pages[1].evaluate("scene.set({ shapes: ['corpus/gltf/Duck-Draco/Duck.gltf'] })");
+});
+
+test("it imports on a server, and its types catch mistakes", () => {
+    for (const name of ["three", "@types"]) symlinkSync(join(root, "node_modules", name), join(project, "node_modules", name));
+    execFileSync(process.execPath, ["--input-type=module", "-e", "import 'motefx'; import 'motefx/three'"], { cwd: project });
+    write(project, {
+        "use.ts": `import "motefx";
+            import { Motes } from "motefx/three";
+            import { Group, Scene } from "three";
+            const scene = document.querySelector("mote-scene")!;
+            const arrived: boolean = await scene.morphTo("a.glb", { duration: [1, 2], easing: "linear" });
+            await scene.set({ count: "200k", "camera.fov": 40, "crumble.duration": 2, color: ["red", "#00f"], shapes: [new Float32Array(3)] });
+            scene.addEventListener("error", (event) => event.error.kind === "io");
+            new Scene().add(new Motes({ shapes: [new Group()] }));
+            // @ts-expect-error: no such look
+            await scene.set({ look: "shiny" });
+            // @ts-expect-error: no such option
+            await scene.crumble({ duraton: 1 });`,
+    });
+    const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", "nodenext", "--types", "three", "--skipLibCheck"];
+    execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags, "use.ts"], { cwd: project, stdio: "inherit" });
+});
+
+const fromGit = { skip: !existsSync(join(root, ".git")) && "this is not a git checkout" };
+
+test("the last commit installs from a git URL, and runs", fromGit, async (t) => {
+    const folder = scratch(t);
+    const commit = execFileSync("git", ["rev-parse", "HEAD"], { cwd: root, encoding: "utf8" }).trim();
+    write(folder, { "package.json": "{}" });
+    npm(folder, "install", "--prefer-offline", `git+file://${root}#${commit}`);
+    await assertServed(t, { ...plainPage("/motefx/motefx.js"), "/motefx/": join(folder, "node_modules/motefx/dist") });
+});
+
+test("the playground takes a model, scrubs, and gives embed code", async (t) => {
+    const page = await assertServed(t, playground);
+    await page.locator("#sliders input").first().fill("0");
+    await page.setInputFiles("#files", { name: "my ring.glb", mimeType: "model/gltf-binary", buffer: models()["/ring.glb"] });
+    await page.fill("#words", "<i>\"");
+    await page.press("#words", "Enter");
+    await page.getByRole("button", { name: "crumble" }).click();
+    await page.getByText("10,000 particles").waitFor();
+    await page.evaluate("scene.ready");
+    await page.fill("#scrub", "0.5");
+    assert.ok(await page.evaluate("scene.paused && scene.time === scene.period / 2"));
+    assert.match(await page.textContent("#code"), /shapes="'my ring\.glb' text:&lt;i>&quot;"\s+count="10k"\s+effect="crumble"/);
+});

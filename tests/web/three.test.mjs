@@ -1,0 +1,116 @@
+// motefx/three, in a scene with geometry of its own.
+import assert from "node:assert/strict";
+import test, { after } from "node:test";
+import { startSite } from "./browser.mjs";
+import { assertBelow, assertMostly, assertNear, measure } from "./pictures.mjs";
+
+const site = await startSite();
+after(site.close);
+
+const STAGE = `<script type="module">
+import * as THREE from "three";
+import { Motes } from "motefx/three";
+const renderer = new THREE.WebGLRenderer({ alpha: true });
+renderer.setSize(320, 180);
+document.body.append(renderer.domElement);
+const world = new THREE.Scene();
+const camera = new THREE.PerspectiveCamera(40, 16 / 9, 0.1, 50);
+camera.position.z = 3;
+const solid = (geometry, options) => new THREE.Mesh(geometry, new THREE.MeshBasicMaterial(options));
+
+/** Draws until the particles ask for no more frames. */
+async function pixels(motes, through = camera) {
+    const context = new OffscreenCanvas(320, 180).getContext("2d", { willReadFrequently: true });
+    let changed = true;
+    for (; changed; await new Promise(requestAnimationFrame)) {
+        changed = false;
+        motes.events.addEventListener("change", () => changed = true, { once: true });
+        renderer.render(world, through);
+        context.clearRect(0, 0, 320, 180);
+        context.drawImage(renderer.domElement, 0, 0);
+    }
+    return { width: 320, height: 180, data: context.getImageData(0, 0, 320, 180).data };
+}
+
+async function add(shape, options) {
+    const motes = new Motes({ shapes: [shape], count: 20000, effect: "hold", fit: "center", ...options });
+    motes.player.pause();
+    world.add(motes);
+    await motes.player.ready;
+    return motes;
+}
+Object.assign(window, { THREE, renderer, world, camera, solid, pixels, add });
+</script>`;
+
+async function open(t) {
+    const page = await site.open(STAGE);
+    t.after(async () => {
+        await page.close();
+        assert.deepEqual(page.problems, []);
+    });
+    return page;
+}
+
+const at = ({ data }, x, y) => [...data.subarray(4 * (320 * y + x), 4 * (320 * y + x + 1))];
+
+for (const look of ["glow", "solid"]) {
+    test(`${look} particles pass behind and before the host's geometry, which still draws`, async (t) => {
+        const page = await open(t);
+        const picture = await page.evaluate(async (look) => {
+            const [front, back] = [solid(new THREE.PlaneGeometry(0.2, 2), { color: "blue" }), solid(new THREE.PlaneGeometry(4, 0.2), { color: "lime" })];
+            const late = solid(new THREE.PlaneGeometry(0.3, 0.3), { color: "yellow", transparent: true });
+            front.position.set(-0.15, 0, 1);
+            back.position.z = -1;
+            late.position.set(1, 0.6, 0);
+            late.renderOrder = 1;
+            world.add(front, back, late);
+            return pixels(await add(solid(new THREE.SphereGeometry(), { color: "red" }), { look }));
+        }, look);
+        assert.deepEqual(at(picture, 141, 90), [0, 0, 255, 255]);
+        assert.deepEqual(at(picture, 250, 90), [0, 255, 0, 255]);
+        assert.deepEqual(at(picture, 242, 40), [255, 255, 0, 255]);
+        const [red, green] = at(picture, 170, 90);
+        assertBelow(green, red);
+    });
+}
+
+test("it follows its own transform under either kind of camera, and morphs to another object", async (t) => {
+    const page = await open(t);
+    const [moved, flat, morphed] = await page.evaluate(async () => {
+        const motes = await add(solid(new THREE.SphereGeometry(), { color: "red" }));
+        motes.position.set(0.8, 0.3, 0);
+        const level = new THREE.OrthographicCamera(-1.6, 1.6, 0.9, -0.9, 0.1, 10);
+        level.position.z = 3;
+        const pictures = [await pixels(motes), await pixels(motes, level)];
+        const started = new Promise((resolve) => motes.events.addEventListener("start", resolve));
+        motes.player.morphTo(solid(new THREE.BoxGeometry(), { color: "blue" }));
+        await started;
+        motes.player.progress = 1;
+        pictures.push(await pixels(motes));
+        motes.dispose();
+        renderer.render(world, camera);
+        return pictures;
+    });
+    assertNear(measure(moved).x, 0.5 + 0.8 / (2 * 3 * Math.tan(Math.PI / 9) * 16 / 9), 0.015);
+    assertNear(measure(flat).x, 0.75, 0.01);
+    assertNear(measure(flat).y, 0.5 - 0.3 / 1.8, 0.015);
+    assertNear(measure(flat).cover, Math.PI * 50 * 50 / (320 * 180), 0.04);
+    assertMostly(morphed, "blue");
+});
+
+test("a shape keeps its textures the right way up, its instances and its children", async (t) => {
+    const page = await open(t);
+    const picture = await page.evaluate(async () => {
+        const paint = Object.assign(document.createElement("canvas"), { width: 8, height: 8 }).getContext("2d");
+        for (const [color, y] of [["red", 0], ["blue", 4]]) Object.assign(paint, { fillStyle: color }).fillRect(0, y, 8, 4);
+        const copies = new THREE.InstancedMesh(new THREE.PlaneGeometry(0.4, 1), new THREE.MeshBasicMaterial({ map: new THREE.CanvasTexture(paint.canvas) }), 2);
+        for (const i of [0, 1]) copies.setMatrixAt(i, new THREE.Matrix4().makeTranslation(2 * i - 1, 0, 0));
+        const hidden = Object.assign(solid(new THREE.PlaneGeometry()), { visible: false });
+        return pixels(await add(new THREE.Group().add(copies, hidden), { fit: "none", sparkle: 0 }));
+    });
+    for (const x of [78, 242]) {
+        assertBelow(at(picture, x, 70)[2] + 50, at(picture, x, 70)[0]);
+        assertBelow(at(picture, x, 110)[0] + 50, at(picture, x, 110)[2]);
+    }
+    assert.equal(at(picture, 160, 90)[3], 0);
+});
