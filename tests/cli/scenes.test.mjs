@@ -1,0 +1,94 @@
+// Scene files: reading, printing, inheritance, and what a mistake is told.
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { readPly, refused, root, run, scratch } from "./motefx.mjs";
+
+const frame = (args, options) => run([...args, "--resolution", "96x54", "--at", 2, "-o", "-"], options);
+
+function sceneFile(t, content) {
+    const path = join(scratch(t), "scene.json");
+    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content, null, 2));
+    return path;
+}
+
+test("a printed scene plays as its command line does, from any folder", (t) => {
+    const folder = scratch(t);
+    writeFileSync(join(folder, 'a "b" <c>.obj'), "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
+    const commands = [
+        ["morph", 'a "b" <c>.obj', "shape:cube", "-n", "1.5k", "--set", "turbulence=0.123456789", "--set", "morph.duration=2,4"],
+        ["crumble", "shape:cube", "shape:torus", "-n", 500, "--preset", "classic-crumble", "--set", "bodies[1].static=true", "--seed", 9],
+        ["vortex", "shape:knot", "-n", 500, "--background", "transparent", "--set", "color=red, #00f", "--set", "camera.keys.0.zoom=2"],
+    ];
+    for (const command of commands) {
+        const printed = run([...command, "--print-scene"], { cwd: folder }).toString();
+        const path = sceneFile(t, printed);
+        assert.deepEqual(frame(["play", path]), frame(command, { cwd: folder }));
+        assert.deepEqual(JSON.parse(run(["play", path, "--print-scene"])), JSON.parse(printed));
+    }
+});
+
+test("the stored scene of version 1 opens whole", (t) => {
+    const stored = join(root, "tests/scene/version-1.json");
+    const leaves = (value) => (typeof value === "object" ? Object.values(value).flatMap(leaves) : [value]);
+    assert.equal(leaves(JSON.parse(run(["play", stored, "--print-scene"]))).length, leaves(JSON.parse(readFileSync(stored))).length);
+    const out = join(scratch(t), "out.ply");
+    run(["play", stored, "--at", 5, "-o", out]);
+    const points = readPly(out);
+    assert.equal(points.length, 4500);
+    const onCube = ({ position: [x, y, z] }) => Math.abs(Math.max(Math.abs(x), Math.abs(y - 0.5), Math.abs(z)) - 0.5) < 1e-3;
+    assert.ok(points.slice(0, 2000).every(onCube));
+});
+
+test("later wins: defaults, preset, the file from outside in, flags", (t) => {
+    const path = sceneFile(t, {
+        bodies: [{ shape: "shape:cube" }, { shape: "shape:cube", count: 3, color: "#0000ff" }],
+        count: 2,
+        preset: "classic-morph",
+    });
+    const colors = (...flags) => {
+        run(["play", path, ...flags, "-o", `${path}.ply`]);
+        return readPly(`${path}.ply`).map(({ color }) => color.join());
+    };
+    assert.deepEqual(colors(), ["26,128,102", "26,128,102", "0,0,255", "0,0,255", "0,0,255"]);
+    assert.deepEqual(colors("-n", 1, "--set", "color=red"), ["255,0,0", "255,0,0"]);
+    assert.deepEqual(colors("--set", "color=red", "-n", 1, "--set", "bodies.1.color=lime"), ["255,0,0", "0,255,0"]);
+});
+
+test("names in a scene start from its own folder", (t) => {
+    const folder = scratch(t);
+    mkdirSync(join(folder, "shot"));
+    copyFileSync(join(root, "examples/star.svg"), join(folder, "shot/star.svg"));
+    writeFileSync(join(folder, "shot/scene.json"), '{"shape": "star.svg", "sprite_image": "star.svg", "count": 200}');
+    assert.deepEqual(frame(["play", "shot/scene.json"], { cwd: folder }), frame(["play", "scene.json"], { cwd: join(folder, "shot") }));
+});
+
+test("a byte-order mark, CRLF, tabs and letter case in values change nothing", (t) => {
+    const clean = '{\n  "shape": "shape:cube",\n  "count": "1k",\n  "look": "solid",\n  "color": "#ff8800"\n}\n';
+    const saved = `\ufeff${clean.replaceAll("\n", "\r\n\r\n").replaceAll("  ", "\t").replace("solid", "Solid").replace("1k", "1K").replace("ff8800", "FF8800").trim()}`;
+    assert.deepEqual(frame(["play", sceneFile(t, saved)]), frame(["play", sceneFile(t, clean)]));
+});
+
+test("a mistake gets its line, its place and the nearest name", (t) => {
+    const body = (more) => ({ version: 1, bodies: [{ shape: "shape:cube" }, { shape: "shape:cube", ...more }] });
+    const mistakes = [
+        [body({ colour: "red" }), 2, /scene\.json:9: bodies\[1\]\.colour: unknown option; did you mean "color"/],
+        [body({ timeline: ["hold", { effect: "crumbel" }] }), 2, /:12: bodies\[1\]\.timeline\[1\]\.effect: .*did you mean "crumble"/],
+        [body({ timelines: [] }), 2, /did you mean "timeline"/],
+        [body({ bloom: 1 }), 2, /bodies\[1\]\.bloom: this option belongs at the top level/],
+        [body({ position: [1, 2] }), 2, /:9: bodies\[1\]\.position: expected three numbers/],
+        [body({ count: 1.5 }), 2, /count: expected a whole number/],
+        [body({ count: null }), 1, /count: null is not a value/],
+        [body({ shape: "absent.glb" }), 1, /absent\.glb/],
+        [{ shape: "shape:cube", camera: { fvo: 20 } }, 2, /:4: camera\.fvo: .*"camera\.fov"/],
+        [{ shape: "shape:cube", camera: { keys: [{ time: 2 }, { time: 1 }] } }, 2, /camera\.keys\[1\]\.time: keys must be in order/],
+        [{ bodies: { shape: "shape:cube" } }, 2, /bodies.*list/],
+        [{ version: 2, shape: "shape:cube" }, 1, /:2: version: .*version 1/],
+        [{}, 2, /scene\.json: there is nothing to draw/],
+        ["[]", 1, /a scene is a JSON object/],
+        ['{\n"count": 1,\n"shape" "x"}', 1, /scene\.json.*line 3/],
+        ["", 1, /scene\.json/],
+    ];
+    for (const [scene, status, cause] of mistakes) refused(["play", sceneFile(t, scene), "--at", 0, "-o", "-"], status, cause);
+});
