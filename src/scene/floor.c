@@ -72,7 +72,7 @@ bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
         floor->recipes ? mote_arena_alloc(&scene->arena, 1, sizeof *floor->placements, error) : NULL;
     if (!floor->placements)
         return false;
-    const float spacing = job.dots ? 0.07f * job.size / (float)job.dots : job.size / 900;
+    const float spacing = job.dots ? 0.045f * job.size / (float)job.dots : job.size / 900;
     floor->options.size = MOTE_MAX(spacing / MOTE_WIDEST_SPACING, 1);
     *floor->placements = (mote_placement){.options = floor->options, .scale = 1};
     floor->placement_count = 1;

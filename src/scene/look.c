@@ -77,7 +77,9 @@ static void dress_end(const dressing *d, const mote_pose *pose, const mote_place
 {
     const mote_options *options = d->options;
     const float spacing = pose->facts.spacing * d->scale;
-    const float usual = d->solid ? SOLID_SIDE * min(spacing, 3 * MOTE_WIDEST_SPACING * d->scale)
+    /* Discs must overlap more than pixels do to leave no gaps. */
+    const float solid_side = mix(SOLID_SIDE, 1.2f * SOLID_SIDE, saturate(spacing * d->pixels_a_unit - 1.5f));
+    const float usual = d->solid ? solid_side * min(spacing, 3 * MOTE_WIDEST_SPACING * d->scale)
                                  : GLOW_SIDE * min(spacing, MOTE_WIDEST_SPACING * d->scale);
     const float given = (float)options->point_size * (float)d->frame->view->height / 1080 / d->pixels_a_unit;
     const float side = (float)(options->size * mote_unless_auto(given, usual));

@@ -175,7 +175,7 @@ static bool measure_pose(const mote_host *host, building *job, mote_error *error
         job->pose->facts.min[k] = all.low[k] + 0.0f;
         job->pose->facts.max[k] = all.high[k] + 0.0f;
     }
-    job->pose->facts.velocity_scale = all.fastest / 511;
+    job->pose->facts.velocity_scale = all.fastest / 255;
     return true;
 }
 

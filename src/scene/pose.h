@@ -3,7 +3,7 @@
  *
  * places   x:16 y:16 | z:16 red:5 green:6 blue:5         on a lattice over the pose's own bounds
  * details  normal:14 openness:4 loose:3 colour error:11  only where the body is lit or coloured
- * velocities  x:10 y:10 z:10                             only in a pose caught in flight */
+ * velocities  x:9 y:9 z:9 flight:5                             only in a pose caught in flight */
 #ifndef MOTE_SCENE_POSE_H
 #define MOTE_SCENE_POSE_H
 
@@ -51,7 +51,7 @@ void mote_pose_release(const mote_host *host, mote_pose *pose);
 void mote_pose_finish(const mote_host *host, mote_pose *pose);
 
 /* Sets position and color, and for details normal, openness and loose, of the batch at batch->first.
- * Called from many threads, and perhaps twice for a batch. A velocity goes in `to`. */
+ * Called from many threads, and perhaps twice for a batch. A velocity goes in `to`, beside `flight`. */
 typedef void mote_pose_source(const void *context, mote_batch *batch);
 
 /* With `measure`, the bounds and the velocity scale are found instead of taken from `facts`. */

@@ -61,8 +61,9 @@ void MOTE_KERNEL(mote_pack_batch)(const mote_batch *batch, const mote_pose *pose
         const float per_speed = 1.0f / max(pose->facts.velocity_scale, 1e-30f);
         MOTE_VECTOR_LOOP
         for (size_t i = 0; i < MOTE_BATCH; i++)
-            velocities[i] = to_uint(clamp(batch->to[0][i] * per_speed + 511.5f, 0.0f, 1023.0f)) |
-                            to_uint(clamp(batch->to[1][i] * per_speed + 511.5f, 0.0f, 1023.0f)) << 10 |
-                            to_uint(clamp(batch->to[2][i] * per_speed + 511.5f, 0.0f, 1023.0f)) << 20;
+            velocities[i] = to_uint(clamp(batch->to[0][i] * per_speed + 255.5f, 0.0f, 511.0f)) |
+                            to_uint(clamp(batch->to[1][i] * per_speed + 255.5f, 0.0f, 511.0f)) << 9 |
+                            to_uint(clamp(batch->to[2][i] * per_speed + 255.5f, 0.0f, 511.0f)) << 18 |
+                            to_uint(31.0f * saturate(batch->flight[i]) + 0.5f) << 27;
     }
 }

@@ -3,6 +3,7 @@
 #include "scene/camera.h"
 #include "scene/moment.h"
 #include <math.h>
+#include <string.h>
 
 #define VELOCITY_INTERVAL (1.0 / 256)
 
@@ -52,7 +53,13 @@ static void fill_caught(const void *context, mote_batch *batch)
     mote_moment_move(job->host, &job->soon, 0, batch);
     for (size_t i = 0; i < MOTE_BATCH; i++)
         later[i] = mote_lane(batch->position, i);
-    mote_moment_move(job->host, &job->now, mote_keeping_stages(&job->now), batch);
+    mote_moment_move(job->host, &job->now, 0, batch);
+    /* The surface is kept as it would be at rest, since the new step adds the flight again. */
+    float flight[MOTE_BATCH];
+    memcpy(flight, batch->flight, sizeof flight);
+    memset(batch->flight, 0, sizeof flight);
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, mote_keeping_stages(&job->now));
+    memcpy(batch->flight, flight, sizeof flight);
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         mote_set_lane(batch->to, i,
                       scale(sub(later[i], mote_lane(batch->position, i)), 1 / (float)VELOCITY_INTERVAL));

@@ -50,7 +50,9 @@ static bool read_value(const reading *in, const mote_json *value)
 
 static bool read_place(const reading *in, size_t length, const mote_json *value)
 {
-    const bool is_list = value->kind == MOTE_JSON_ARRAY && ends_with_list_name(in->path, length);
+    const bool is_list = ends_with_list_name(in->path, length);
+    if (is_list && value->kind != MOTE_JSON_ARRAY)
+        return mote_fail(in->error, MOTE_ERROR_ARGUMENT, "%s: expected a list, in square brackets", in->path);
     if (!is_list && value->kind != MOTE_JSON_OBJECT)
         return read_value(in, value);
     MOTE_JSON_EACH (item, value) {

@@ -8,8 +8,9 @@ typedef struct builder {
     mote_body *body;
     uint32_t index;
     mote_step **end, *last;
-    const mote_recipe *current; /* NULL at the start of a timeline that begins loose */
-    const mote_recipe *shape;   /* the latest */
+    const mote_recipe *current;        /* NULL at the start of a timeline that begins loose */
+    const mote_recipe *shape;          /* the latest */
+    const mote_node *shapes, *visited; /* the body's list, and the latest of it */
     mote_error *error;
 } builder;
 
@@ -138,9 +139,18 @@ static bool add_written_step(builder *b, const mote_node *node)
     if (options.effect == MOTE_EFFECT_hold)
         return add_hold(b, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
                         b->last != NULL);
-    if (!b->last && starts_loose(options.effect, options.reverse))
+    const int effect = options.effect;
+    if (!b->last && starts_loose(effect, options.reverse))
         b->current = NULL;
-    return add_move(b, node, options.effect, false, NULL);
+    const bool arrives = !leaves(effect) || options.reverse;
+    if (!arrives || !b->current || !b->shapes || sets(node, MOTE_OPTION_shape) ||
+        sets(node, MOTE_OPTION_color))
+        return add_move(b, node, effect, false, NULL);
+    /* A step that names no shape takes the next from the body's list. */
+    b->visited = b->visited->next ? b->visited->next : b->shapes;
+    mote_step_options(b->scene, b->body, b->visited, MOTE_EFFECT_hold, &options);
+    const mote_recipe *shape = recipe_for(b, NULL, &options);
+    return shape && add_move(b, node, effect, false, shape);
 }
 
 /* Adds whatever a written timeline lacks to end as it began. */
@@ -222,6 +232,7 @@ bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote
     const bool own_shape = sets(body->node, MOTE_OPTION_shape) && !body->node->lists[MOTE_LIST_SHAPES];
     const mote_node *shapes = own_shape ? NULL : mote_body_list(scene, body, MOTE_LIST_SHAPES);
     const mote_node *timeline = mote_body_list(scene, body, MOTE_LIST_TIMELINE);
+    b.shapes = b.visited = shapes;
     if (!add_first_shape(&b, shapes, timeline))
         return false;
     if (body->options.is_static || (!timeline && body->options.effect == MOTE_EFFECT_hold))

@@ -1,6 +1,7 @@
 /* Sand: falls under gravity, bounces twice, and runs down a heap that grows beneath it. */
 STAGE(crumble)
 {
+    float s = saturate(p.blend);
     float own = chance(reroll(p.random, 0x27d4eb2fu));
     float growth = sqrt(ease(U.time / U.longest * 1.2f - 0.12f));
     float rest = (p.to.y - U.floor_y) * growth;
@@ -11,21 +12,21 @@ STAGE(crumble)
     float gravity = U.height * (1.0f / (0.55f * 0.55f));
     float ground = min(mix(rest, peak, 0.7f), start);
     float landing = min(sqrt((start - ground) / gravity), 0.55f);
-    float falling = max(start - gravity * p.progress * p.progress, ground);
+    float falling = max(start - gravity * s * s, ground);
 
-    float after = saturate((p.progress - landing) / (1.0f - landing));
+    float after = saturate((s - landing) / (1.0f - landing));
     float slide = 1.0f - square(1.0f - after) * (1.0f - after);
     float hop = U.bounce * (0.06f + 0.5f * square(square(own))) * landing + 1e-6f;
-    float since = (p.progress - landing) / hop;
+    float since = (s - landing) / hop;
     float bounces = arch(saturate(since)) + 0.2f * arch(saturate((since - 1.0f) * 2.2f));
     float lift = 0.25f * gravity * hop * hop * bounces * (1.0f - after * after);
 
-    float across = mix((0.25f + 0.9f * square(own * own)) * min(p.progress, landing), 1.0f, slide);
+    float across = mix((0.25f + 0.9f * square(own * own)) * min(s, landing), 1.0f, slide);
     float y = U.floor_y + mix(falling, rest, slide) + lift;
-    p.position = vec3(mix(p.from.x, p.to.x, across), pick(p.progress > 0.0f, y, p.from.y),
-                      mix(p.from.z, p.to.z, across));
+    p.position =
+        vec3(mix(p.from.x, p.to.x, across), pick(s > 0.0f, y, p.from.y), mix(p.from.z, p.to.z, across));
     p.blend = ease(2.5f * after);
-    p.flight = ease(p.progress * 4.0f) * (1.0f - p.blend);
+    p.flight = ease(s * 4.0f) * (1.0f - p.blend);
     return p;
 }
 

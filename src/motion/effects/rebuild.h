@@ -11,7 +11,7 @@ STAGE(rebuild)
     bool left = outward.x < -0.577f * abs(outward.z);
     vec3 side =
         vec3(pick(left, -1.0f, 0.5f), 0.0f, pick(left, 0.0f, pick(outward.z > 0.0f, 0.866f, -0.866f)));
-    float level = (q.y - U.floor_y) / U.height;
+    float level = saturate((q.y - U.floor_y) / U.height);
     vec3 stream = add(scale(side, U.reach * (0.27f - 0.14f * level)),
                       scale(sub(q, U.center), 0.22f + 0.7f * square(square(p.pace))));
     float drawn = ease(1.25f * arch(p.progress));

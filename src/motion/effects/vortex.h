@@ -4,7 +4,7 @@ STAGE(vortex)
     vec3 q = mix3(p.from, p.to, p.blend);
     vec3 outward = vec3(q.x - U.center.x, 0.0f, q.z - U.center.z);
     float tall = max(U.height, 0.8f);
-    float level = (q.y - U.center.y) / U.height + 0.5f;
+    float level = saturate((q.y - U.center.y) / U.height + 0.5f);
     float funnel = U.reach * (0.04f + 0.36f * level * level) * (0.7f + 0.5f * p.pace * p.pace);
     vec3 wall = scale(direction(outward), funnel + 0.2f * length(outward));
     wall = vec3(U.center.x + wall.x, U.center.y - 0.5f * U.height + level * tall, U.center.z + wall.z);

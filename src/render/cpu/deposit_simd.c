@@ -208,19 +208,18 @@ FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4
                           : square_coverage(dx + across[k], dy + down[k], size);
     UNROLLED
     for (size_t row = 0; row < 4; row++) {
-        floats4 c = *(const floats4 *)(coverage + 4 * row), texels[4];
+        floats4 c = *(const floats4 *)(coverage + 4 * row), texels[4] = {{0}};
         if (pass == MOTE_PASS_SUM_UNHIDDEN)
             c = only_where(c, behind <= *(const floats4 *)(nearest + row * stride));
         for (int k = 0; k < 4 && sprite == MOTE_SPRITE_IMAGE; k++)
-            texels[k] = c[k] > 0 ? c[k] * image_at(t->draw, 0.5f + (dx + (float)k) * (0.5f / size),
-                                                   0.5f + (dy + (float)row) * (0.5f / size))
-                                 : (floats4){0};
+            if (c[k] > 0)
+                texels[k] = c[k] * image_at(t->draw, 0.5f + (dx + (float)k) * (0.5f / size),
+                                            0.5f + (dy + (float)row) * (0.5f / size));
         if (pass == MOTE_PASS_NEAREST) {
             floats4 *front = (floats4 *)(nearest + row * stride);
-            *front = nearer_where(*front, depth,
-                                  sprite == MOTE_SPRITE_IMAGE
-                                      ? (floats4){texels[0][3], texels[1][3], texels[2][3], texels[3][3]}
-                                      : c);
+            if (sprite == MOTE_SPRITE_IMAGE)
+                c = (floats4){texels[0][3], texels[1][3], texels[2][3], texels[3][3]};
+            *front = nearer_where(*front, depth, c);
         } else if (sprite == MOTE_SPRITE_IMAGE) {
             for (size_t k = 0; k < 4; k++)
                 add_words4(sums + row * stride + k, ROUNDED(4, deposit * texels[k]));
