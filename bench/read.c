@@ -120,7 +120,7 @@ static void write_full_obj(FILE *out, uint32_t side)
 }
 
 typedef struct result {
-    double milliseconds, megabytes;
+    double milliseconds, processor_milliseconds, megabytes;
     size_t triangles;
 } result;
 
@@ -176,8 +176,13 @@ static void keep_best(result (*load)(const char *, mote_error *), const char *pa
     }
     close(channel[0]);
     run.megabytes = (double)usage.ru_maxrss * 1024 / 1e6;
-    if (!best->triangles || run.milliseconds < best->milliseconds)
-        *best = run;
+    run.processor_milliseconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e3 +
+                                 (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e3;
+    if (best->triangles) {
+        run.milliseconds = fmin(run.milliseconds, best->milliseconds);
+        run.processor_milliseconds = fmin(run.processor_milliseconds, best->processor_milliseconds);
+    }
+    *best = run;
 }
 
 int main(int count, char **arguments)
@@ -193,7 +198,7 @@ int main(int count, char **arguments)
     const uint32_t side = (uint32_t)sqrt(fmax(count > 1 ? atof(arguments[1]) : 2, 0.001) * 1e6 / 2);
     const size_t triangles = (size_t)2 * side * side;
     const char *folder = getenv("TMPDIR");
-    printf("%zu triangles   motefx ms     MB   Assimp ms     MB   speed  memory\n", triangles);
+    printf("%zu triangles   motefx ms  CPU ms     MB   Assimp ms     MB   speed  memory\n", triangles);
     for (size_t i = 0; i < MOTE_COUNT_OF(formats); i++) {
         if (count > 2 && strcmp(arguments[2], formats[i].name) != 0)
             continue;
@@ -213,7 +218,8 @@ int main(int count, char **arguments)
                 keep_best(load_with_assimp, path, triangles, &theirs);
         }
         unlink(path);
-        printf("%-19s %9.1f %6.0f", formats[i].name, ours.milliseconds, ours.megabytes);
+        printf("%-19s %9.1f %7.0f %6.0f", formats[i].name, ours.milliseconds, ours.processor_milliseconds,
+               ours.megabytes);
         if (theirs.triangles)
             printf(" %11.1f %6.0f %6.1fx %6.2fx", theirs.milliseconds, theirs.megabytes,
                    theirs.milliseconds / ours.milliseconds, ours.megabytes / theirs.megabytes);

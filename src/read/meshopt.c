@@ -264,7 +264,7 @@ static bool apply_filter(const mote_meshopt_view *view, uint8_t *data)
         const uint32_t bits = mote_load_u32(data + at), power = (bits >> 24) + 127;
         float value;
         memcpy(&value, &(uint32_t){(power & 255) << 23}, sizeof value);
-        value *= (float)((int32_t)(bits << 8) / 256);
+        value *= (float)(int32_t)(bits << 8) / 256;
         memcpy(data + at, &value, sizeof value);
     }
     return true;

@@ -64,8 +64,10 @@ static void find_concave(void *context, size_t begin, size_t end, uint32_t worke
     for (size_t i = begin; i < end; i++) {
         const size_t count = job->fans->continues[i] ? 0 : fan_size(job->fans, i);
         double normal[3];
-        if (count > 1 && folds_over(job->fans, i, count, normal))
-            job->any = job->concave[i] = true;
+        if (count > 1 && folds_over(job->fans, i, count, normal)) {
+            job->concave[i] = true;
+            job->any = true;
+        }
     }
 }
 

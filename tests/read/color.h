@@ -67,13 +67,13 @@ static inline void mean_color(const mote_mesh *mesh, double *out)
     const mote_part *part = mesh->part_count ? mesh->parts : &whole;
     uint32_t seed = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        while (i >= part->first_triangle + part->triangle_count)
+        while (part != &whole && i >= part->first_triangle + part->triangle_count)
             part++;
         const double area = area_of(mesh, i);
         for (size_t n = 0; n <= 40000 / mesh->triangle_count; n++) {
             const double root = sqrt((double)mote_unit_float(mote_hash(++seed)));
             const double along = mote_unit_float(mote_hash(++seed));
-            double color[4];
+            double color[4] = {0};
             surface_color(mesh, part, i, (double[]){1 - root, root * along, root * (1 - along)}, color);
             if (color[3] < part->alpha_cutoff)
                 continue;

@@ -44,7 +44,7 @@ static void keep_blended_surface(const char *path, mote_shape *shape)
 
 static bool matches(const mote_host *host, const expectation *expected, mote_shape *shape)
 {
-    char path[512];
+    char path[1100];
     snprintf(path, sizeof path, CORPUS "%s", expected->name);
     const mote_read_desc desc = {.skip_color = strstr(path, "ktx2") != NULL};
     mote_error error;

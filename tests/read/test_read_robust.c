@@ -88,7 +88,8 @@ static void load_each_way(const char *name, mote_bytes file)
         assert_int_equal(mesh->triangle_count, clean.mesh.triangle_count);
         assert_int_equal(memcmp(mesh->positions, clean.mesh.positions, 12 * mesh->vertex_count), 0);
         assert_int_equal(!mesh->colors, !clean.mesh.colors);
-        assert_true(!mesh->colors || memcmp(mesh->colors, clean.mesh.colors, 4 * mesh->vertex_count) == 0);
+        assert_true(!mesh->colors || !clean.mesh.colors ||
+                    memcmp(mesh->colors, clean.mesh.colors, 4 * mesh->vertex_count) == 0);
     }
     mote_arena_free(&clean.arena);
 }

@@ -11,8 +11,9 @@
     F(aiIsExtensionSupported)                                                                                \
     F(aiCreatePropertyStore)                                                                                 \
     F(aiSetImportPropertyInteger)                                                                            \
-    F(aiImportFileExWithProperties) F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString)         \
-        F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
+    F(aiImportFileExWithProperties)                                                                          \
+    F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString) F(aiGetMaterialTexture)                 \
+        F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
 
 typedef struct mote_assimp {
     MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_POINTER)

@@ -62,7 +62,9 @@ static void inks_to_rgba(uint8_t *pixels, size_t count)
     }
 }
 
-static void read_jpeg(struct jpeg_decompress_struct *jpeg, mote_image_file *file, uint8_t *pixels)
+/* Kept out of its caller, whose variables a long jump may spoil. */
+__attribute__((noinline)) static void read_jpeg(struct jpeg_decompress_struct *jpeg, mote_image_file *file,
+                                                uint8_t *pixels)
 {
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file->bytes.data, file->bytes.size);

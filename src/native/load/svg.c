@@ -7,8 +7,8 @@
     F(rsvg_handle_new_from_data)                                                                             \
     F(rsvg_handle_set_dpi)                                                                                   \
     F(rsvg_handle_get_intrinsic_size_in_pixels)                                                              \
-    F(rsvg_handle_get_intrinsic_dimensions) F(rsvg_handle_get_geometry_for_layer)                            \
-        F(rsvg_handle_render_document)
+    F(rsvg_handle_get_intrinsic_dimensions)                                                                  \
+    F(rsvg_handle_get_geometry_for_layer) F(rsvg_handle_render_document)
 
 typedef struct rsvg {
     RSVG_FUNCTIONS(MOTE_FUNCTION_POINTER)

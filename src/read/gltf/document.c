@@ -165,20 +165,31 @@ static bool split_glb(gltf *g, mote_bytes file, mote_bytes *json, mote_bytes *bi
     return true;
 }
 
-/* An extension that only changes how a surface is lit makes no difference to particles. */
+/* Besides those that are read, any that only changes how a surface is lit will do. */
 static bool check_extensions(gltf *g)
 {
-    static const char harmless[] =
-        "KHR_materials_\0KHR_texture_\0EXT_texture_\0KHR_lights_\0EXT_lights_\0"
-        "KHR_mesh_quantization\0KHR_draco_mesh_compression\0"
-        "EXT_meshopt_compression\0KHR_meshopt_compression\0EXT_mesh_gpu_instancing\0"
-        "KHR_node_\0KHR_animation_pointer\0KHR_xmp\0KHR_technique\0MSFT_\0"
-        "CESIUM_RTC\0";
+    static const char *const prefixes[] = {"KHR_materials_",
+                                           "KHR_texture_",
+                                           "EXT_texture_",
+                                           "KHR_lights_",
+                                           "EXT_lights_",
+                                           "KHR_mesh_quantization",
+                                           "KHR_draco_mesh_compression",
+                                           "EXT_meshopt_compression",
+                                           "KHR_meshopt_compression",
+                                           "EXT_mesh_gpu_instancing",
+                                           "KHR_node_",
+                                           "KHR_animation_pointer",
+                                           "KHR_xmp",
+                                           "KHR_technique",
+                                           "MSFT_",
+                                           "CESIUM_RTC"};
     MOTE_JSON_EACH (required, mote_json_get(g->root, "extensionsRequired")) {
-        const char *name = mote_json_string(required, ""), *known = harmless;
-        while (*known && strncmp(name, known, strlen(known)) != 0)
-            known += strlen(known) + 1;
-        if (!*known)
+        const char *name = mote_json_string(required, "");
+        bool known = false;
+        for (size_t i = 0; i < MOTE_COUNT_OF(prefixes); i++)
+            known |= strncmp(name, prefixes[i], strlen(prefixes[i])) == 0;
+        if (!known)
             return mote_fail(g->in->error, MOTE_ERROR_UNSUPPORTED,
                              "it needs the extension %s; export it again without", name);
     }

@@ -99,7 +99,7 @@ static inline uint32_t mote_gltf_index(const gltf_accessor *accessor, size_t ele
 {
     const uint8_t *at = accessor->data + element * accessor->stride;
     return accessor->type >= GLTF_INT     ? mote_load_u32(at)
-           : accessor->type >= GLTF_SHORT ? at[0] | at[1] << 8
+           : accessor->type >= GLTF_SHORT ? at[0] | (uint32_t)at[1] << 8
                                           : *at;
 }
 

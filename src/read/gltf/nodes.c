@@ -106,8 +106,8 @@ bool mote_gltf_no_such(gltf *g, const char *what, const char *name, const mote_j
         if (other && length + strlen(other) + 3 < sizeof names)
             length += mote_format(names + length, sizeof names - length, length ? ", %s" : " %s", other);
     }
-    return mote_fail(g->in->error, MOTE_ERROR_ARGUMENT, "it has no %s \"%s\"; names among its %u:%s", what,
-                     name, mote_json_count(items), names);
+    return mote_fail(g->in->error, MOTE_ERROR_ARGUMENT, "it has no %s \"%s\"; names to choose from:%s", what,
+                     name, names);
 }
 
 /* Breadth first, so that depth costs no stack. The shown nodes overwrite the queue's used end. */
