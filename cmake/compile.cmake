@@ -7,6 +7,12 @@ function(motefx_configure target)
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
   target_compile_definitions(${target} PRIVATE MOTE_VERSION="${PROJECT_VERSION}")
+  # Particles are useless unoptimised, and -ffast-math breaks them, whatever a parent project chooses for itself.
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE -O3 -fno-fast-math)
+  elseif(NOT CMAKE_BUILD_TYPE MATCHES "^(Debug|Release)$")
+    target_compile_options(${target} PRIVATE -O3)
+  endif()
   # No fused multiply-add, so that every instruction set gives the same bits.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-psabi
     -ffp-contract=off -fno-math-errno -fno-trapping-math $<$<BOOL:${MOTEFX_WERROR}>:-Werror>)
@@ -14,10 +20,10 @@ function(motefx_configure target)
     target_compile_options(${target} PRIVATE -g -O1 -fsanitize=${MOTEFX_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${target} PUBLIC -fsanitize=${MOTEFX_SANITIZE})
   endif()
-  if(MOTEFX_SANITIZE OR NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+  if(MOTEFX_SANITIZE OR (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
     target_compile_definitions(${target} PRIVATE MOTE_SCALAR)
   elseif(CMAKE_C_COMPILER_ID MATCHES "Clang")
-    target_compile_options(${target} PRIVATE -Werror=pass-failed)
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,-Werror=pass-failed,-Wno-pass-failed>)
   endif()
 endfunction()
 

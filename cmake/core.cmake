@@ -11,3 +11,13 @@ add_library(motefx_core STATIC ${core_sources})
 motefx_configure(motefx_core)
 motefx_add_wide_kernels(motefx_core ${core_sources})
 target_link_libraries(motefx_core PUBLIC m Threads::Threads)
+
+# The optional parts call the core's internals, so the version script decides what is exported.
+set(core_targets motefx_core motefx_core_avx2 motefx_core_avx512)
+foreach(target ${core_targets})
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET default)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
+endforeach()
+motefx_library(motefx_core DESCRIPTION "${PROJECT_DESCRIPTION}" STATIC_NEEDS -lm -pthread)

@@ -24,10 +24,10 @@ static void print_row(const char *left, const char *text)
 void mote_print_help(void)
 {
     char left[64];
-    printf("motefx turns 3D models, pictures and text into particles, and animates them.\n\n"
-           "  motefx crumble shape:figure -o crumble.mp4\n"
-           "  motefx morph fox.glb logo.svg text:Hello -n 1M -o morph.mp4\n"
-           "  motefx dissolve statue.obj --set look=solid --at 3 -o still.png\n\nCommands\n");
+    printf("motefx turns 3D models, pictures and text into particles, and animates them.\n\n");
+    for (const char *const *example = mote_examples; *example; example++)
+        printf("  %s\n", *example);
+    printf("\nCommands\n");
     for (const mote_command *command = mote_commands; command->name; command++) {
         snprintf(left, sizeof left, "%s %s", command->name, command->operands);
         print_row(left, command->help);
@@ -38,18 +38,13 @@ void mote_print_help(void)
         printf(" shape:%s", mote_builtin_name(i));
     printf("\n\nFlags\n");
     for (const mote_flag *flag = mote_flags; flag < mote_flags + MOTE_FLAG_TOTAL; flag++) {
-        const char letter[] = {'-', flag->letter, ',', ' ', 0};
-        snprintf(left, sizeof left, "%s--%s %s", flag->letter ? letter : "", flag->name,
+        char name[32];
+        snprintf(left, sizeof left, "%s %s", mote_spell_flag(flag, name, sizeof name),
                  flag->value ? flag->value : "");
         print_row(left, flag->help);
     }
     printf("\nLater wins: defaults, preset, scene file, flags.\n"
-           "Exit status: 0 done, 1 bad input or failure, 2 bad usage or option value.\n");
-}
-
-static const char *default_of(const mote_option *option)
-{
-    return mote_depends_on_effect(option) ? "by effect" : *option->initial ? option->initial : "none";
+           "Exit status: " MOTE_EXIT_STATUSES "\n");
 }
 
 bool mote_run_options(const mote_host *host, const mote_request *request, mote_error *error)
@@ -69,11 +64,10 @@ bool mote_run_options(const mote_host *host, const mote_request *request, mote_e
         section = text.section ? text.section : section;
         if (!strstr(option->key, word) && !strstr(text.help, word))
             continue;
-        char values[256], row[512];
+        char row[512];
         if (section)
             printf("%s%s\n", any ? "\n" : "", section);
-        mote_describe_values(option, values, sizeof values);
-        snprintf(row, sizeof row, "%s (%s; default %s)", text.help, values, default_of(option));
+        mote_describe_option(id, row, sizeof row);
         print_row(option->key, row);
         section = NULL;
         any = true;
@@ -116,7 +110,7 @@ static void print_markdown(void)
                    "--- |\n",
                    text.section);
         mote_describe_values(option, values, sizeof values);
-        printf("| `%s` | %s | %s | %s | %s |\n", option->key, text.help, values, default_of(option),
+        printf("| `%s` | %s | %s | %s | %s |\n", option->key, text.help, values, mote_default_of(option),
                places_of(option->scope));
     }
 }
@@ -124,9 +118,11 @@ static void print_markdown(void)
 bool mote_run_reference(const mote_host *host, const mote_request *request, mote_error *error)
 {
     (void)host;
-    static void (*const printers[])(void) = {mote_print_schema, print_markdown};
+    static void (*const printers[])(void) = {mote_print_schema,         print_markdown,
+                                             mote_print_man_page,       mote_print_bash_completion,
+                                             mote_print_zsh_completion, mote_print_fish_completion};
     int format;
-    if (!mote_parse_choice("schema|markdown|", request->operands[0], &format, error))
+    if (!mote_parse_choice(MOTE_REFERENCE_FORMATS, request->operands[0], &format, error))
         return false;
     printers[format]();
     return true;

@@ -23,7 +23,8 @@ const mote_command mote_commands[] = {
      INT_MAX, mote_run_bench},
     {"options", "[WORD]", "List the effects and the options of --set, or those that mention WORD", 0, 1,
      mote_run_options},
-    {"reference", "FORMAT", "Print the options as schema (JSON Schema) or markdown", 1, 1,
+    {"reference", "FORMAT",
+     "Print the options as schema (JSON Schema), markdown or man, or completion for bash, zsh or fish", 1, 1,
      mote_run_reference},
     {0},
 };

@@ -4,6 +4,13 @@
 #include "scene/words.h"
 #include <string.h>
 
+const char *const mote_examples[] = {
+    "motefx crumble shape:figure -o crumble.mp4",
+    "motefx morph fox.glb logo.svg text:Hello -n 1M -o morph.mp4",
+    "motefx dissolve statue.obj --set look=solid --at 3 -o still.png",
+    NULL,
+};
+
 const char *const mote_effect_help[MOTE_EFFECT_COUNT] = {
 #define ARRIVE(name, stage, partner, classic, defaults, help) help,
 #define ARRIVE_AS ARRIVE
@@ -48,7 +55,7 @@ void mote_describe_values(const mote_option *option, char *out, size_t size)
         length += mote_format(out + length, size - length, "%s%.*s", length ? ", " : "", word_length, word);
 }
 
-bool mote_depends_on_effect(const mote_option *option)
+static bool depends_on_effect(const mote_option *option)
 {
     const size_t length = strlen(option->key);
     for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect++)
@@ -57,4 +64,24 @@ bool mote_depends_on_effect(const mote_option *option)
             if (strncmp(at, option->key, length) == 0 && at[length] == '=')
                 return true;
     return false;
+}
+
+const char *mote_default_of(const mote_option *option)
+{
+    return depends_on_effect(option) ? "by effect" : *option->initial ? option->initial : "none";
+}
+
+void mote_describe_option(mote_option_id id, char *out, size_t size)
+{
+    char values[256];
+    mote_describe_values(&mote_option_table[id], values, sizeof values);
+    mote_format(out, size, "%s (%s; default %s)", mote_option_text_of(id).help, values,
+                mote_default_of(&mote_option_table[id]));
+}
+
+const char *mote_spell_flag(const mote_flag *flag, char *out, size_t size)
+{
+    const char letter[] = {'-', flag->letter, ',', ' ', 0};
+    mote_format(out, size, "%s--%s", flag->letter ? letter : "", flag->name);
+    return out;
 }

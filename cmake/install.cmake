@@ -1,0 +1,45 @@
+# What `cmake --install` copies, beside the libraries themselves.
+include(CMakePackageConfigHelpers)
+
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/motefx/*.h)
+if(NOT TARGET motefx_gl)
+  list(FILTER public_headers EXCLUDE REGEX "/gl\\.h$")
+endif()
+if(NOT TARGET motefx_load)
+  list(FILTER public_headers EXCLUDE REGEX "/files\\.h$")
+endif()
+install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/motefx)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/motefx)
+write_basic_package_version_file(motefx-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT motefx NAMESPACE motefx:: FILE motefx-targets.cmake DESTINATION ${package_folder})
+install(FILES packaging/motefx-config.cmake ${PROJECT_BINARY_DIR}/motefx-config-version.cmake
+  DESTINATION ${package_folder})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+if(NOT MOTEFX_NATIVE)
+  return()
+endif()
+install(TARGETS motefx)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DATADIR}/motefx/examples)
+
+# The program prints these from its own tables.
+set(references "")
+function(motefx_install_reference format folder name)
+  set(file ${PROJECT_BINARY_DIR}/reference/${format}/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/reference/${format})
+  add_custom_command(OUTPUT ${file} COMMAND motefx reference ${format} > ${file} DEPENDS motefx VERBATIM)
+  install(FILES ${file} DESTINATION ${folder})
+  set(references ${references} ${file} PARENT_SCOPE)
+endfunction()
+motefx_install_reference(man ${CMAKE_INSTALL_MANDIR}/man1 motefx.1)
+motefx_install_reference(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions motefx)
+motefx_install_reference(zsh ${CMAKE_INSTALL_DATADIR}/zsh/site-functions _motefx)
+motefx_install_reference(fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d motefx.fish)
+motefx_install_reference(schema ${CMAKE_INSTALL_DATADIR}/motefx scene.schema.json)
+add_custom_target(references ALL DEPENDS ${references})
+
+add_custom_target(installable DEPENDS references motefx_core_shared motefx_gl_shared motefx_load_shared)
+add_custom_target(deb COMMAND ${PROJECT_SOURCE_DIR}/packaging/make-deb.sh ${PROJECT_BINARY_DIR} USES_TERMINAL VERBATIM)
+add_dependencies(deb installable)
