@@ -22,7 +22,13 @@
 #define MOTE_GL_NATIVE_CALLS(X) \
     X(BindBufferRange) X(BindSampler) X(BlendEquationSeparate) X(Finish) X(Flush) X(GetError) X(GetFloatv) \
     X(GetInteger64i_v) X(GetInteger64v) X(GetIntegeri_v) X(GetIntegerv) X(GetString) X(GetStringi) X(IsEnabled) \
-    X(MapBufferRange) X(PixelStorei) X(ReadPixels) X(UnmapBuffer) X(ClearDepthf)
+    X(MapBufferRange) X(PixelStorei) X(ReadPixels) X(UnmapBuffer) X(ClearDepthf) X(DepthRangef)
+
+/* For keeping the state that only desktop OpenGL has, some of it only in later versions. */
+#define MOTE_GL_DESKTOP_CALLS(X) \
+    X(BlendEquationSeparatei) X(BlendFuncSeparatei) X(ClearDepth) X(ClipControl) X(ColorMaski) X(DepthRangeIndexed) \
+    X(DepthRange) X(Disablei) X(Enablei) X(GetBooleani_v) X(GetDoublei_v) X(GetDoublev) X(GetFloati_v) \
+    X(IsEnabledi) X(PolygonMode) X(ViewportIndexedfv)
 
 #define MOTE_GL_COMPUTE_CALLS(X) \
     X(BindImageTexture) X(ClearBufferData) X(DispatchCompute) X(MemoryBarrier) X(Uniform4ui)
@@ -32,6 +38,7 @@ typedef struct mote_gl_api {
 #define MOTE_GL_MEMBER(name) __typeof__(&gl##name) name; /* NOLINT(bugprone-macro-parentheses) */
     MOTE_GL_POINTS_CALLS(MOTE_GL_MEMBER)
     MOTE_GL_NATIVE_CALLS(MOTE_GL_MEMBER)
+    MOTE_GL_DESKTOP_CALLS(MOTE_GL_MEMBER)
     MOTE_GL_COMPUTE_CALLS(MOTE_GL_MEMBER)
 } mote_gl_api;
 

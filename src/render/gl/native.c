@@ -22,6 +22,7 @@ static bool load_calls(const mote_gl_desc *desc, mote_gl_api *api)
 #define LOAD_NEEDED(name) LOAD(name) all &= api->name != NULL;
     MOTE_GL_POINTS_CALLS(LOAD_NEEDED)
     MOTE_GL_NATIVE_CALLS(LOAD_NEEDED)
+    MOTE_GL_DESKTOP_CALLS(LOAD)
     MOTE_GL_COMPUTE_CALLS(LOAD)
     return all;
 }
@@ -37,6 +38,18 @@ static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es, bool compu
     const uint64_t chunk_size = MOTE_MIN((uint64_t)largest_block / 16, (uint64_t)127 << 20) >> 16 << 16;
     return (mote_gl_traits){is_es, !is_es || has_extension(api, "GL_EXT_float_blend"), point_sizes[1],
                             (size_t)chunk_size, (uint64_t)largest_block};
+}
+
+static mote_gl_desktop find_desktop_state(const mote_gl_api *api, int version)
+{
+    GLint profile = 0;
+    api->GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    return (mote_gl_desktop){
+        .is_compatible = profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT,
+        .blends_each_buffer = version >= 40,
+        .has_viewports = version >= 41 || has_extension(api, "GL_ARB_viewport_array"),
+        .controls_clipping = version >= 45 || has_extension(api, "GL_ARB_clip_control"),
+    };
 }
 
 mote_gl *mote_gl_create(const mote_host *host, const mote_gl_desc *desc, mote_error *error)
@@ -60,8 +73,11 @@ mote_gl *mote_gl_create(const mote_host *host, const mote_gl_desc *desc, mote_er
     const bool computes = can_compute && desc->method != MOTE_GL_POINTS;
     const mote_gl_traits traits = find_traits(&api, is_es, computes);
     const mote_host chosen = host ? *host : mote_host_defaults();
-    return mote_gl_start(&chosen, &api, &traits, computes ? &mote_compute_backend : &mote_points_backend,
-                         error);
+    mote_gl *gl =
+        mote_gl_start(&chosen, &api, &traits, computes ? &mote_compute_backend : &mote_points_backend, error);
+    if (gl && !is_es)
+        gl->desktop = find_desktop_state(&api, major * 10 + minor);
+    return gl;
 }
 
 bool mote_gl_check(const mote_gl *gl, mote_error *error)

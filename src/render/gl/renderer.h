@@ -18,8 +18,9 @@ typedef struct mote_gl_texture {
     X(ROUND)                                                                                                 \
     X(IMAGE)                                                                                                 \
     X(DOT)                                                                                                   \
-    X(NEAREST) X(UNHIDDEN) X(QUADS) X(DIRECT) X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD)     \
-        X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
+    X(NEAREST)                                                                                               \
+    X(UNHIDDEN) X(QUADS) X(DIRECT) X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH)      \
+        X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
 
 enum {
 #define MOTE_SHADER_BIT(name) MOTE_SHADER_BIT_##name,
@@ -69,12 +70,19 @@ typedef struct mote_gl_traits {
     uint64_t largest_block;
 } mote_gl_traits;
 
+/* Which further state a desktop context has, for a guest to keep. */
+typedef struct mote_gl_desktop {
+    bool is_compatible, blends_each_buffer, has_viewports, controls_clipping;
+} mote_gl_desktop;
+
 enum { MOTE_COMPUTE_BUFFERS = 5 };
 
 struct mote_gl {
     mote_host host;
     mote_gl_api api;
     mote_gl_traits traits;
+    mote_gl_desktop desktop;
+    bool reverses_depth; /* in the host's depth buffer, nearer is greater */
     const mote_gl_backend *backend;
     mote_gl_program *programs;
     mote_gl_upload *uploads;

@@ -75,7 +75,7 @@ static bool draw_all(mote_gl *gl, const mote_frame *frame, uint32_t flags, const
     api->BindVertexArray(gl->particles_layout);
     api->Enable(GL_BLEND);
     (frame->has_solids || !target->texture ? api->Enable : api->Disable)(GL_DEPTH_TEST);
-    api->DepthFunc(GL_LEQUAL);
+    api->DepthFunc(gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
     if (!gl->traits.is_es)
         api->Enable(GL_PROGRAM_POINT_SIZE);
     for (int pass = !frame->has_solids; pass < 2; pass++) {
