@@ -66,6 +66,10 @@ if(NOT MOTEFX_NATIVE)
 endif()
 add_subdirectory(examples/c)
 
+# tests/library/installed.sh builds this against the installed libraries; here it is for the linters.
+add_executable(every_part EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/library/every_part.c)
+target_link_libraries(every_part PRIVATE motefx::files motefx::gl)
+
 # Each tests/cli/NAME.test.mjs runs the program itself.
 find_program(NODE node)
 file(GLOB command_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/cli/*.test.mjs)

@@ -230,7 +230,7 @@ static void set_hostile_state(profile kind, mote_gl_layer layer)
 }
 
 /* A hash of the answer to every query there could be, so that no list here can miss what the guest's does. */
-enum { QUERIES = 0x9700 };
+enum { QUERIES = 0x9500 }; /* further on are a device's identifiers, which crash llvmpipe */
 
 static uint64_t mix_in(uint64_t sum, const GLint64 *values)
 {
@@ -247,13 +247,13 @@ static void ask_everything(uint64_t *answers)
     const PFNGLGETERRORPROC get_error = GL(GetError);
     static GLint64 values[1024];
     for (GLenum name = 0; name < QUERIES; name++) {
+        if (name == GL_TIMESTAMP || name - FREE_MEMORY_ATI < 3 || name - MEMORY_NVX < 5)
+            continue;
         memset(values, 0, 4 * sizeof *values);
         get(name, values);
         answers[name] = mix_in(get_error(), values);
         for (GLuint index = 0; index < 16 && (get_indexed(name, index, values), !get_error()); index++)
             answers[name] = mix_in(answers[name], values);
-        if (name == GL_TIMESTAMP || name - FREE_MEMORY_ATI < 3 || name - MEMORY_NVX < 5)
-            answers[name] = 0;
     }
     GLint unit;
     GL(GetIntegerv)(GL_ACTIVE_TEXTURE, &unit);
@@ -289,7 +289,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
 {
     static picture plain, hostile;
     for (int quads = 0; quads < 2; quads++) {
-        mote_scene *scene = make_scene("solid", quads ? "700" : NULL);
+        mote_scene *scene = make_scene(quads ? "glow" : "solid", quads ? "700" : NULL);
         for (mote_gl_layer layer = MOTE_GL_PICTURE; layer <= MOTE_GL_PARTICLES; layer++) {
             draw_inset(*state, scene, layer, false, &plain);
             draw_inset(*state, scene, layer, true, &hostile);

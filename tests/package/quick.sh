@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# quick.sh [BUILD]: every check of the libraries and packages but the slow clone.sh and aarch64.sh.
+set -euo pipefail
+tests=$(dirname "$0")/..
+for script in library/installed.sh package/reference.sh package/deb.sh library/fetch_content.sh; do
+    echo "tests/$script"
+    "$tests/$script" "$@"
+done
