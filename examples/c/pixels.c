@@ -36,7 +36,7 @@ int main(void)
 {
     mote_error error;
     mote_host host = mote_host_defaults();
-    mote_pool *pool = mote_pool_create(&host, 0, &error);
+    mote_pool *pool = mote_pool_create(NULL, 0, &error);
     if (pool)
         host.jobs = mote_pool_jobs(pool);
     mote_script *script = mote_script_create(&host, &error);

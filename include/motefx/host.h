@@ -73,7 +73,8 @@ MOTE_API mote_host mote_host_defaults(void);
 /* Built-in threads. Several threads may share a pool; their runs take turns. */
 typedef struct mote_pool mote_pool;
 
-/* `threads` counts the caller; 0 means one for each processor this process may use. */
+/* `threads` counts the caller; 0 means one for each processor this process may use.
+ * The host, which supplies the allocator, may be NULL. */
 MOTE_API mote_pool *mote_pool_create(const mote_host *host, uint32_t threads, mote_error *error);
 MOTE_API mote_jobs mote_pool_jobs(mote_pool *pool);
 MOTE_API void mote_pool_destroy(mote_pool *pool);

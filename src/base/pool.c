@@ -105,10 +105,11 @@ mote_pool *mote_pool_create(const mote_host *host, uint32_t threads, mote_error 
 {
     threads = threads ? threads : processor_count();
     threads = threads < MOST_THREADS ? threads : MOST_THREADS;
-    mote_pool *pool = mote_alloc_zero(host, 1, sizeof *pool + threads * sizeof(seat), error);
+    const mote_host chosen = host ? *host : mote_host_defaults();
+    mote_pool *pool = mote_alloc_zero(&chosen, 1, sizeof *pool + threads * sizeof(seat), error);
     if (!pool)
         return NULL;
-    pool->host = *host;
+    pool->host = chosen;
     pool->seat_count = threads;
     for (uint32_t i = 0; i < threads; i++)
         pool->seats[i].pool = pool;
