@@ -196,6 +196,21 @@ describe("the window", { concurrency: 3 }, () => {
         await window.quit();
     });
 
+    test("a baked scene is reloaded when only its particles change", async (t) => {
+        const folder = scratch(t), model = greenSquare(folder), baked = join(folder, "shot.mote");
+        const args = ["play", baked, ...small.slice(2)];
+        const bake = () => run(["crumble", model, "-n", "8k", "-o", baked]);
+        bake();
+        const window = await openWindow(t, [...args, "--at", 0, "--renderer", "cpu"]);
+        const square = frame(args, 0);
+        await shows(window, "the square", square);
+        writeFileSync(model, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        bake();
+        assert.ok(difference(frame(args, 0), square) > 1);
+        await shows(window, "the triangle", frame(args, 0));
+        await window.quit();
+    });
+
     test("a saved scene is reloaded, and a broken one leaves the last good one", async (t) => {
         const folder = scratch(t), path = join(folder, "shot.json"), args = ["play", path, ...small];
         const scene = (options) => JSON.stringify({ version: 1, shapes: ["shape:torus"], ...options }, null, 2);

@@ -56,6 +56,7 @@ struct mote_overlay {
     float track_left, track_right; /* within the bar */
     lettering fixed, changing;
     mote_label labels[LABEL_COUNT], news_label;
+    char spellings[sizeof characters][2];
     mote_news news; /* the one being lettered, or last lettered */
     bool news_is_stale, has_news;
 };
@@ -72,15 +73,13 @@ mote_overlay *mote_overlay_create(const mote_host *host, float scale, mote_error
     mote_overlay *o = mote_alloc_zero(host, 1, sizeof *o, error);
     if (!o)
         return NULL;
-    static const char *const singly[] = {"0", "1", "2", "3", "4", "5", "6", "7", "8",
-                                         "9", ":", ".", "/", " ", "f", "p", "s", "?"};
-    _Static_assert(MOTE_COUNT_OF(singly) == sizeof characters - 1, "one label a character");
-    for (int i = 0; i < LABEL_COUNT; i++) {
-        const bool is_key = i < FIRST_CHARACTER && i % 2 == 0;
-        o->labels[i] =
-            (mote_label){.text = i < FIRST_CHARACTER ? help_rows[i / 2][i % 2] : singly[i - FIRST_CHARACTER],
-                         .size = (is_key ? 12.0f : 13.0f) * scale,
-                         .bold = is_key || i == LABEL_COUNT - 1};
+    for (int i = 0; i < FIRST_CHARACTER; i++)
+        o->labels[i] = (mote_label){
+            .text = help_rows[i / 2][i % 2], .size = (i % 2 ? 13 : 12) * scale, .bold = i % 2 == 0};
+    for (int i = 0; characters[i]; i++) {
+        o->spellings[i][0] = characters[i];
+        o->labels[FIRST_CHARACTER + i] =
+            (mote_label){.text = o->spellings[i], .size = 13 * scale, .bold = characters[i] == '?'};
     }
     o->host = host;
     o->scale = scale;

@@ -32,6 +32,12 @@ static const char *without_folder(const char *path)
     return slash && strncmp(path, "text:", 5) != 0 ? slash + 1 : path;
 }
 
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 const char *mote_player_name(const mote_player *player)
 {
     return without_folder(*player->watch.path ? player->watch.path : player->request->operands[0]);
@@ -150,8 +156,7 @@ void mote_player_drop(mote_player *player, const char **paths, int count, const 
 {
     uint32_t body = nearest_body(player->scene, view, x, y);
     for (int i = 0; i < count; i++) {
-        const char *dot = strrchr(paths[i], '.');
-        const bool is_scene = dot && (strcasecmp(dot, ".json") == 0 || strcasecmp(dot, ".mote") == 0);
+        const bool is_scene = has_extension(paths[i], ".json") || has_extension(paths[i], ".mote");
         add_errand(
             player, paths[i],
             &(mote_errand){.is_scene = is_scene, .body = is_scene ? 0 : body++ % player->scene->body_count});
@@ -269,8 +274,11 @@ static void finish_errand(mote_player *player)
 bool mote_player_update(mote_player *player, double now)
 {
     bool changed = false;
+    const char *path = player->watch.path;
+    /* A baked file may hold other particles under the same options. */
     if (mote_watch_saved(&player->watch, now))
-        add_errand(player, player->watch.path, &(mote_errand){.is_scene = true, .may_reuse = true});
+        add_errand(player, path,
+                   &(mote_errand){.is_scene = true, .may_reuse = !has_extension(path, ".mote")});
     if (mote_task_collect(&player->task)) {
         changed = !player->task.cancelled && !mote_interrupted_status();
         if (changed)
