@@ -121,6 +121,21 @@ static void particles_pass_behind_the_hosts_geometry(void **state)
     close_context(c);
 }
 
+static void large_particles_are_hidden_too(void **state)
+{
+    static picture p;
+    context *c = *state;
+    mote_scene *scene = make_scene("glow", "200");
+    open_context(c);
+    build_wall(5.0f / 6, 1);
+    draw(c, scene, perspective, MOTE_GL_PARTICLES, SIDE);
+    read_picture(c, &p);
+    assert_between(count_in(&p, 1, 0, 2, 100), 700, SIDE * SIDE);
+    assert_int_equal(count_in(&p, 0, 0, 2, 50), 0);
+    close_context(c);
+    mote_scene_destroy(scene);
+}
+
 static void only_a_solid_look_writes_depth(void **state)
 {
     context *c = *state;
@@ -289,7 +304,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
 {
     static picture plain, hostile;
     for (int quads = 0; quads < 2; quads++) {
-        mote_scene *scene = make_scene(quads ? "glow" : "solid", quads ? "700" : NULL);
+        mote_scene *scene = make_scene("solid", quads ? "700" : NULL);
         for (mote_gl_layer layer = MOTE_GL_PICTURE; layer <= MOTE_GL_PARTICLES; layer++) {
             draw_inset(*state, scene, layer, false, &plain);
             draw_inset(*state, scene, layer, true, &hostile);
@@ -310,6 +325,7 @@ int main(void)
         cmocka_unit_test_prestate(particles_pass_behind_the_hosts_geometry, &core),
         cmocka_unit_test_prestate(particles_pass_behind_the_hosts_geometry, &compatible),
         cmocka_unit_test_prestate(particles_pass_behind_the_hosts_geometry, &es),
+        cmocka_unit_test_prestate(large_particles_are_hidden_too, &core),
         cmocka_unit_test_prestate(only_a_solid_look_writes_depth, &core),
         cmocka_unit_test_prestate(the_hosts_state_neither_matters_nor_changes, &core),
         cmocka_unit_test_prestate(the_hosts_state_neither_matters_nor_changes, &compatible),

@@ -47,7 +47,7 @@ static bool draw_particles(mote_gl *gl, const mote_frame *frame, const mote_draw
         const GLsizei count = (GLsizei)((mote_gl_chunk_count(gl, moment->from, first) - 1) / skip + 1);
         const vec4 values[2] = {
             {(float)draw->image_level, (float)(first >> 16), (float)skip, frame->finish.exposure},
-            {(float)target->x, (float)target->y, 0, 0}};
+            {(float)target->x, (float)target->y, frame->has_solids ? 0.9f : 1, 0}};
         gl->api.Uniform4fv(program->values, 2, &values->x);
         bind_chunk(gl, 0, moment->from, first, skip, flags & MOTE_SHADER(QUADS));
         bind_chunk(gl, 1, moment->to, first, skip, flags & MOTE_SHADER(QUADS));

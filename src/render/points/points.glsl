@@ -51,6 +51,8 @@ void main()
     vec2 corner = pixel * (2.0 / picture) - 1.0;
     float depth = NEAREST == 1 ? p.depth : max(p.depth - U.thickness, U.near);
 #if DIRECT
+    /* Much nearer, and a large particle would come through the host's geometry or its near plane. */
+    depth = max(depth, values[1].z * p.depth);
     /* Moving along the ray, by the depth left out, keeps a host's own depth scale. */
     vec3 at = mix(U.eye, p.position, abs(U.row_w.x) + abs(U.row_w.y) + abs(U.row_w.z) > 0.0 ? depth / p.depth : 1.0);
     gl_Position = vec4(corner.x, -corner.y, seen ? along(U.row_z, at) / along(U.row_w, at) : 2.0, 1.0);
