@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 typedef struct range_loop {
     mote_range_task *task;
@@ -31,4 +32,21 @@ void mote_parallel_for(const mote_host *host, size_t count, size_t grain, mote_r
         host->jobs.run(host->jobs.user, take_ranges, &loop, workers);
     else
         take_ranges(&loop, 0);
+}
+
+typedef struct copying {
+    char *to;
+    const char *from;
+} copying;
+
+static void copy_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const copying *job = context;
+    memcpy(job->to + begin, job->from + begin, end - begin);
+}
+
+void mote_parallel_copy(const mote_host *host, void *to, const void *from, size_t size)
+{
+    mote_parallel_for(host, size, 2 << 20, copy_range, &(copying){to, from});
 }

@@ -11,4 +11,7 @@ typedef void mote_range_task(void *context, size_t begin, size_t end, uint32_t w
 void mote_parallel_for(const mote_host *host, size_t count, size_t grain, mote_range_task *task,
                        void *context);
 
+/* memcpy, a huge page to a task. */
+void mote_parallel_copy(const mote_host *host, void *to, const void *from, size_t size);
+
 #endif

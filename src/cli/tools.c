@@ -93,7 +93,7 @@ static bool write_samples(tool *t, mote_error *error)
         mote_sample_shape(t->host, &t->options, t->source, count, (uint32_t)t->options.seed, &cloud, error);
     const mote_painter painter = mote_painter_for(&t->options, &cloud, 0);
     for (size_t i = 0; done && t->options.color.count && i < cloud.count; i++)
-        cloud.colors[i] = mote_pack_rgb(mote_painted(&painter, mote_vec3(cloud.positions + 3 * i)));
+        cloud.colors[i] = painter.colors[mote_paint_step(&painter, mote_vec3(cloud.positions + 3 * i))];
     done = done && write_cloud(t, &cloud, error);
     mote_cloud_free(t->host, &cloud);
     return done;

@@ -23,6 +23,7 @@ static inline mote_order mote_order_of(size_t count, bool banded)
 {
     const uint32_t shift = count >= 10 * (size_t)MOTE_BANDED_FROM ? 12
                            : count >= MOTE_BANDED_FROM            ? 11
+                           : count >= 4000000                     ? 10
                                                                   : 8,
                    n = (uint32_t)count;
     return (mote_order){shift, n >> shift << shift, banded ? n >> (shift + 4) << (shift + 4) : 0};

@@ -13,20 +13,19 @@ mote_painter mote_painter_for(const mote_options *options, const mote_cloud *clo
 {
     const vec3 extent = add(sub(mote_vec3(cloud->max), mote_vec3(cloud->min)), vec3(1e-9f, 1e-9f, 1e-9f));
     const int along = options->gradient;
-    return (mote_painter){options->color.count ? &options->color
-                                               : &house_gradients[ordinal % MOTE_COUNT_OF(house_gradients)],
-                          mix3(mote_vec3(cloud->min), mote_vec3(cloud->max), 0.5f),
-                          vec3((along == MOTE_GRADIENT_X) / extent.x, (along == MOTE_GRADIENT_Y) / extent.y,
-                               (along == MOTE_GRADIENT_Z) / extent.z),
-                          along == MOTE_GRADIENT_RADIAL ? 0.5f * max(max(extent.x, extent.y), extent.z) : 0};
-}
-
-vec3 mote_painted(const mote_painter *painter, vec3 position)
-{
-    const vec3 offset = sub(position, painter->center);
-    const uint32_t *stops = painter->gradient->rgb, last = painter->gradient->count - 1;
-    const float at = (float)last * saturate(painter->radius ? length(offset) / painter->radius
-                                                            : 0.5f + dot(offset, painter->axis));
-    const uint32_t stop = (uint32_t)at;
-    return mix3(mote_rgb(stops[stop]), mote_rgb(stops[stop + (stop < last)]), at - (float)stop);
+    mote_painter painter = {mix3(mote_vec3(cloud->min), mote_vec3(cloud->max), 0.5f),
+                            vec3((along == MOTE_GRADIENT_X) / extent.x, (along == MOTE_GRADIENT_Y) / extent.y,
+                                 (along == MOTE_GRADIENT_Z) / extent.z),
+                            along == MOTE_GRADIENT_RADIAL ? 2 / max(max(extent.x, extent.y), extent.z) : 0,
+                            {0}};
+    const mote_colors *gradient =
+        options->color.count ? &options->color : &house_gradients[ordinal % MOTE_COUNT_OF(house_gradients)];
+    const uint32_t *stops = gradient->rgb, last = gradient->count - 1;
+    for (uint32_t step = 0; step < MOTE_PAINT_STEPS; step++) {
+        const float at = (float)(last * step) / (MOTE_PAINT_STEPS - 1);
+        const uint32_t stop = (uint32_t)at;
+        painter.colors[step] = mote_pack_rgb(
+            mix3(mote_rgb(stops[stop]), mote_rgb(stops[stop + (stop < last)]), at - (float)stop));
+    }
+    return painter;
 }

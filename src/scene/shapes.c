@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "motion/prelude.h"
-#include "motion/shared/words.h"
 
 enum { DEFAULT_COUNT = 200000 };
 
@@ -19,6 +18,7 @@ typedef struct packing {
     mote_order order;
     mote_painter painter;
     bool painted;
+    mote_point_spreader *spread;
 } packing;
 
 static void fill_from_cloud(const void *context, mote_batch *batch)
@@ -31,21 +31,14 @@ static void fill_from_cloud(const void *context, mote_batch *batch)
         const uint32_t source = mote_order_source(job->order, (uint32_t)(batch->first + i));
         sources[i] = job->partner ? job->partner[source] : source;
     }
+    mote_gathered points = {{0}, {0}};
     for (size_t i = 0; i < count; i++) {
         const size_t source = sources[i];
-        const vec3 position = mote_vec3(cloud->positions + 3 * source);
-        const uint32_t color = cloud->colors[source];
-        mote_set_lane(batch->position, i, position);
-        mote_set_lane(batch->color, i,
-                      job->painted ? mote_painted(&job->painter, position) : mote_rgb(color));
-        /* A point with no surface is lit as if it lay on a ball. */
-        mote_set_lane(batch->normal, i,
-                      cloud->normals ? stored_normal(cloud->normals[source])
-                                     : sub(position, job->painter.center));
-        batch->openness[i] =
-            (float)(color >> MOTE_OPENNESS_SHIFT & MOTE_OPENNESS_FULL) * (1.0f / MOTE_OPENNESS_FULL);
-        batch->loose[i] = (float)(!cloud->normals || color >> MOTE_TWO_SIDED_SHIFT);
+        mote_set_lane(batch->position, i, mote_vec3(cloud->positions + 3 * source));
+        points.colors[i] = cloud->colors[source];
+        points.normals[i] = cloud->normals ? cloud->normals[source] : 0;
     }
+    job->spread(&points, cloud->normals != NULL, &job->painter, job->painted, batch);
 }
 
 static mote_pose *pack_cloud(const mote_host *host, const mote_options *options, packing job,
@@ -56,6 +49,7 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
     memcpy(facts.min, cloud->min, sizeof facts.min);
     memcpy(facts.max, cloud->max, sizeof facts.max);
     facts.color = options->color.rgb[0];
+    job.spread = MOTE_PICK_KERNEL(host, mote_spread_gathered);
     job.painter = mote_painter_for(options, cloud, ordinal);
     job.painted = options->color.count > 1 || (!options->color.count && !cloud->has_color);
     facts.flags = (options->color.count == 1 ? MOTE_ONE_COLOR

@@ -6,15 +6,16 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/parallel.h"
 #include "write/target.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, MAPPING_SIZE = 2 * HUGE_PAGE };
+enum { HUGE_PAGE = 2 << 20, AT_ONCE = 4 * HUGE_PAGE, MAPPING_SIZE = AT_ONCE + HUGE_PAGE };
 
 void mote_raw_open(mote_raw *raw)
 {
@@ -28,14 +29,14 @@ void mote_raw_open(mote_raw *raw)
     (void)madvise(mapping, MAPPING_SIZE, MADV_HUGEPAGE);
 }
 
-/* Leaves the last page to the pipe. NULL, from then on, if the system has no huge page to give. */
-static uint8_t *fresh_page(mote_raw *raw)
+/* Leaves the last pages to the pipe. NULL, from then on, if the system has no huge page to give. */
+static uint8_t *fresh_pages(mote_raw *raw)
 {
     if (!raw->mapping)
         return NULL;
     uint8_t *page = raw->mapping + -(uintptr_t)raw->mapping % HUGE_PAGE;
     unsigned char far_end_present = 0;
-    if (!madvise(page, HUGE_PAGE, MADV_DONTNEED)) {
+    if (!madvise(page, AT_ONCE, MADV_DONTNEED)) {
         *(volatile uint8_t *)page = 0;
         if (!mincore(page + HUGE_PAGE / 2, 1, &far_end_present) && far_end_present & 1)
             return page;
@@ -56,9 +57,10 @@ static size_t hand_over(uint8_t *page, size_t size)
 
 bool mote_raw_write(mote_raw *raw, const mote_host *host, const uint8_t *data, size_t size, mote_error *error)
 {
-    for (uint8_t *page; size >= HUGE_PAGE / 2 && (page = fresh_page(raw));) {
-        const size_t piece = MOTE_MIN(size, (size_t)HUGE_PAGE);
-        const size_t taken = hand_over(memcpy(page, data, piece), piece);
+    for (uint8_t *page; size >= HUGE_PAGE / 2 && (page = fresh_pages(raw));) {
+        const size_t piece = MOTE_MIN(size, (size_t)AT_ONCE);
+        mote_parallel_copy(host, page, data, piece);
+        const size_t taken = hand_over(page, piece);
         data += taken;
         size -= taken;
         if (taken == piece)

@@ -168,7 +168,8 @@ void mote_target_discard(mote_target *target)
 bool mote_enlarge_pipe(int descriptor)
 {
     const int size = fcntl(descriptor, F_GETPIPE_SZ);
-    if (size > 0 && size < PIPE_SIZE)
+    /* One that holds a whole frame is better still, where the system allows it. */
+    if (size > 0 && size < PIPE_SIZE && fcntl(descriptor, F_SETPIPE_SZ, 8 * PIPE_SIZE) < 0)
         (void)fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
     return size > 0;
 }

@@ -176,6 +176,24 @@ static void a_body_in_several_buffers_agrees(void **state)
     gl->traits.chunk_size = chunk_size;
 }
 
+static void a_pose_too_large_to_send_at_once_arrives_whole(void **state)
+{
+    enum { WORDS = 17 << 20 };
+    const mote_gl *gl = mote_headless_renderer(*state);
+    uint32_t *words = malloc(WORDS * sizeof *words);
+    for (uint32_t i = 0; i < WORDS; i++)
+        words[i] = i;
+    GLuint buffer;
+    gl->api.GenBuffers(1, &buffer);
+    gl->api.BindBuffer(GL_ARRAY_BUFFER, buffer);
+    gl->api.BufferData(GL_ARRAY_BUFFER, 64 + WORDS * sizeof *words, NULL, GL_STATIC_DRAW);
+    assert_true(gl->traits.send_quickly(gl, 64, words, WORDS * sizeof *words));
+    assert_true(memcmp(gl->api.MapBufferRange(GL_ARRAY_BUFFER, 64, WORDS * sizeof *words, GL_MAP_READ_BIT),
+                       words, WORDS * sizeof *words) == 0);
+    gl->api.DeleteBuffers(1, &buffer);
+    free(words);
+}
+
 static void coarse_sums_keep_faint_light(void **state)
 {
     mote_gl *gl = mote_headless_renderer(*state);
@@ -209,6 +227,7 @@ int main(void)
         cmocka_unit_test(large_particles_are_drawn_whole_even_from_outside),
         cmocka_unit_test(a_million_particles_on_one_pixel_are_all_counted),
         cmocka_unit_test(a_body_in_several_buffers_agrees),
+        cmocka_unit_test(a_pose_too_large_to_send_at_once_arrives_whole),
         cmocka_unit_test(coarse_sums_keep_faint_light),
         cmocka_unit_test(a_gl_failure_is_an_error),
     };

@@ -89,10 +89,12 @@ static bool clear(mote_gl *gl, int sums, int flags, pass_size size, mote_error *
     return done;
 }
 
-static uint32_t rounds_for(size_t count)
+/* Larger particles fill the shared memory sooner. */
+static uint32_t rounds_for(size_t count, bool dots)
 {
     uint32_t rounds = 1;
-    while (rounds < MOST_ROUNDS && count / (2 * (size_t)rounds * A_ROUND) >= GROUPS_WANTED)
+    while (rounds < (dots ? MOST_ROUNDS : MOST_ROUNDS / 4) &&
+           count / (2 * (size_t)rounds * A_ROUND) >= GROUPS_WANTED)
         rounds *= 2;
     return rounds;
 }
@@ -120,7 +122,7 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
                     MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, error);
     if (!program)
         return false;
-    const uint32_t rounds = rounds_for(moment->from->count), run = rounds * A_ROUND;
+    const uint32_t rounds = rounds_for(moment->from->count, flags & MOTE_SHADER(DOT)), run = rounds * A_ROUND;
     const vec4 values = {(float)draw->image_level, moment->from->details ? 3.0f : 2.0f,
                          0.5f * (float)stamp - 1, 0};
     gl->api.Uniform4fv(program->values, 1, &values.x);

@@ -145,7 +145,7 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
 /* `mark` is x, y, size and depth. */
 void put_covered(uvec2 at, vec4 mark, vec4 deposit, uint random)
 {
-    vec4 covered = sprite_at(float(at.x) + 0.5 - mark.x, float(at.y) + 0.5 - mark.y, mark.z);
+    vec4 covered = sprite_at(to_float(at.x) + 0.5 - mark.x, to_float(at.y) + 0.5 - mark.y, mark.z);
     if (covered.w > (NEAREST == 1 ? OCCLUDING_COVERAGE : 0.0))
         put(at, deposit * covered, mark.w, random);
 }
@@ -213,7 +213,17 @@ void draw_particle(Pair words, uint pair, uint which)
     if (at.x < sizes.x && at.y < sizes.z && weight > 0.0)
         put(at, deposit, p.depth, p.random);
 #else
-    vec4 mark = vec4(p.x, p.y, p.size, p.depth);
+        vec4 mark = vec4(p.x, p.y, p.size, p.depth);
+    if (p.size <= 0.5) {
+        /* Four pixels, with no loop. */
+        vec2 first = floor(mark.xy - 0.5);
+        for (uint k = 0u; k < 4u; k++) {
+            vec2 at = first + vec2(k & 1u, k >> 1);
+            if (is_visible(at.x + 0.5, at.y + 0.5, 0.0, weight, U.width, U.lines))
+                put_covered(whole_numbers(at.xyxy).xy, vec4(mark.xy, 0.5, mark.w), deposit, p.random);
+        }
+        return;
+    }
     vec4 box = footprint(p.x, p.y, p.size);
     if (min(min(box.z - box.x, box.w - box.y), weight) <= 0.0)
         return;

@@ -22,7 +22,7 @@
 #define MOTE_GL_NATIVE_CALLS(X) \
     X(BindBufferRange) X(BindSampler) X(BlendEquationSeparate) X(Finish) X(Flush) X(GetError) X(GetFloatv) \
     X(GetInteger64i_v) X(GetInteger64v) X(GetIntegeri_v) X(GetIntegerv) X(GetString) X(GetStringi) X(IsEnabled) \
-    X(MapBufferRange) X(PixelStorei) X(ReadPixels) X(UnmapBuffer) X(ClearDepthf) X(DepthRangef)
+    X(MapBufferRange) X(PixelStorei) X(ReadPixels) X(UnmapBuffer) X(ClearDepthf) X(CopyBufferSubData) X(DepthRangef)
 
 /* For keeping the state that only desktop OpenGL has, some of it only in later versions. */
 #define MOTE_GL_DESKTOP_CALLS(X) \

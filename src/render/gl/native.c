@@ -1,5 +1,6 @@
 /* Starting on a native context: finding its functions, and what it can do. */
 #include "base/error.h"
+#include "base/parallel.h"
 #include "render/gl/renderer.h"
 #include <string.h>
 
@@ -27,6 +28,35 @@ static bool load_calls(const mote_gl_desc *desc, mote_gl_api *api)
     return all;
 }
 
+/* BufferSubData copies on one thread, and a driver may keep its copy in main memory. Two small mapped
+ * buffers, filled in turn by every thread, do neither. */
+static bool send_quickly(const mote_gl *gl, size_t offset, const void *data, size_t size)
+{
+    enum { PIECE = 32 << 20 };
+    const mote_gl_api *api = &gl->api;
+    if (size < 2 * (size_t)PIECE)
+        return false;
+    GLuint staging[2];
+    bool done = true;
+    api->GenBuffers(2, staging);
+    for (size_t sent = 0; done && sent < size; sent += PIECE) {
+        const size_t piece = MOTE_MIN(size - sent, (size_t)PIECE);
+        api->BindBuffer(GL_PIXEL_UNPACK_BUFFER, staging[sent / PIECE % 2]);
+        if (sent < 2 * (size_t)PIECE)
+            api->BufferData(GL_PIXEL_UNPACK_BUFFER, PIECE, NULL, GL_STREAM_READ);
+        void *mapped = api->MapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, (GLsizeiptr)piece, GL_MAP_WRITE_BIT);
+        if (mapped)
+            mote_parallel_copy(&gl->host, mapped, (const char *)data + sent, piece);
+        done = mapped && api->UnmapBuffer(GL_PIXEL_UNPACK_BUFFER);
+        if (done)
+            api->CopyBufferSubData(GL_PIXEL_UNPACK_BUFFER, GL_ARRAY_BUFFER, 0, (GLintptr)(offset + sent),
+                                   (GLsizeiptr)piece);
+        api->Flush();
+    }
+    api->DeleteBuffers(2, staging);
+    return done;
+}
+
 static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es, bool computes)
 {
     GLfloat point_sizes[2] = {1, 1};
@@ -36,8 +66,12 @@ static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es, bool compu
         api->GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_block);
     /* At most 16 bytes a particle, and few enough workgroups for any driver. */
     const uint64_t chunk_size = MOTE_MIN((uint64_t)largest_block / 16, (uint64_t)127 << 20) >> 16 << 16;
-    return (mote_gl_traits){is_es, !is_es || has_extension(api, "GL_EXT_float_blend"), point_sizes[1],
-                            (size_t)chunk_size, (uint64_t)largest_block};
+    return (mote_gl_traits){is_es,
+                            !is_es || has_extension(api, "GL_EXT_float_blend"),
+                            point_sizes[1],
+                            (size_t)chunk_size,
+                            (uint64_t)largest_block,
+                            send_quickly};
 }
 
 static mote_gl_desktop find_desktop_state(const mote_gl_api *api, int version)

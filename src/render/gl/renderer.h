@@ -19,8 +19,9 @@ typedef struct mote_gl_texture {
     X(IMAGE)                                                                                                 \
     X(DOT)                                                                                                   \
     X(NEAREST)                                                                                               \
-    X(UNHIDDEN) X(QUADS) X(DIRECT) X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH)      \
-        X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
+    X(UNHIDDEN)                                                                                              \
+    X(QUADS) X(DIRECT) X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT)       \
+        X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
 
 enum {
 #define MOTE_SHADER_BIT(name) MOTE_SHADER_BIT_##name,
@@ -68,6 +69,8 @@ typedef struct mote_gl_traits {
     float largest_point;
     size_t chunk_size; /* particles in one buffer: a multiple of 65,536 */
     uint64_t largest_block;
+    /* Optional: a faster BufferSubData for the bound array buffer. False if it did nothing. */
+    bool (*send_quickly)(const mote_gl *gl, size_t offset, const void *data, size_t size);
 } mote_gl_traits;
 
 /* Which further state a desktop context has, for a guest to keep. */

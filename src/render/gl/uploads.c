@@ -1,9 +1,6 @@
 /* Poses and sprites on the card, known by their content, so that scenes can come and go. */
 #include "render/gl/renderer.h"
 
-/* Drivers stage each upload in main memory. */
-enum { LARGEST_UPLOAD = 32 << 20 };
-
 const mote_gl_upload *mote_gl_uploaded(const mote_gl *gl, uint64_t content)
 {
     const mote_gl_upload *upload = gl->uploads;
@@ -27,10 +24,8 @@ static mote_gl_upload *add_upload(mote_gl *gl, uint64_t content, uint32_t chunk_
 static size_t send(const mote_gl *gl, size_t offset, const uint32_t *words, size_t first, size_t count)
 {
     const size_t size = words ? count * sizeof *words : 0;
-    for (size_t sent = 0; sent < size; sent += LARGEST_UPLOAD)
-        gl->api.BufferSubData(GL_ARRAY_BUFFER, (GLintptr)(offset + sent),
-                              (GLsizeiptr)MOTE_MIN(size - sent, (size_t)LARGEST_UPLOAD),
-                              (const char *)(words + first) + sent);
+    if (size && !(gl->traits.send_quickly && gl->traits.send_quickly(gl, offset, words + first, size)))
+        gl->api.BufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, words + first);
     return offset + size;
 }
 

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Frame times at 1920x1080 beside the yardstick, as Markdown. Needs only bash and awk, so that it can be
+# carried to a GPU machine.
+#   frames.sh cpu | gpu | billion
+# MOTEFX and YARDSTICK name the programs, and FROM and TO two binary STL models.
+# shellcheck disable=SC2317 # functions are passed by name
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+motefx=${MOTEFX:-$root/build/motefx}
+yardstick=${YARDSTICK:-$root/build/yardstick}
+from=${FROM:-$root/../shared/yardstick/bunny.stl}
+to=${TO:-$root/../shared/yardstick/spot.stl}
+if [ ! -f "$from" ]; then
+    echo "The yardstick is absent, so built-in shapes are timed with no baseline."
+    from=shape:torus to=shape:figure yardstick=
+fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+bench() { "$motefx" bench "$@" | awk -F '[:,]' '{ print $2 + 0 }'; }
+ours() { bench "$from" "$to" "$@"; }
+least() { sort -g | head -n 1; }
+best_of_three() { for _ in 1 2 3; do "$@"; done | least; }
+
+# theirs COUNT SIZE METHOD...: the fastest of the methods, each run twice.
+theirs() {
+    [ -n "$yardstick" ] || return 0
+    for method in "${@:3}" "${@:3}"; do "$yardstick" "$from" "$to" "$1" "$method" "$2" | sed 's/.*ms=\([0-9.]*\).*/\1/'; done | least
+}
+
+milliseconds() {
+    local began=$EPOCHREALTIME
+    "$@" >/dev/null
+    awk -v began="$began" -v ended="$EPOCHREALTIME" 'BEGIN { print 1000 * (ended - began) }'
+}
+
+table() { printf '\n| Work | ms | %s | %s |\n| --- | --- | --- | --- |\n' "$@"; }
+row() { awk -v name="$1" -v ours="$2" -v theirs="${3:-0}" -v slower="${4:-}" 'BEGIN {
+    printf (ours < 100 ? "| %s | %.3g |" : "| %s | %.0f |"), name, ours
+    if (theirs > 0) printf " %.3g | %.3g |\n", theirs, slower ? ours / theirs : theirs / ours; else print " | |" }'; }
+
+effects_and_looks() {
+    local base
+    base=$("${@:2}" ours -n "$1")
+    table "Default morph" "Times as long"
+    for option in effect={crumble,rebuild,scatter,gather,explode,dissolve,vortex} drift=1 look=solid color=red,blue sprite=square \
+        sprite_image="$root/examples/star.svg" grain=1 fog=1 background=transparent floor.reflection=1 camera.depth_of_field=1 motion_blur=1; do
+        row "\`${option/$root\//}\`" "$("${@:2}" ours -n "$1" --set "$option")" "$base" slower
+    done
+}
+
+cpu() {
+    local baseline
+    ours() { bench "$from" "$to" --renderer cpu "$@"; }
+    baseline=$(theirs 1000000 1 points-sorted)
+    table "\`points-sorted\`, 1M" "Times faster"
+    row "Plain, 1M" "$(best_of_three ours -n 1M --preset plain)" "$baseline"
+    row "Default look, 1M" "$(best_of_three ours -n 1M)" "$baseline"
+    for isa in avx2 portable; do row "Default look, 1M, \`--isa $isa\`" "$(best_of_three ours -n 1M --isa "$isa")" "$baseline"; done
+    row "Default look, 200k" "$(best_of_three ours)"
+    row "Start to first PNG, 200k" "$(best_of_three milliseconds "$motefx" morph "$from" "$to" --renderer cpu -o "$scratch/first.png")"
+    row "\`examples/nine-figures.json\`, 1.2M drawn" "$(best_of_three bench "$root/examples/nine-figures.json" --renderer cpu)"
+    effects_and_looks 1M best_of_three
+}
+
+gpu() {
+    table "Fastest yardstick" "Times faster"
+    for count in 1 10 100; do
+        for size in 1 4; do
+            row "Plain, ${count}M, size $size" "$(ours -n "${count}M" --preset plain --point-size "$size")" \
+                "$(theirs "${count}000000" "$size" atomic atomic-sorted)"
+        done
+    done
+    row "\`points\`, plain, 10M, against \`points-sorted\`" "$(ours -n 10M --preset plain --renderer points)" "$(theirs 10000000 1 points-sorted)"
+    for count in 1M 10M 100M; do row "Default morph, $count" "$(ours -n "$count")"; done
+    row "Default crumble, 100M" "$(ours -n 100M --set effect=crumble)"
+    row "Gathering from a cloud, 100M" "$(bench "$from" -n 100M)"
+    row "Other shapes, 100M" "$(bench shape:figure shape:knot -n 100M)"
+    row "Close up (zoom 4), 100M" "$(ours -n 100M --set camera.zoom=4)"
+    row "3840x2160, 100M" "$(ours -n 100M --resolution 3840x2160)"
+    row "Solid, 100M" "$(ours -n 100M --set look=solid)"
+    row "Start to first frame, plain, 100M" "$(milliseconds "$motefx" morph "$from" "$to" -n 100M --preset plain --at 2 -o -)"
+    row "Start to first frame, default, 100M" "$(milliseconds "$motefx" morph "$from" "$to" -n 100M --at 2 -o -)"
+    raw() { "$motefx" morph "$from" "$to" -n 10M --frames "0:$1" -o - | cat; }
+    row "1,000 more raw frames through a pipe, 10M" "$(awk -v long="$(milliseconds raw 3600)" -v short="$(milliseconds raw 600)" 'BEGIN { print (long - short) / 3 }')"
+}
+
+billion() {
+    table "" ""
+    row "Plain, 1G" "$(ours -n 1G --preset plain)"
+    row "Start to first frame, plain, 1G" "$(milliseconds "$motefx" morph "$from" "$to" -n 1G --preset plain --at 2 -o -)"
+}
+
+case ${1:-} in
+cpu | gpu | billion) "$1" ;;
+*) sed -n '2,5s/^# \?//p' "${BASH_SOURCE[0]}" >&2; exit 2 ;;
+esac
