@@ -63,8 +63,10 @@ typedef struct mote_host {
     mote_jobs jobs;
     /* Optional. Called on the calling thread during long work; return false to cancel it. */
     bool (*progress)(void *user, const char *stage, float fraction);
-    void *progress_user;
-    mote_isa isa; /* may be lowered; results are the same bytes for each */
+    /* Optional. Told, in one line, of something missing that the work can do without. */
+    void (*warn)(void *user, const char *message);
+    void *progress_user; /* for both */
+    mote_isa isa;        /* may be lowered; results are the same bytes for each */
 } mote_host;
 
 /* malloc, the calling thread alone, and the best instruction set of this processor. */

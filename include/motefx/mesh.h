@@ -20,8 +20,8 @@ typedef struct mote_texture {
     mote_wrap wrap_u, wrap_v;
 } mote_texture;
 
-/* A run of triangles with one material. In linear light, its colour is
- * color * texture * vertex colour + emissive * emissive_texture. */
+/* A run of triangles with one material. In linear light, its colour is the brighter, channel by
+ * channel, of color * texture * vertex colour and emissive * emissive_texture. */
 typedef struct mote_part {
     size_t first_triangle, triangle_count;
     float color[4];
@@ -29,6 +29,7 @@ typedef struct mote_part {
     float emissive[3];
     mote_texture emissive_texture;
     float alpha_cutoff; /* no particle goes where alpha is below this */
+    float alpha_unseen; /* particles where it is below this are placed, but not drawn at rest */
 } mote_part;
 
 /* Only `positions` and `vertex_count` are required. Read-only, so threads may share one. */

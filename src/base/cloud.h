@@ -8,6 +8,9 @@
 /* The top byte of a colour: seven bits of openness, then whether both sides face the outside. */
 enum { MOTE_OPENNESS_SHIFT = 24, MOTE_OPENNESS_FULL = 127, MOTE_TWO_SIDED_SHIFT = 31 };
 
+/* No openness on both sides marks a point on a clear part of a surface. */
+enum { MOTE_UNSEEN = 1 << (MOTE_TWO_SIDED_SHIFT - MOTE_OPENNESS_SHIFT) };
+
 /* The arrays are separate mote_alloc blocks, so that one can be freed early. */
 typedef struct mote_cloud {
     size_t count;

@@ -75,6 +75,7 @@ static bool run(const mote_request *request, mote_error *error)
     mote_host host = mote_host_defaults();
     host.isa = request->isa < host.isa ? request->isa : host.isa;
     host.progress = mote_progress_continues;
+    host.warn = mote_print_warning;
     mote_pool *pool = mote_pool_create(&host, request->threads, error);
     if (!pool)
         return false;

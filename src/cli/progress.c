@@ -53,6 +53,13 @@ bool mote_progress_continues(void *user, const char *stage, float fraction)
     return !caught_signal;
 }
 
+void mote_print_warning(void *user, const char *message)
+{
+    (void)user;
+    mote_progress_clear();
+    fprintf(stderr, "motefx: warning: %s\n", message);
+}
+
 double mote_seconds(void)
 {
     struct timespec now;

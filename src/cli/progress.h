@@ -14,6 +14,9 @@ int mote_interrupted_status(void);
 /* A mote_host's progress callback. */
 bool mote_progress_continues(void *user, const char *stage, float fraction);
 
+/* And its warning callback. */
+void mote_print_warning(void *user, const char *message);
+
 /* These draw only on a terminal. */
 void mote_progress_say(const char *words);
 void mote_progress_frames(uint64_t done, uint64_t total, double started);

@@ -58,9 +58,9 @@ static const uint8_t *texel(const mote_texture *texture, float u, float v)
                                 texel_index(u, image->width, texture->wrap_u));
 }
 
-bool mote_site_is_solid(const mote_mesh *mesh, const mote_part *part, mote_site site)
+static bool reaches_alpha(const mote_mesh *mesh, const mote_part *part, mote_site site, float least)
 {
-    if (!(part->alpha_cutoff > 0))
+    if (!(least > 0))
         return true;
     const float weights[3] = {1 - site.u - site.v, site.u, site.v};
     float uv[2] = {0}, alpha = mesh->colors ? 0 : 255;
@@ -71,8 +71,12 @@ bool mote_site_is_solid(const mote_mesh *mesh, const mote_part *part, mote_site 
         alpha += mesh->colors ? weights[corner] * (float)mesh->colors[4 * vertex + 3] : 0;
     }
     /* The half keeps rounding from cutting out what is exactly at the cutoff. */
-    return part->color[3] * alpha * (float)texel(&part->texture, uv[0], uv[1])[3] + 0.5f >=
-           part->alpha_cutoff * 255 * 255;
+    return part->color[3] * alpha * (float)texel(&part->texture, uv[0], uv[1])[3] + 0.5f >= least * 255 * 255;
+}
+
+bool mote_site_is_solid(const mote_mesh *mesh, const mote_part *part, mote_site site)
+{
+    return reaches_alpha(mesh, part, site, part->alpha_cutoff);
 }
 
 /* Everything that varies across a triangle. UVS holds the base texture's, then the emissive one's. */
@@ -125,9 +129,10 @@ static void load_face(const painting *job, uint32_t triangle, face *out)
 static uint32_t color_at(const mote_palette *palette, const mote_part *part, const mote_vector *values)
 {
     const mote_vector uvs = values[UVS];
-    const mote_vector light =
-        values[COLOR] * linear(palette, texel(&part->texture, uvs[0], uvs[1])) +
+    const mote_vector glow =
         mote_load(part->emissive) * linear(palette, texel(&part->emissive_texture, uvs[2], uvs[3]));
+    const mote_vector light = mote_clamp(
+        values[COLOR] * linear(palette, texel(&part->texture, uvs[0], uvs[1])), glow, (mote_vector){1, 1, 1});
     const mote_vector step =
         mote_clamp(light, (mote_vector){0}, (mote_vector){1, 1, 1}) * (float)(MOTE_ENCODING_STEPS - 1) + 0.5f;
     return (uint32_t)(palette->encoded[(int)step[0]] | palette->encoded[(int)step[1]] << 8 |
@@ -155,6 +160,8 @@ static void paint_range(void *context, size_t begin, size_t end, uint32_t worker
             top = mote_light_openness(job->light, &current.side, values[IN_GRID]);
             cloud.normals[i] = mote_pack_normal(values[NORMAL][0], values[NORMAL][1], values[NORMAL][2]);
         }
+        if (!reaches_alpha(job->palette->work->mesh, current.part, site, current.part->alpha_unseen))
+            top = MOTE_UNSEEN;
         cloud.colors[i] = color_at(job->palette, current.part, values) | top << MOTE_OPENNESS_SHIFT;
     }
 }

@@ -164,6 +164,8 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, double time,
         play(scene, body, &detour->options, detour->from, detour->to, MOTE_MAX(time - detour->start, 0), out);
     else
         hold(scene, body, detour->to, out);
+    if ((out->from->has_unseen || out->to->has_unseen) && out->from->details && out->to->details)
+        out->stages |= MOTE_STAGE(paint) | MOTE_STAGE(veil);
     out->uniforms.drift = 0.0016f * (float)body->options.drift;
     out->uniforms.drift_phase = mote_phase(scene, time, 0.22);
     out->uniforms.twinkle_phase = mote_phase(scene, time, 0.6);

@@ -85,6 +85,7 @@ static void survey(mote_pose *pose)
         const size_t index = (size_t)((uint64_t)i * pose->count / surveyed);
         const vec3 position = mote_pose_position(pose, &end, index),
                    color = mote_pose_color(pose, &end, index);
+        pose->has_unseen |= pose->details && stored_unseen(pose->details[index]);
         /* Between true luminance and the mean, so that a pure blue does not count as black. */
         light += dot(mul(color, color), vec3(0.3f, 0.5f, 0.2f));
         for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)

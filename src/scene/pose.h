@@ -36,6 +36,7 @@ enum {
 typedef struct mote_pose {
     mote_pose_facts facts;
     vec3 outline[MOTE_OUTLINE_POINTS]; /* its outermost particles, for the camera to frame */
+    bool has_unseen;                   /* enough to have turned up in a sample */
     size_t count;
     uint32_t *places, *details, *velocities;
     uint32_t users;

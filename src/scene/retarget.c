@@ -58,14 +58,17 @@ static void fill_caught(const void *context, mote_batch *batch)
     float flight[MOTE_BATCH];
     memcpy(flight, batch->flight, sizeof flight);
     memset(batch->flight, 0, sizeof flight);
-    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, mote_keeping_stages(&job->now));
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)
+    (batch, &job->now.uniforms, mote_keeping_stages(&job->now) | (job->now.stages & MOTE_STAGE(veil)));
     memcpy(batch->flight, flight, sizeof flight);
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         mote_set_lane(batch->to, i,
                       scale(sub(later[i], mote_lane(batch->position, i)), 1 / (float)VELOCITY_INTERVAL));
         /* A pose has no weight for each particle, but the light hides one with no openness. */
-        if (batch->weight[i] < job->presence)
+        if (batch->weight[i] < 0.99f * job->presence) {
             batch->openness[i] = MOTE_MIN(batch->openness[i], 0.25f * batch->weight[i] / job->presence);
+            batch->loose[i] = 1;
+        }
     }
 }
 

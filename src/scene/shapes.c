@@ -83,6 +83,8 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .depth = (float)options->depth,
         .font = *options->font ? options->font : NULL,
         .skip_color = options->color.count > 0,
+        .warn = shape->arena.host->warn,
+        .warn_user = shape->arena.host->progress_user,
     };
     return source.loader->shape(source.loader->user, name, &desc, shape, error);
 }

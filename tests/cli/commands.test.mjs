@@ -6,7 +6,7 @@ import { closeSync, mkdirSync, openSync, readFileSync, readdirSync, rmSync, stat
 import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { corpus, needsCorpus, program, readPly, refused, run, scratch } from "./motefx.mjs";
+import { attempt, corpus, needsCorpus, program, readPly, refused, run, scratch } from "./motefx.mjs";
 
 const small = ["-n", 1500, "--resolution", "64x36"];
 const morph = ["morph", "shape:torus", "shape:cube", ...small];
@@ -141,6 +141,14 @@ test("bad input is status 1, names the file, and leaves the old output", (t) => 
     refused([...morph, "--renderer", "compute", "-o", "old.png"], 1, /OpenGL 4\.3/, { cwd, env: { __EGL_VENDOR_LIBRARY_FILENAMES: join(cwd, "none.json") } });
     assert.equal(readFileSync(join(cwd, "old.png"), "utf8"), "old");
     assert.equal(readdirSync(cwd).length, 6);
+});
+
+test("a missing material file is named, and the shape still loads", (t) => {
+    const cwd = scratch(t);
+    writeFileSync(join(cwd, "a.obj"), "mtllib lost.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const result = attempt(["sample", "a.obj", "-n", 9, "-o", "a.ply"], { cwd });
+    assert.equal(result.status, 0);
+    assert.match(result.stderr, /^motefx: warning: [^\n]*lost\.mtl[^\n]*\n$/);
 });
 
 test("a full disk is an error, and leaves the old output", (t) => {

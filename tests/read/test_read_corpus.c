@@ -31,17 +31,6 @@ static expectation parse_row(char *line)
     return out;
 }
 
-/* The table leaves out what a mask cuts, but keeps what blending hides. */
-static void keep_blended_surface(const char *path, mote_shape *shape)
-{
-    const uint8_t *bytes = NULL;
-    size_t size = 0;
-    assert_true(mote_load_file(&shape->arena, path, &bytes, &size, NULL));
-    const bool masks = memmem(bytes, size, "\"MASK\"", 6);
-    for (size_t i = 0; !masks && i < shape->mesh.part_count; i++)
-        ((mote_part *)shape->mesh.parts)[i].alpha_cutoff = 0;
-}
-
 static bool matches(const mote_host *host, const expectation *expected, mote_shape *shape)
 {
     char path[1100];
@@ -55,7 +44,7 @@ static bool matches(const mote_host *host, const expectation *expected, mote_sha
         return false;
     }
     double size = 0, bounds_error = 0, color_error = 0, color[3];
-    keep_blended_surface(path, shape);
+
     mean_color(&shape->mesh, color);
     for (int k = 0; k < 3; k++) {
         size = fmax(size, expected->bounds[3 + k] - expected->bounds[k]);

@@ -173,10 +173,11 @@ static void transparent_regions_are_cut_but_glass_stays(void **state)
     load(put_gltf(WITH_ALPHA("MASK")));
     assert_color(85, 85, 85);
     fixture.desc.skip_color = true;
-    load(put_gltf(WITH_ALPHA("BLEND")));
-    assert_color(85, 85, 85);
+    const mote_mesh *blended = load(put_gltf(WITH_ALPHA("BLEND")));
+    assert_color(64, 64, 64);
+    assert_true(blended->parts[0].alpha_unseen == 0.5f);
     put_png("a b.png", 1, 1, (uint8_t[]){0, 200, 0, 20});
-    load("m.gltf");
+    assert_true(load("m.gltf")->parts[0].alpha_unseen < 20 / 255.0f);
     assert_color(0, 200, 0);
 }
 

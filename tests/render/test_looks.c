@@ -201,6 +201,29 @@ static void a_solid_hides_what_is_behind_it_and_a_glow_does_not(void **state)
     }
 }
 
+static void clear_parts_of_a_blended_surface_are_not_drawn(void **state)
+{
+    (void)state;
+    const mote_image half_clear = {2, 1, (const uint8_t *)"\xff\xff\xff\xff\xff\xff\xff\x00"};
+    const mote_part part = {0, 2, {1, 1, 1, 1}, {.image = &half_clear}, .alpha_unseen = 0.5f};
+    const mote_mesh card = {.vertex_count = 4,
+                            .positions = (const float[]){0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0},
+                            .uvs = (const float[]){0, 0, 1, 0, 1, 1, 0, 1},
+                            .triangle_count = 2,
+                            .indices = (const uint32_t[]){0, 1, 2, 0, 2, 3},
+                            .part_count = 1,
+                            .parts = &part};
+    for (int solid = 0; solid < 2; solid++) {
+        mote_scene *scene = test_scene_with(NULL, &card, STILL "shape=mine count=9k bloom=0 look=%s",
+                                            solid ? "solid" : "glow");
+        const test_picture picture = test_draw(NULL, scene, small);
+        assert_between(mean_green(picture, 180, 125), 100, 255);
+        assert_true(mean_green(picture, 280, 125) == 0);
+        free(picture.rgba);
+        mote_scene_destroy(scene);
+    }
+}
+
 static void blur_spreads_light_and_keeps_it(void **state)
 {
     (void)state;
@@ -272,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_scene_looks_the_same_at_any_resolution),
         cmocka_unit_test(the_camera_frames_every_body_in_any_picture),
         cmocka_unit_test(a_solid_hides_what_is_behind_it_and_a_glow_does_not),
+        cmocka_unit_test(clear_parts_of_a_blended_surface_are_not_drawn),
         cmocka_unit_test(blur_spreads_light_and_keeps_it),
         cmocka_unit_test(the_pointer_clears_a_hole_that_springs_shut),
         cmocka_unit_test(the_camera_passes_through_its_keys_and_back),

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* worker/opening.ts writes these word by word. */
-_Static_assert(sizeof(mote_json) == 24 && sizeof(mote_part) == 64 && offsetof(mote_mesh, origin) == 40, "");
+_Static_assert(sizeof(mote_json) == 24 && sizeof(mote_part) == 68 && offsetof(mote_mesh, origin) == 40, "");
 
 typedef enum source_kind { FAILED, FILE_BYTES, PICTURE, TEXT, MESH } source_kind;
 

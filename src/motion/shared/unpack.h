@@ -38,6 +38,13 @@ STAGE(paint)
     return p;
 }
 
+STAGE(veil)
+{
+    p.weight = p.weight * (1.0f - mix(pick(stored_unseen(p.from_detail), 1.0f, 0.0f),
+                                      pick(stored_unseen(p.to_detail), 1.0f, 0.0f), p.blend));
+    return p;
+}
+
 STAGE(surface)
 {
     p.normal = direction(mix3(stored_normal(p.from_detail), stored_normal(p.to_detail), p.blend));

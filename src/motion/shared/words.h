@@ -12,6 +12,12 @@ FN vec3 stored_color(uint zc, End end)
     return add(end.color_offset, mul(levels, end.color_scale));
 }
 
+/* Loose and with no openness: on a clear part of a surface. */
+FN bool stored_unseen(uint detail)
+{
+    return ((detail >> 14) & 127u) == 112u;
+}
+
 FN vec3 stored_normal(uint detail)
 {
     float u = to_float(detail & 127u) - 63.0f;

@@ -242,7 +242,7 @@ static bool place_node(gltf *g, const gltf_node *node, uint32_t corners, gltf_ou
         part.first_triangle = out->triangle_count;
         part.triangle_count = (size_t)p->count * copies.count;
         if (p->material.blends)
-            part.alpha_cutoff = mote_gltf_blend_cutoff(g, &part);
+            part.alpha_unseen = mote_gltf_blend_cutoff(g, &part);
         if (parts)
             parts[mesh->part_count++] = part;
         for (size_t i = 0; i < copies.count; i++) {

@@ -26,7 +26,7 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
         at += mote_format(at, (size_t)(end - at), "#define %s %u\n", flag_names[i], flags >> i & 1);
     at += mote_format(at, (size_t)(end - at),
                       "#define DETAILED %d\n#define MOVING %d\n#define HELD %d\n#define RUN_STAGES ",
-                      !!(stages & MOTE_STAGE(surface)), !!(stages & MOTE_STAGE(coast)),
+                      !!(stages & (MOTE_STAGE(surface) | MOTE_STAGE(veil))), !!(stages & MOTE_STAGE(coast)),
                       !!(stages & MOTE_STAGE(hold)));
     for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
         if (stages >> i & 1)

@@ -4,7 +4,7 @@ import { failure } from "../error.js";
 import type { Mesh, Picture } from "../types.js";
 
 const JSON_SIZE = 24;
-const PART_SIZE = 64;
+const PART_SIZE = 68;
 
 function writeNode(core: Core, at: number, value: unknown): void {
     const kind = value === null ? 0 : Array.isArray(value) ? 4 : ["", "boolean", "number", "string", "", "object"].indexOf(typeof value);
@@ -62,7 +62,7 @@ export function writeMesh(core: Core, at: number, { positions, normals, uvs, col
     parts.forEach(({ triangleCount, color = [1, 1, 1, 1], emissive = [0, 0, 0], texture, wrap = [0, 0], alphaCutoff = 0 }, i) => {
         if (texture && !images.has(texture)) writeImage(core, images.set(texture, core.must("allocate", 12)).get(texture)!, texture);
         const part = partsAt + PART_SIZE * i;
-        core.floats(part, 16).set([0, 0, ...color, 0, 0, 0, ...emissive, 0, 0, 0, alphaCutoff]);
+        core.floats(part, 17).set([0, 0, ...color, 0, 0, 0, ...emissive, 0, 0, 0, alphaCutoff, 0]);
         core.words(part, 2).set([first, triangleCount]);
         core.words(part + 24, 3).set([texture ? images.get(texture)! : 0, ...wrap]);
         first += triangleCount;
