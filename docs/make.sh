@@ -26,7 +26,7 @@ for shot in nine-figures:3.05 classic-morph:2.4 sand:1.95 wind:2.35 title:4.4 su
     picture "${shot%:*}" 1280 "$(still shot play "examples/${shot%:*}.json" --at "${shot#*:}")"
 done
 
-picture front 1800 "$(still front play examples/title.json -n 1.5M --at 4.5 --resolution 2700x1000 --set camera.zoom=1.33)"
+picture front 1800 "$(still front play examples/title.json -n 400k --set opacity=0.6 --set brightness=1.8 --at 4.95 --resolution 2700x1000 --set camera.zoom=1.33)"
 
 halfway=(morph shape:figure shape:knot -n 300k --resolution 900x900 --at 2.25 --set turbulence=0 --set swirl=0 --set spread=0)
 picture pairing 1200 "$(still index "${halfway[@]}" --set pairing=index)" "$(still optimal "${halfway[@]}")"

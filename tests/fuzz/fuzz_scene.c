@@ -1,15 +1,19 @@
 /* A scene file is read, printed and read again; then a few particles of it are drawn. Seed it with examples/.
  */
 #include "fuzz/fuzzing.h"
+#include "sample/builtin.h"
 #include "scene/scene.h"
 #include <motefx/cpu.h>
 
-static bool load_triangle(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,
-                          mote_error *error)
+static const mote_mesh three_points = {.vertex_count = 3,
+                                       .positions = (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 1}};
+
+static bool load_points(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,
+                        mote_error *error)
 {
-    static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 1};
+
     (void)user, (void)name, (void)desc, (void)error;
-    out->mesh = (mote_mesh){.vertex_count = 3, .positions = corners, .triangle_count = 1};
+    out->mesh = three_points;
     return true;
 }
 
@@ -45,9 +49,16 @@ static char *printed(const mote_script *script)
 static void draw(mote_script *script)
 {
     enum { SIDE = 16 };
-    static const mote_loader loader = {load_triangle, load_dot, NULL};
+    static const mote_loader loader = {load_points, load_dot, NULL};
     uint8_t rgba[4 * SIDE * SIDE];
-    mote_script_set(script, "count", "5", NULL);
+    /* Real shapes and floors would take most of the time. */
+    for (size_t i = 0; mote_builtin_name(i); i++) {
+        char name[32];
+        mote_format(name, sizeof name, "shape:%s", mote_builtin_name(i));
+        mote_script_add_mesh(script, name, &three_points, NULL);
+    }
+    mote_script_set(script, "floor.style", "grid", NULL);
+    mote_script_set(script, "count", "3", NULL);
     mote_script_set(script, "floor.dots", "3", NULL);
     mote_scene *scene = mote_scene_create(script, &(mote_scene_desc){.loader = &loader}, NULL);
     mote_cpu *cpu = mote_cpu_create(NULL, NULL);
