@@ -17,7 +17,7 @@ void mote_player_say(mote_player *player, mote_tone tone, double seconds, const 
     mote_news *news = &player->news;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(news->text, sizeof news->text, format, arguments);
+    mote_format_list(news->text, sizeof news->text, format, arguments);
     va_end(arguments);
     news->serial++;
     news->tone = tone;
