@@ -72,7 +72,7 @@ static bool write_pictures(const mote_scene *scene, mote_renderer *renderer, con
 {
     const double began = mote_seconds();
     const uint64_t first = next_needed(frames, frames->first);
-    uint64_t in_flight[MOTE_FRAMES_IN_FLIGHT], started = 0;
+    uint64_t in_flight[MOTE_FRAMES_IN_FLIGHT] = {0}, started = 0;
     for (uint64_t taken = 0, next = first; next < frames->end || taken < started; taken++) {
         for (; next < frames->end && started - taken < renderer->frames_in_flight;
              next = next_needed(frames, next + 1)) {

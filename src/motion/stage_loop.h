@@ -40,9 +40,12 @@ FN uint bits_of(float x)
 #define STORE_LANE(slot, field) STORE_UNLESS(bits_of(p.field) == bits_of(old.field), slot, p.field)
 #define STORE_UINT(name) STORE_UNLESS(p.name == old.name, batch->name[i], p.name)
 #define STORE_FLOAT(name) STORE_LANE(batch->name[i], name)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is a field */
 #define STORE_VEC3(name)                                                                                     \
     STORE_LANE(batch->name[0][i], name.x)                                                                    \
     STORE_LANE(batch->name[1][i], name.y) STORE_LANE(batch->name[2][i], name.z)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define STAGE_LOOP(name)                                                                                     \
     static __attribute__((noinline)) void loop_##name(mote_batch *restrict batch,                            \

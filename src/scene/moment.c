@@ -63,7 +63,7 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     static const vec4 easings[] = {{3, -2, 0, 0}, {0, 0, 0, 0},     {0, 10, -15, 6},    {1, 0, 0, 0},
                                    {-3, 1, 0, 0}, {-10, 10, -5, 1}, {6.5f, -9, 3.5f, 0}};
     const mote_effect *effect = &mote_effects[options->effect];
-    const mote_pose *first = mote_first_pose(body) ? mote_first_pose(body) : from;
+    const mote_pose *first = mote_first_pose(body);
     const mote_order order = mote_order_of(from->count, first->facts.flags & MOTE_BANDED);
     const bool leaves = effect->ending != MOTE_ENDS_SHAPED;
     const bool returns = !leaves && (int)effect->partner != options->effect;

@@ -24,7 +24,7 @@ static void resolve_step(const mote_scene *scene, const mote_body *body, const m
     const mote_node *places[] = {&scene->effect_defaults[played], &scene->preset, &scene->script->root,
                                  body->node, node};
     *out = scene->defaults;
-    for (size_t i = 0; i < MOTE_COUNT_OF(places); i++) {
+    for (size_t i = 0; i < sizeof places / sizeof(const mote_node *); i++) {
         apply(out, places[i]);
         apply_for(out, places[i], asked);
         apply_for(out, places[i], played);

@@ -224,7 +224,7 @@ size_t mote_script_print(const mote_script *script, char *out, size_t size)
     put_numbers(&p, &(double){MOTE_SCENE_VERSION}, 1);
     put_node(&p, &script->root);
     close_with(&p, "}\n");
-    if (p.size)
+    if (out && size)
         out[p.length < size ? p.length : size - 1] = 0;
     return p.length;
 }

@@ -157,7 +157,7 @@ static bool add_written_step(builder *b, const mote_node *node)
 static bool close_loop(builder *b)
 {
     mote_step *first = b->body->steps;
-    if (!first || b->current == first->from || (!first->from && b->current->source))
+    if (!first || !b->last || b->current == first->from || (!first->from && b->current->source))
         return true;
     const mote_recipe *reached = b->current;
     if (b->last->start + b->last->duration == b->body->length)

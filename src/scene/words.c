@@ -36,7 +36,7 @@ int mote_word_index(const char *list, const char *word, size_t length)
 
 static int edit_distance(const char *wrong, const char *right, int length)
 {
-    int row[LONGEST_NAME + 1];
+    int row[LONGEST_NAME + 1] = {0};
     for (int j = 0; j <= length; j++)
         row[j] = j;
     for (int i = 0; wrong[i] && i < LONGEST_NAME; i++) {

@@ -44,8 +44,10 @@ static void exposure_follows_density(void **state)
 static double mean_green(test_picture picture, size_t left, size_t top)
 {
     double sum = 0;
-    for (size_t i = 0; i < 400; i++)
-        sum += test_pixel(picture, left + i % 20, top + i / 20)[1];
+    for (size_t i = 0; i < 400; i++) {
+        const uint8_t *pixel = test_pixel(picture, left + i % 20, top + i / 20);
+        sum += pixel[1];
+    }
     return sum / 400;
 }
 

@@ -46,7 +46,7 @@ static void spread_rows(void *context, size_t begin, size_t end, uint32_t worker
 
 static void run(const mote_host *host, mote_range_task *task, pass p)
 {
-    mote_parallel_for(host, (size_t)p.into.height, (size_t)(TEXELS_A_TASK / p.into.width + 1), task, &p);
+    mote_parallel_for(host, (size_t)p.into.height, TEXELS_A_TASK / (size_t)p.into.width + 1, task, &p);
 }
 
 void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_finish *finish)
