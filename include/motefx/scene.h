@@ -67,6 +67,7 @@ typedef struct mote_target_desc {
     const float *positions; /* roughly where the particles will be: from mote_scene_evaluate */
     size_t count;
     const mote_loader *loader;
+    const mote_jobs *jobs; /* optional: other threads than the script's, so that frames do not wait */
 } mote_target_desc;
 
 MOTE_API mote_target *mote_target_create(const mote_script *script, const mote_target_desc *desc,

@@ -97,11 +97,11 @@ static bool read_value(mote_arena *arena, mote_flag_id id, const char *text, mot
         out->threads = rest ? (uint32_t)number : 0;
         return (rest && !*rest) || expected("a whole number from 1 to 1024", text, error);
     case MOTE_FLAG_RENDERER:
-        good = mote_parse_choice("auto|cpu|points|compute|", text, &choice, error);
+        good = mote_parse_choice(MOTE_RENDERER_NAMES, text, &choice, error);
         out->renderer = (mote_renderer_choice)choice;
         return good;
     case MOTE_FLAG_ISA:
-        good = mote_parse_choice("portable|avx2|avx512|", text, &choice, error);
+        good = mote_parse_choice(MOTE_ISA_NAMES, text, &choice, error);
         out->isa = (mote_isa)choice;
         return good;
     default:

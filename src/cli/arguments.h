@@ -50,6 +50,9 @@ typedef enum mote_renderer_choice {
     MOTE_RENDERER_COMPUTE
 } mote_renderer_choice;
 
+#define MOTE_RENDERER_NAMES "auto|cpu|points|compute|"
+#define MOTE_ISA_NAMES "portable|avx2|avx512|"
+
 typedef struct mote_assignment {
     const char *path, *value;
 } mote_assignment;

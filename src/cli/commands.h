@@ -27,6 +27,9 @@ mote_scene *mote_request_scene(const mote_script *script, const mote_request *re
 
 bool mote_request_fits(uint64_t count, uint64_t bytes_each, mote_error *error);
 
+/* In any letter case; `extension` has its dot. */
+bool mote_has_extension(const char *path, const char *extension);
+
 /* help.c */
 void mote_print_help(void);
 

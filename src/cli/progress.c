@@ -16,8 +16,8 @@ static atomic_bool guarded, line_in_use;
 static void on_signal(int number)
 {
     static const char erase[] = "\r\033[K", message[] = "motefx: interrupted\n";
-    caught_signal = number;
-    if (guarded)
+    /* A second signal does not wait for a long frame. */
+    if (!atomic_exchange(&caught_signal, number) && guarded)
         return;
     (void)!(line_in_use && write(STDERR_FILENO, erase, sizeof erase - 1));
     (void)!write(STDERR_FILENO, message, sizeof message - 1);

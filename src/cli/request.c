@@ -12,7 +12,7 @@
 #include <strings.h>
 #include <sys/resource.h>
 
-static bool has_extension(const char *path, const char *extension)
+bool mote_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
@@ -23,12 +23,12 @@ static bool names_a_scene(const mote_request *request)
     const char *name = request->operands[0];
     return strcmp(request->command, "play") == 0 ||
            (strcmp(request->command, "bench") == 0 && request->operand_count == 1 &&
-            (has_extension(name, ".json") || has_extension(name, ".mote")));
+            (mote_has_extension(name, ".json") || mote_has_extension(name, ".mote")));
 }
 
 static bool names_a_baked_scene(const mote_request *request)
 {
-    return names_a_scene(request) && has_extension(request->operands[0], ".mote");
+    return names_a_scene(request) && mote_has_extension(request->operands[0], ".mote");
 }
 
 static bool load_script(mote_script *script, const mote_request *request, mote_error *error)

@@ -32,8 +32,7 @@ mote_gl *mote_headless_renderer(const mote_headless *headless)
     return headless->gl;
 }
 
-/* Asking EGL would load every driver, which takes longer than a small picture does. */
-static bool may_have_gpu(void)
+bool mote_may_have_gpu(void)
 {
     return access("/dev/dri", F_OK) == 0 || access("/dev/nvidiactl", F_OK) == 0 ||
            access("/dev/dxg", F_OK) == 0;
@@ -60,9 +59,8 @@ static bool make_context(mote_headless *h, bool desktop)
     return h->context;
 }
 
-static bool is_software(void)
+bool mote_is_software_driver(const char *name)
 {
-    const char *name = (const char *)((PFNGLGETSTRINGPROC)eglGetProcAddress("glGetString"))(GL_RENDERER);
     return !name || strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader");
 }
 
@@ -71,7 +69,7 @@ static bool open_context(mote_headless *h, mote_gl_method method, bool wants_gpu
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLint count = 0;
     const PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    if ((wants_gpu && !may_have_gpu()) || !list || !list(MOST_DEVICES, devices, &count))
+    if ((wants_gpu && !mote_may_have_gpu()) || !list || !list(MOST_DEVICES, devices, &count))
         return false;
     for (EGLint i = 0; i < count; i++) {
         h->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
@@ -79,7 +77,8 @@ static bool open_context(mote_headless *h, mote_gl_method method, bool wants_gpu
             continue;
         const bool made = (method != MOTE_GL_POINTS && make_context(h, true)) ||
                           (method != MOTE_GL_COMPUTE && make_context(h, false));
-        if (made && !(wants_gpu && is_software()))
+        const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)eglGetProcAddress("glGetString");
+        if (made && !(wants_gpu && mote_is_software_driver((const char *)get_string(GL_RENDERER))))
             return true;
         drop_context(h);
     }

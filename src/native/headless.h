@@ -7,6 +7,11 @@
 
 typedef struct mote_headless mote_headless;
 
+/* Asking a driver would load them all, which takes longer than a small picture does. */
+bool mote_may_have_gpu(void);
+/* By its GL_RENDERER string. */
+bool mote_is_software_driver(const char *name);
+
 /* Takes a real GPU if there is one; otherwise a software driver, unless `needs_gpu`. */
 mote_headless *mote_headless_open(const mote_host *host, mote_gl_method method, bool needs_gpu,
                                   mote_error *error);

@@ -73,7 +73,7 @@ bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
     if (!floor->placements)
         return false;
     const float spacing = job.dots ? 0.045f * job.size / (float)job.dots : job.size / 900;
-    floor->options.size = MOTE_MAX(spacing / MOTE_WIDEST_SPACING, 1);
+
     *floor->placements = (mote_placement){.options = floor->options, .scale = 1};
     floor->placement_count = 1;
     const mote_pose_facts facts = {

@@ -11,6 +11,8 @@
 #define GLOW_DENSITY 2.8f
 #define SOLID_SIDE 1.12f
 #define SOLID_DENSITY 6.0f
+/* Sparser particles grow no larger by themselves, or they would look like balls. In longest sides. */
+#define WIDEST_SPACING 0.012f
 /* Neighbours this close, in pixels, are drawn as dust. */
 #define DUST_SPACING 0.25f
 
@@ -19,7 +21,7 @@ typedef struct dressing {
     const mote_options *options;
     const mote_camera *camera;
     bool solid, natural;
-    float scale;
+    float scale, widest_spacing;
     float pixels_a_unit; /* at the camera's target */
     float share;         /* of the light that this draw carries */
 } dressing;
@@ -79,8 +81,8 @@ static void dress_end(const dressing *d, const mote_pose *pose, const mote_place
     const float spacing = pose->facts.spacing * d->scale;
     /* Discs must overlap more than pixels do to leave no gaps. */
     const float solid_side = mix(SOLID_SIDE, 1.2f * SOLID_SIDE, saturate(spacing * d->pixels_a_unit - 1.5f));
-    const float usual = d->solid ? solid_side * min(spacing, 3 * MOTE_WIDEST_SPACING * d->scale)
-                                 : GLOW_SIDE * min(spacing, MOTE_WIDEST_SPACING * d->scale);
+    const float usual = d->solid ? solid_side * min(spacing, 3 * d->widest_spacing)
+                                 : GLOW_SIDE * min(spacing, d->widest_spacing);
     const float given = (float)options->point_size * (float)d->frame->view->height / 1080 / d->pixels_a_unit;
     const float side = (float)(options->size * mote_unless_auto(given, usual));
     /* Particles that overlap more are each fainter, so the picture is as bright at any count. */
@@ -186,15 +188,18 @@ void mote_dress(const mote_frame *frame, const mote_body *body, const mote_place
 {
     const mote_scene *scene = frame->scene;
     const mote_options *options = &placement->options;
-    const dressing d = {frame,
-                        options,
-                        &draw->camera,
-                        options->look == MOTE_LOOK_SOLID && !draw->mirrored,
-                        !frame->finish.additive,
-                        (float)placement->scale,
-                        draw->camera.pixels_a_unit / draw->camera.distance,
-                        (draw->mirrored ? 0.3f * (float)scene->options.floor_reflection : 1) /
-                            (float)frame->exposures};
+    const mote_pose_facts *first = &mote_first_pose(body)->facts;
+    const vec3 extent = sub(mote_vec3(first->max), mote_vec3(first->min));
+    const dressing d = {
+        frame,
+        options,
+        &draw->camera,
+        options->look == MOTE_LOOK_SOLID && !draw->mirrored,
+        !frame->finish.additive,
+        (float)placement->scale,
+        WIDEST_SPACING * (float)placement->scale * max(max(extent.x, extent.y), max(extent.z, 1)),
+        draw->camera.pixels_a_unit / draw->camera.distance,
+        (draw->mirrored ? 0.3f * (float)scene->options.floor_reflection : 1) / (float)frame->exposures};
     mote_transform t = mote_placement_at(scene, placement, time);
     if (draw->mirrored) {
         const vec3 flip = vec3(1, -1, 1);

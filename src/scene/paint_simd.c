@@ -25,6 +25,6 @@ void MOTE_KERNEL(mote_spread_gathered)(mote_gathered *points, bool has_normals, 
         mote_set_lane(batch->color, i, mote_rgb(color));
         batch->openness[i] =
             to_float(color >> MOTE_OPENNESS_SHIFT & MOTE_OPENNESS_FULL) * (1.0f / MOTE_OPENNESS_FULL);
-        batch->loose[i] = to_float(!has_normals | color >> MOTE_TWO_SIDED_SHIFT);
+        batch->loose[i] = to_float((uint)!has_normals | (color >> MOTE_TWO_SIDED_SHIFT));
     }
 }

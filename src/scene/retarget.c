@@ -22,7 +22,8 @@ mote_target *mote_target_create(const mote_script *script, const mote_target_des
         mote_step_options(plan, &plan->bodies[desc->body], &node, MOTE_EFFECT_morph, &options);
         options.shape = desc->shape;
         target->host = plan->host;
-        target->pose = mote_shape_pose(&plan->host, &options, (mote_shape_source){script, desc->loader},
+        target->host.jobs = desc->jobs ? *desc->jobs : plan->host.jobs;
+        target->pose = mote_shape_pose(&target->host, &options, (mote_shape_source){script, desc->loader},
                                        desc->positions, desc->count, error);
     }
     mote_scene_destroy(plan);

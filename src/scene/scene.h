@@ -83,9 +83,6 @@ typedef struct mote_body {
     mote_detour detour;
 } mote_body;
 
-/* Sparser particles grow no larger by themselves: they would look like balls. */
-#define MOTE_WIDEST_SPACING 0.012f
-
 struct mote_scene {
     mote_host host;
     mote_arena arena; /* holds the plan */

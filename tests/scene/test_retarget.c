@@ -99,6 +99,31 @@ static void ten_thousand_retargets_leave_memory_flat(void **state)
     assert_int_equal(memory.live_blocks, 0);
 }
 
+static void count_runs(void *user, mote_job *job, void *context, uint32_t count)
+{
+    ++*(int *)user;
+    while (count--)
+        job(context, count);
+}
+
+static void a_target_can_have_threads_of_its_own(void **state)
+{
+    (void)state;
+    enum { MANY = 40000 };
+    int runs = 0;
+    mote_scene *scene = test_scene("shape=shape:cube static=true count=%d", MANY);
+    float *positions = test_positions(scene, 0);
+    const mote_target_desc desc = {.shape = "shape:torus",
+                                   .positions = positions,
+                                   .count = MANY,
+                                   .jobs = &(mote_jobs){count_runs, 3, &runs}};
+    mote_target *target = mote_target_create(mote_scene_script(scene), &desc, NULL);
+    assert_true(runs > 0 && target &&
+                mote_scene_retarget(scene, &(mote_retarget_desc){.target = target}, NULL));
+    free(positions);
+    mote_scene_destroy(scene);
+}
+
 static void options_change_live_unless_they_need_new_particles(void **state)
 {
     (void)state;
@@ -199,6 +224,7 @@ int main(void)
         cmocka_unit_test(an_interrupted_morph_carries_on_at_its_place_and_speed),
         cmocka_unit_test(any_effect_can_interrupt_any_other),
         cmocka_unit_test(ten_thousand_retargets_leave_memory_flat),
+        cmocka_unit_test(a_target_can_have_threads_of_its_own),
         cmocka_unit_test(options_change_live_unless_they_need_new_particles),
         cmocka_unit_test(each_failed_allocation_is_a_clean_error),
         cmocka_unit_test(preparation_can_be_cancelled_or_refused_beforehand),

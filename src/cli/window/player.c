@@ -10,7 +10,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 void mote_player_say(mote_player *player, mote_tone tone, double seconds, const char *format, ...)
 {
@@ -30,12 +29,6 @@ static const char *without_folder(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash && strncmp(path, "text:", 5) != 0 ? slash + 1 : path;
-}
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 const char *mote_player_name(const mote_player *player)
@@ -156,7 +149,7 @@ void mote_player_drop(mote_player *player, const char **paths, int count, const 
 {
     uint32_t body = nearest_body(player->scene, view, x, y);
     for (int i = 0; i < count; i++) {
-        const bool is_scene = has_extension(paths[i], ".json") || has_extension(paths[i], ".mote");
+        const bool is_scene = mote_has_extension(paths[i], ".json") || mote_has_extension(paths[i], ".mote");
         add_errand(
             player, paths[i],
             &(mote_errand){.is_scene = is_scene, .body = is_scene ? 0 : body++ % player->scene->body_count});
@@ -193,8 +186,8 @@ static bool prepare_target(void *context, mote_error *error)
     const size_t count = mote_scene_particle_count(player->scene, errand->body);
     float *positions = mote_alloc(player->host, count, 3 * sizeof *positions, error);
     /* These options were chosen for another file. */
-    const mote_target_desc desc = {
-        errand->path, errand->body, "part=;animation=", positions, count, mote_file_loader()};
+    const mote_target_desc desc = {errand->path,       errand->body, "part=;animation=", positions, count,
+                                   mote_file_loader(), NULL};
     if (positions && mote_scene_evaluate(player->scene, errand->body, errand->time,
                                          &(mote_particles){.count = count, .positions = positions}, error))
         errand->target = mote_target_create(mote_scene_script(player->scene), &desc, error);
@@ -278,7 +271,7 @@ bool mote_player_update(mote_player *player, double now)
     /* A baked file may hold other particles under the same options. */
     if (mote_watch_saved(&player->watch, now))
         add_errand(player, path,
-                   &(mote_errand){.is_scene = true, .may_reuse = !has_extension(path, ".mote")});
+                   &(mote_errand){.is_scene = true, .may_reuse = !mote_has_extension(path, ".mote")});
     if (mote_task_collect(&player->task)) {
         changed = !player->task.cancelled && !mote_interrupted_status();
         if (changed)

@@ -2,10 +2,10 @@
 #include "cli/window/screen.h"
 
 #include "base/error.h"
+#include "native/headless.h"
 #include "render/gl/renderer.h"
 #include "scene/scene.h"
 #include <string.h>
-#include <unistd.h>
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, USUAL_RATE = 60, FASTEST_RATE = 360 };
 /* For the sums and pictures of a window as large as a 4K monitor, and for the driver. */
@@ -64,12 +64,8 @@ static bool open_with_gl(mote_screen *screen, const mote_request *request, mote_
 /* A machine with a GPU may still have a display without one, such as a remote desktop's. */
 static bool open_with_gpu(mote_screen *screen, const mote_request *request)
 {
-    if ((access("/dev/dri", F_OK) != 0 && access("/dev/nvidiactl", F_OK) != 0 &&
-         access("/dev/dxg", F_OK) != 0) ||
-        !open_with_gl(screen, request, MOTE_GL_AUTO, NULL))
-        return false;
-    const char *name = (const char *)screen->gl.gl->api.GetString(GL_RENDERER);
-    return name && !strstr(name, "llvmpipe") && !strstr(name, "softpipe") && !strstr(name, "SwiftShader");
+    return mote_may_have_gpu() && open_with_gl(screen, request, MOTE_GL_AUTO, NULL) &&
+           !mote_is_software_driver((const char *)screen->gl.gl->api.GetString(GL_RENDERER));
 }
 
 static bool open_for_cpu(mote_screen *screen, const mote_request *request, mote_error *error)

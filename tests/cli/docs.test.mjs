@@ -1,0 +1,117 @@
+// The docs' examples run, their generated parts are current, and the tree is as they describe it.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import test from "node:test";
+import { models } from "../web/fixtures.mjs";
+import { program, root, run, scratch } from "./motefx.mjs";
+
+const read = (path) => readFileSync(join(root, path), "utf8");
+const inFolder = (folder, ending) => readdirSync(join(root, folder), { recursive: true }).filter((name) => ending.test(name)).map((name) => join(folder, name));
+const pages = ["README.md", ...inFolder("docs", /\.md$/)];
+const blocks = pages.flatMap((page) => [...read(page).matchAll(/^```(\w+)\n([^]*?)^```/gm)].map(([, language, text]) => ({ page, language, text })));
+
+/** Shell examples that build or install, by how they start, and the check that does the same. */
+const runElsewhere = {
+    "./dev demo": ".ci/run",
+    "./dev build": "tests/package/deb.sh",
+    "cmake -B build -D": "tests/package/clone.sh",
+    "cmake -B build-aarch64": "tests/package/aarch64.sh",
+    "cc evaluate.c": "tests/library/installed.sh",
+    "CC=clang CXX=clang++ cmake": "tests/package/fuzzers.sh",
+    "npm ": "tests/web/package.test.mjs",
+};
+
+/** Stands in for motefx: the same command made small, and with a file in place of a window. */
+const shrinker = `#!/bin/sh
+case " $* " in
+*" options "* | *" --print-scene "*) ;;
+*" -o - "*) set -- "$@" -n 300 --frames 0:2 ;;
+*" --frames "*) set -- "$@" -n 300 --resolution 32x18 ;;
+*" -o "*) set -- "$@" --resolution 32x18 --fps 1; case " $* " in *".mote -"*) ;; *) set -- "$@" -n 300 ;; esac ;;
+*) set -- "$@" -n 300 --resolution 32x18 -o window.png ;;
+esac
+exec "$MOTEFX" "$@"
+`;
+
+function workshop(t) {
+    const folder = scratch(t);
+    mkdirSync(join(folder, "bin"));
+    writeFileSync(join(folder, "bin/motefx"), shrinker, { mode: 0o755 });
+    cpSync(join(root, "examples"), join(folder, "examples"), { recursive: true });
+    cpSync(join(root, "examples/star.svg"), join(folder, "logo.svg"));
+    writeFileSync(join(folder, "fox.glb"), Object.values(models())[0]);
+    writeFileSync(join(folder, "statue.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    writeFileSync(join(folder, "shot.json"), '{"shape": "shape:cube"}');
+    return folder;
+}
+
+test("every shell example runs", (t) => {
+    for (const { page, text } of blocks.filter(({ language }) => language === "sh")) {
+        const check = Object.entries(runElsewhere).find(([start]) => text.startsWith(start))?.[1];
+        if (check) {
+            assert.ok(existsSync(join(root, check)), check);
+            continue;
+        }
+        const cwd = workshop(t);
+        const env = { ...process.env, MOTEFX: program, PATH: `${join(cwd, "bin")}:${process.env.PATH}`, SLURM_ARRAY_TASK_ID: "3" };
+        const result = spawnSync("bash", ["-euo", "pipefail", "-c", text.replaceAll("build/motefx", "motefx")], { cwd, env });
+        assert.equal(result.status, 0, `${page}:\n${text}${result.stderr}`);
+    }
+});
+
+test("every scene in the docs and in examples/ plays, and fits the schema", async (t) => {
+    const { default: Ajv } = await import("ajv");
+    const fits = new Ajv().compile(JSON.parse(read("schema/scene.json")));
+    const cwd = workshop(t);
+    const files = [...inFolder("examples", /\.json$/), "tests/scene/version-1.json"];
+    for (const text of [...files.map(read), ...blocks.filter(({ language }) => language === "json").map((block) => block.text)]) {
+        writeFileSync(join(cwd, "examples/next.json"), text);
+        const picture = run(["play", "examples/next.json", "-n", 500, "--resolution", "48x27", "--at", 2, "-o", "-"], { cwd });
+        assert.ok(new Set(picture).size > 20, text);
+        assert.ok(fits(JSON.parse(text)), JSON.stringify(fits.errors));
+        assert.ok(fits(JSON.parse(run(["play", "examples/next.json", "--print-scene"], { cwd }))), JSON.stringify(fits.errors));
+    }
+    for (const wrong of [{ blom: 1 }, { bodies: [{ bloom: 1 }] }, { look: "matt" }, { camera: { fov: 999 } }, { timeline: ["melt"] }]) assert.ok(!fits(wrong));
+    for (const file of inFolder("examples", /\.json$/)) assert.ok(read("docs/gallery.md").includes(file), file);
+});
+
+test("the example of a new effect builds, vectorised", (t) => {
+    const [stage, row] = blocks.filter(({ page, language }) => page === "docs/effects.md" && language === "c");
+    const cwd = scratch(t);
+    cpSync(join(root, "src/motion"), join(cwd, "motion"), { recursive: true });
+    writeFileSync(join(cwd, "motion/effects/leap.h"), stage.text);
+    writeFileSync(join(cwd, "motion/effects.def"), row.text + read("src/motion/effects.def"));
+    for (const name of readdirSync(join(cwd, "motion/effects"))) appendFileSync(join(cwd, "effect_sources.h"), `#include "motion/effects/${name}"\n`);
+    const flags = ["-O2", "-Werror", "-fno-math-errno", "-fno-trapping-math", "-I.", `-I${root}src`, `-I${root}include`];
+    const result = spawnSync("clang", [...flags, "-c", "motion/move_simd.c", "motion/effects.c"], { cwd });
+    assert.equal(result.status, 0, String(result.stderr));
+    assert.ok(readFileSync(join(cwd, "move_simd.o")).includes("loop_leap"));
+});
+
+test("the library page quotes an example that is built", () => {
+    const squeezed = (text) => text.replace(/\s/g, "");
+    for (const { text } of blocks.filter(({ page, language }) => page === "docs/library.md" && language === "c"))
+        assert.ok(squeezed(read("examples/c/evaluate.c")).includes(squeezed(text)));
+});
+
+test("the generated pages are current; ./dev docs remakes them", () => {
+    assert.equal(read("docs/options.md"), String(run(["reference", "markdown"])));
+    assert.equal(read("schema/scene.json"), String(run(["reference", "schema"])));
+});
+
+test("links lead somewhere, and the README lists every page", () => {
+    for (const page of pages) {
+        for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) assert.ok(existsSync(join(root, dirname(page), target)), `${page}: ${target}`);
+        assert.ok(page === "README.md" || read("README.md").includes(`(${page})`), page);
+    }
+});
+
+test("folders match the architecture page, and include only those above them", () => {
+    const order = [...read("docs/architecture.md").matchAll(/^\| `src\/(\w+)\/`/gm)].map(([, name]) => name);
+    assert.deepEqual(readdirSync(join(root, "src")).sort(), [...order].sort());
+    for (const file of inFolder("src", /\.(c|h|cpp|def)$/))
+        for (const [, folder] of read(file).matchAll(/^#include "(\w+)\//gm))
+            assert.ok(order.indexOf(folder) <= order.indexOf(file.split("/")[1]), `${file} includes ${folder}`);
+});

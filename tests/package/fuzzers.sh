@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# fuzzers.sh [SECONDS]: builds every libFuzzer target, and runs each for that long (5) from its seeds.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+CC=clang CXX=clang++ cmake -G Ninja -B build-fuzz -DMOTEFX_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
+ninja -C build-fuzz fuzzers
+for source in tests/fuzz/fuzz_*.c; do
+    name=$(basename "$source" .c)
+    name=${name#fuzz_}
+    mkdir -p "build-fuzz/$name"
+    case $name in
+    scene) cp examples/*.json tests/scene/version-1.json build-fuzz/scene ;;
+    mote) cp tests/bake/version-1.mote build-fuzz/mote ;;
+    *) cp -r "tests/fuzz/cases/$name/." "build-fuzz/$name" ;;
+    esac
+    log=build-fuzz/$name.log
+    "build-fuzz/fuzz_$name" -max_total_time="${1:-5}" -artifact_prefix=build-fuzz/ "build-fuzz/$name" 2>"$log" || { tail -n 40 "$log" && exit 1; }
+    echo "$name: $(tail -n 1 "$log")"
+done
