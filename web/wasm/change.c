@@ -24,7 +24,8 @@ bool EXPORT(give_target)(const char *shape, const char *options, uint32_t body, 
                          size_t count)
 {
     mote_target *target = mote_target_create(
-        web.script, &(mote_target_desc){shape, body, options, positions, count, web.loader}, &web.error);
+        web.script, &(mote_target_desc){shape, body, options, positions, count, web.loader, NULL},
+        &web.error);
     if (target)
         web_give_pose(target->pose);
     mote_target_destroy(target);
