@@ -24,7 +24,7 @@ struct mote_pool {
     pthread_cond_t work_posted, work_done;
     mote_job *job;
     void *context;
-    atomic_uint unclaimed, unfinished;
+    atomic_uint running, unclaimed, unfinished;
     bool closing;
     uint32_t started, seat_count;
     seat seats[];
@@ -51,6 +51,7 @@ static void *serve(void *argument)
 {
     const seat *own = argument;
     mote_pool *pool = own->pool;
+    atomic_fetch_add(&pool->running, 1);
     for (bool closing = false; !closing;) {
         work_until_none_left(pool, (uint32_t)(own - pool->seats));
         for (int i = 0; i < YIELDS_BEFORE_SLEEP && !atomic_load(&pool->unclaimed); i++)
@@ -121,6 +122,9 @@ mote_pool *mote_pool_create(const mote_host *host, uint32_t threads, mote_error 
     while (pool->started + 1 < threads && !pthread_create(&pool->seats[pool->started + 1].thread, NULL, serve,
                                                           &pool->seats[pool->started + 1]))
         pool->started++;
+    /* A thread that is still starting may hold a lock, which a child forked now would wait on for ever. */
+    while (atomic_load(&pool->running) < pool->started)
+        sched_yield();
     return pool;
 }
 

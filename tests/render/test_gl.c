@@ -13,6 +13,13 @@
 enum { WIDTH = 203, HEIGHT = 117 };
 #define LEAST_PSNR 38
 
+/* A sanitizer makes the driver compile slowly and sees nothing of a shader, so it takes a sample of them. */
+#ifdef MOTE_SCALAR
+enum { STRIDE = 9 };
+#else
+enum { STRIDE = 1 };
+#endif
+
 static const mote_mesh one_point = {.vertex_count = 1, .positions = (const float[]){0, 0, 0}};
 static double worst_psnr;
 
@@ -90,13 +97,13 @@ static void assert_agrees_at_rest_and_in_flight(mote_headless *headless, const c
 
 static void every_look_agrees(void **state)
 {
-    for (int look = 0; look < LOOK_COUNT; look++)
+    for (int look = 0; look < LOOK_COUNT; look += STRIDE)
         assert_agrees_at_rest_and_in_flight(*state, every_look[look]);
 }
 
 static void every_effect_agrees(void **state)
 {
-    for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect++) {
+    for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect += STRIDE) {
         char options[64];
         snprintf(options, sizeof options, "effect=%s", mote_effects[effect].name);
         assert_agrees_at_rest_and_in_flight(*state, options);
