@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { corpus, root, run } from "../tests/cli/motefx.mjs";
 import { startSite } from "../tests/web/browser.mjs";
@@ -47,6 +47,7 @@ async function size() {
         const paths = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => new URL(name).pathname)");
         const code = paths.filter((path) => path.startsWith("/dist/")).map((path) => [path.slice(6), readFileSync(join(root, path))]);
         report(`Code fetched to morph two GLB files, ${renderer}`, `${kilobytes(...code.map(([, file]) => file))} (${code.map(([name, file]) => `${name} ${kilobytes(file)}`).join(", ")})`);
+        report("  with Brotli", `${(code.reduce((sum, [, file]) => sum + brotliCompressSync(file).length, 0) / 1000).toFixed(1)} kB`);
         await page.close();
     }
     report("  three.js", kilobytes(site.files["/baseline.js"]));

@@ -30,23 +30,13 @@ if(MOTEFX_WEB_MISSING)
   return()
 endif()
 
-# A file goes in the first module whose pattern it matches. `player` and `sampler` make up motefx.wasm;
-# the others are side modules, which a page fetches when it first calls into one.
-set(web_modules
-  "none=base/pool|gl/native|gl/guest|bake/write|script_print"
-  "cpu=render/cpu/|wasm/cpu"
-  "motion=motion/.*_simd|scene/(derive|heap|retarget)|wasm/(change|halve)"
-  "baked=bake/(block|crc|read)|wasm/baked"
-  "sprite=scene/sprite"
-  "shapes=sample/(builtin|volume|points|thin)|read/(picture|stencil)|script_read|wasm/scene_file"
-  "sampler=read/(gltf/|reader)|src/(sample|pair)/|scene/paint|base/(order|shape|cloud)|wasm/prepare"
-  "formats=src/read/"
-  "player=.")
 # Where the time goes. Everything else is compiled for size.
 set(web_hot "_simd\\.c|bake/block|render/cpu/bloom")
 
 set(web_folder ${PROJECT_BINARY_DIR}/web)
-set(web_flags -std=c11 -flto -fvisibility=hidden -nostdlibinc -isystem ${MOTEFX_WEB_LIBC_HEADERS}
+# Clang makes position-independent WebAssembly, which side modules need, only under this target's name.
+set(web_flags --target=wasm32-unknown-emscripten -D__wasi__ -fPIC -std=c11 -fvisibility=hidden
+  -nostdlibinc -isystem ${MOTEFX_WEB_LIBC_HEADERS}
   -idirafter ${MOTEFX_WEB_GL_HEADERS} -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -mmutable-globals
   -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra $<$<BOOL:${MOTEFX_WERROR}>:-Werror>
   -I${web_folder}/generated -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
@@ -58,32 +48,17 @@ add_custom_command(OUTPUT ${web_shaders} DEPENDS ${shader_header} ${PROJECT_SOUR
 
 motefx_sources(web_sources base read sample pair motion scene bake render/cpu render/gl render/points)
 file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
+list(FILTER web_sources EXCLUDE REGEX "src/(base/pool|render/gl/native|render/gl/guest)\\.c$")
+file(MAKE_DIRECTORY ${web_folder}/objects)
 set(web_objects "")
 foreach(source ${web_sources} ${web_glue})
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
-  foreach(entry IN LISTS web_modules)
-    string(REGEX MATCH "^([a-z]+)=(.*)" unused "${entry}")
-    set(module ${CMAKE_MATCH_1})
-    if(name MATCHES "${CMAKE_MATCH_2}")
-      break()
-    endif()
-  endforeach()
-  if(module STREQUAL "none")
-    continue()
-  endif()
-  # Clang makes position-independent WebAssembly only under this target's name.
-  set(own_flags --target=wasm32-unknown-emscripten -D__wasi__ -fPIC)
-  if(module MATCHES "player|sampler")
-    set(own_flags --target=wasm32-wasi)
-  endif()
+  set(own_flags -Oz)
   if(name MATCHES "${web_hot}")
-    list(APPEND own_flags -O2)
-  else()
-    list(APPEND own_flags -Oz)
+    set(own_flags -Os -fno-unroll-loops)
   endif()
   string(REPLACE "/" "_" name ${name})
-  set(object ${web_folder}/objects/${module}/${name}.o)
-  file(MAKE_DIRECTORY ${web_folder}/objects/${module})
+  set(object ${web_folder}/objects/${name}.o)
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d
     COMMAND ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -MD -MF ${object}.d -c ${source} -o ${object}
     COMMAND_EXPAND_LISTS VERBATIM)

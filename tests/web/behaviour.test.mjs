@@ -160,3 +160,22 @@ test("a slow device gets fewer particles, and much the same picture", async (t) 
     assertNear(halved.color[0], full.color[0], 15);
     assert.equal(await page.evaluate("scene.morphTo('ball.glb', { duration: 0 })"), true);
 });
+
+test("a thousand moves leave memory flat", async (t) => {
+    const before = () => {
+        const { instantiate } = WebAssembly;
+        WebAssembly.instantiate = (...args) => instantiate(...args).then((instance) => (window.memory ??= instance.exports.memory, instance));
+    };
+    const page = await openScene(t, site, `renderer="points" ${BOTH} progress="0.5" count="1k"`, { before });
+    const sizes = await page.evaluate(async () => {
+        const sizes = [];
+        for (let i = 1; i <= 1000; i++) {
+            scene.run(i % 2 ? "scatter" : "gather");
+            await next("start");
+            scene.progress = 0.5;
+            if (i % 500 === 0) sizes.push(memory.buffer.byteLength);
+        }
+        return sizes;
+    });
+    assert.equal(sizes[1], sizes[0]);
+});

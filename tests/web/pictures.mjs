@@ -81,5 +81,6 @@ export function assertBelow(value, limit) {
 export function assertMostly(picture, channel) {
     const { cover, color } = measure(picture);
     assertBelow(0.02, cover);
+    assertBelow(Math.min(...color) + 30, Math.max(...color));
     assert.equal(color.indexOf(Math.max(...color)), ["red", "green", "blue"].indexOf(channel), `the colour is ${color}`);
 }

@@ -17,6 +17,7 @@ const site = await startSite({
     "/in/split.gltf": JSON.stringify({ ...split.json, buffers: [{ ...split.json.buffers[0], uri: "a%20%231.bin" }] }),
     "/in/a #1.bin": split.buffer,
     "/lost.gltf": JSON.stringify({ ...split.json, buffers: [{ ...split.json.buffers[0], uri: "lost.bin" }] }),
+    "/clear.glb": glb(torus(12), [255, 30, 0, 0]),
     "/in/m.obj": OBJ,
     "/in/m.mtl": "newmtl a\nmap_Kd green.png\n",
     "/in/green.png": png(16, 16, () => [0, 220, 0, 255]),
@@ -39,7 +40,7 @@ test("each format draws, with its colours", async (t) => {
     const page = await openScene(t, site, `effect="hold" paused`);
     const cases = [
         ["in/split.gltf", "blue"], ["in/m.obj?v=2", "green"], ["in/green.png", "green"], ["logo.svg", "red"], ["m.stl"], ["m.ply"],
-        ["'text:Hello, <b>you</b>'"], ["shape:figure"],
+        ["'text:Hello, <b>you</b>'"], ["shape:figure"], ["clear.glb", "red"], ["in/scene.json", "blue"],
     ];
     for (const [shapes, color] of cases) {
         await page.evaluate((shapes) => (scene.setAttribute("shapes", shapes), scene.ready), shapes);

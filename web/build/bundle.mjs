@@ -38,6 +38,7 @@ writeFileSync(join(dist, "three.js"), bundle("three.ts", values, ...apart));
 writeFileSync(join(dist, "drawing.js"), bundle("drawing.ts", values));
 for (const name of ["motefx", ...Object.keys(sides)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
 
-const packed = (name) => gzipSync(readFileSync(wasm(name)), { level: 9 }).toString("base64");
-const PACKED_MODULES = { motefx: packed("player"), ...Object.fromEntries(["motion", "cpu", "baked", "sprite"].map((name) => [name, packed(name)])) };
-writeFileSync(join(folder, "page.js"), bundle("page.ts", { ...valuesFor(true), PACKED_MODULES }, ...apart));
+// Where gzip starts a new block depends on memLevel, and the best is worth a few hundred bytes.
+const packings = [5, 6, 7, 8, 9].map((memLevel) => gzipSync(readFileSync(wasm("page")), { level: 9, memLevel }));
+const PACKED_MODULE = packings.sort((a, b) => a.length - b.length)[0].toString("base64");
+writeFileSync(join(folder, "page.js"), bundle("page.ts", { ...valuesFor(true), PACKED_MODULE }, ...apart));

@@ -1,47 +1,70 @@
 // Links the objects that CMake compiled: node link.mjs OUT WASM_LD WASM_OPT LIBC OBJECT...
-// Side modules follow WebAssembly's dynamic linking convention, and share the core's memory and table.
+//
+// motefx.wasm has what two GLB files need. The rest is in side modules, which follow WebAssembly's dynamic
+// linking convention and are fetched on the first call into them. Every module is linked from the same
+// objects, less the definitions that another module has, and the linker drops what is then unused.
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
+
+/** `glue` names files of web/wasm, and `entries` the core's functions that move out. */
+const SIDES = {
+    motion: { glue: ["change", "halve"], entries: ["mote_move_batch_portable", "mote_derive_pose"] },
+    cpu: { glue: ["cpu"], entries: [] },
+    baked: { glue: ["baked"], entries: [] },
+    shapes: {
+        glue: ["scene_file"],
+        entries: ["mote_builtin_make", "mote_picture_shape", "mote_spread_points", "mote_fill_volume", "mote_drop_hidden_pieces", "mote_body_load_sprite"],
+    },
+    formats: { glue: [], entries: ["mote_find_format", "mote_decode_meshopt", "mote_reader_trace_lines", "mote_gltf_draco_accessor"] },
+};
+const CORE_GLUE = ["heap", "scene", "webgl", "options", "prepare"];
+/** An exported page has one module, which plays a baked scene. */
+const PAGE_GLUE = ["heap", "scene", "webgl", "options", "baked", "cpu", "halve"];
+const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "mutable-globals"];
 
 const [out, linker, optimizer, libc, ...objects] = process.argv.slice(2);
 const run = promisify(execFile);
-const moduleOf = (object) => basename(dirname(object));
-const objectsOf = (...modules) => objects.filter((object) => modules.includes(moduleOf(object)));
-const sides = [...new Set(objects.map(moduleOf))].filter((name) => name !== "player" && name !== "sampler");
-const features = ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "mutable-globals"];
+const fileOf = (name) => join(out, `${name}.wasm`);
+const compiled = (name) => new WebAssembly.Module(readFileSync(fileOf(name)));
 
-async function link(name, inputs, flags, exported) {
-    const file = join(out, `${name}.wasm`);
-    const exports = [...exported].map((symbol) => `--export-if-defined=${symbol}`);
-    await run(linker, ["--no-entry", "--allow-undefined", "--lto-O2", "-O2", ...flags, ...exports, ...inputs, "-o", file]);
-    return file;
+/** Renames the object's own definitions of these symbols, so that other objects import them instead.
+ * wasm-ld 14 crashes when --wrap is asked to do this. */
+function without(symbols, object, folder) {
+    const bytes = readFileSync(object);
+    const symbolTable = bytes.lastIndexOf("\x07linking");
+    let changed = false;
+    for (const symbol of symbols) {
+        const at = bytes.indexOf(String.fromCharCode(symbol.length) + symbol, symbolTable);
+        const isUndefinedData = bytes[at - 2] === 1 && bytes[at - 1] & 0x10;
+        if (at >= 0 && !isUndefinedData) changed = bytes.write("gone", at + 1) > 0;
+    }
+    if (!changed) return object;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, basename(object)), bytes);
+    return join(folder, basename(object));
 }
 
-function read(file) {
-    const module = new WebAssembly.Module(readFileSync(file));
-    const names = (entries) => entries.filter((entry) => entry.module !== "page").map((entry) => entry.name);
-    return { module, imports: names(WebAssembly.Module.imports(module)), exports: names(WebAssembly.Module.exports(module)) };
+async function link(name, glue, flags, { imported = [], exported = [] }) {
+    const isWanted = (object) => [undefined, ...glue].includes(/web_wasm_(\w+)\.c\.o$/.exec(object)?.[1]);
+    const inputs = objects.filter(isWanted).map((object) => without(imported, object, join(out, name)));
+    const exports = exported.map((symbol) => `--export=${symbol}`);
+    await run(linker, ["--no-entry", "--allow-undefined", "-O2", ...inputs, ...flags, ...exports, "-o", fileOf(name)]);
 }
 
-const optimize = (file, ...flags) => run(optimizer, [
-    file, "-o", file, "-Oz", "--strip-producers", "--strip-target-features",
-    ...(process.env.MOTEFX_WEB_NAMES ? ["-g"] : ["--strip-debug"]),
-    ...features.map((feature) => `--enable-${feature}`), ...flags,
-]);
-
-const linkSide = (name, exported, ...flags) => link(name, objectsOf(name), ["-shared", "--experimental-pic", ...flags], exported);
-
-function linkCore(name, modules, exported) {
-    const layout = ["--export-table", "--growable-table", "--export=__stack_pointer", "--global-base=1024"];
-    const memory = ["-z", "stack-size=1048576", `--max-memory=${2 ** 31}`];
-    return link(name, [...objectsOf(...modules), libc], [...layout, ...memory], exported);
+function linkCore(name, glue, symbols) {
+    const layout = ["--export=__stack_pointer", "--global-base=1024", "-z", "stack-size=1048576", `--max-memory=${2 ** 31}`];
+    return link(name, glue, [...layout, "--export-table", "--growable-table", `-Map=${fileOf(name)}.map`, libc], symbols);
 }
 
-// From the dylink section: bytes of data, and slots in the table.
-function roomFor(module) {
-    const bytes = [...new Uint8Array(WebAssembly.Module.customSections(module, "dylink.0")[0])].slice(2);
+const importsOf = (name) => WebAssembly.Module.imports(compiled(name))
+    .filter((entry) => entry.module !== "page" && !/^(memory$|__)/.test(entry.name))
+    .map((entry) => entry.name);
+
+/** From the dylink section: bytes of data, and slots in the table. */
+function roomFor(name) {
+    const bytes = [...new Uint8Array(WebAssembly.Module.customSections(compiled(name), "dylink.0")[0])].slice(2);
     const next = () => {
         const byte = bytes.shift();
         return byte < 128 ? byte : (byte - 128) + 128 * next();
@@ -50,24 +73,29 @@ function roomFor(module) {
     return [data, slots];
 }
 
+const optimize = (name, ...flags) => run(optimizer, [
+    fileOf(name), "-o", fileOf(name), ...FEATURES.map((feature) => `--enable-${feature}`), "--strip-dwarf", ...flags,
+    "-Oz", "-Oz", "--strip-producers", "--strip-target-features", process.env.MOTEFX_WEB_NAMES ? "-g" : "--strip-debug",
+]);
+
 mkdirSync(out, { recursive: true });
+const movedOut = Object.values(SIDES).flatMap((side) => side.entries);
+await linkCore("motefx", CORE_GLUE, { imported: movedOut });
+const inCore = new Set(readFileSync(`${fileOf("motefx")}.map`, "utf8").match(/(?<= )mote_\w+$/gm));
+await Promise.all(Object.entries(SIDES).map(([name, { glue, entries }]) => link(name, glue, ["-shared", "--experimental-pic", "--no-export-dynamic"], {
+    imported: [...inCore, ...movedOut].filter((symbol) => !entries.includes(symbol)),
+    exported: entries,
+})));
+const shared = Object.keys(SIDES).flatMap(importsOf).filter((symbol) => !movedOut.includes(symbol));
+await Promise.all([linkCore("motefx", CORE_GLUE, { imported: movedOut, exported: shared }), linkCore("page", PAGE_GLUE, {})]);
 
-// Each module exports only what another imports. A quick first link of the sides finds what they do.
-const drafts = await Promise.all(sides.map((name) => linkSide(name, [], "--export-all", "--lto-O0")));
-const needsOf = (names) => names.flatMap((name) => read(drafts[sides.indexOf(name)]).imports);
-const [core, player] = await Promise.all([
-    linkCore("motefx", ["player", "sampler"], needsOf(sides)),
-    linkCore("player", ["player"], needsOf(["motion", "cpu", "baked", "sprite"]).filter((name) => name !== "mote_shape_pose")),
-]);
-const sideFiles = await Promise.all(sides.map((name) => linkSide(name, [...needsOf(sides), ...read(core).imports])));
-const linked = Object.fromEntries(sides.map((name, i) => [name, read(sideFiles[i])]));
+const exportsOf = (name) => WebAssembly.Module.exports(compiled(name)).map((entry) => entry.name).filter((symbol) => !symbol.startsWith("__"));
+const table = Object.fromEntries(Object.keys(SIDES).map((name) => [name, [...roomFor(name), ...exportsOf(name)]]));
+const defined = new Set(["motefx", ...Object.keys(SIDES)].flatMap(exportsOf));
+const undefinedSymbols = ["motefx", "page", ...Object.keys(SIDES)].flatMap(importsOf).filter((symbol) => !/^gl[A-Z]/.test(symbol) && !defined.has(symbol));
+if (undefinedSymbols.length) throw new Error(`nothing defines ${undefinedSymbols.join(", ")}`);
 await Promise.all([
-    ...[core, player].map((file) => optimize(file, "--low-memory-unused", "--zero-filled-memory")),
-    ...sideFiles.map((file) => optimize(file)),
+    ...["motefx", "page"].map((name) => optimize(name, "--low-memory-unused", "--zero-filled-memory", "-Oz", "--flatten", "--rereloop")),
+    ...Object.keys(SIDES).map((name) => optimize(name)),
 ]);
-
-const table = Object.fromEntries(sides.map((name) => [
-    name,
-    [...roomFor(linked[name].module), ...linked[name].exports.filter((symbol) => !symbol.startsWith("__"))],
-]));
 writeFileSync(join(out, "modules.json"), JSON.stringify(table));

@@ -37,18 +37,20 @@ export class Core {
     }
 
     need(side: string): Promise<void> {
-        return this.#linked[side] ??= (async () => {
-            const [size, slots] = SIDE_MODULES[side];
-            await this.#source(side);
-            await this.#instantiate(side, {
-                __memory_base: this.must("allocate", size),
-                __table_base: this.#exports.__indirect_function_table.grow(slots),
+        return BAKED_ONLY
+            ? Promise.resolve()
+            : this.#linked[side] ??= (async () => {
+                const [size, slots] = SIDE_MODULES[side];
+                await this.#source(side);
+                await this.#instantiate(side, {
+                    __memory_base: this.must("allocate", size),
+                    __table_base: this.#exports.__indirect_function_table.grow(slots),
+                });
+                this.functions.__wasm_apply_data_relocs?.();
+            })().catch((error: unknown) => {
+                this.#linked[side] = undefined;
+                throw error;
             });
-            this.functions.__wasm_apply_data_relocs?.();
-        })().catch((error: unknown) => {
-            this.#linked[side] = undefined;
-            throw error;
-        });
     }
 
     async #instantiate(name: string, bases: Record<string, number>): Promise<WebAssembly.Exports> {
@@ -56,7 +58,7 @@ export class Core {
         const imports: Record<string, WebAssembly.ModuleImports> = {};
         for (const { module: space, name: symbol } of WebAssembly.Module.imports(module)) {
             let value: WebAssembly.ImportValue = bases[symbol] ?? this.functions[symbol] ?? ((...args: number[]) => this.#find(symbol)(...args));
-            if (space.startsWith("GOT")) {
+            if (!BAKED_ONLY && space.startsWith("GOT")) {
                 const address: unknown = space === "GOT.mem" ? value.valueOf() : this.#exports.__indirect_function_table.grow(1, value);
                 value = new WebAssembly.Global({ value: "i32", mutable: true }, address as number);
             }
@@ -71,8 +73,8 @@ export class Core {
     #find(name: string): Functions[string] {
         const found = this.functions[name] as Functions[string] | undefined;
         // eslint-disable-next-line @typescript-eslint/only-throw-error
-        if (!found) throw this.need(Object.keys(SIDE_MODULES).find((side) => SIDE_MODULES[side].includes(name))!);
-        return found;
+        if (!BAKED_ONLY && !found) throw this.need(Object.keys(SIDE_MODULES).find((side) => SIDE_MODULES[side].includes(name))!);
+        return found!;
     }
 
     bytes(at: number, size?: number): Uint8Array<ArrayBuffer> {

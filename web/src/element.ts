@@ -31,7 +31,10 @@ export interface MoteScene {
 }
 
 export class MoteScene extends Base {
-    static readonly observedAttributes: string[] = ["shapes", "src", "options", "paused", "progress", "renderer", ...optionOf.keys()];
+    /** @internal */
+    static get observedAttributes(): string[] {
+        return ["shapes", "src", "options", "paused", "progress", "renderer", ...optionOf.keys()];
+    }
 
     readonly #root = this.attachShadow({ mode: "open" });
     readonly #player: Player = new Player(this, () => this.#screen = new Screen(this, this.#root, this.#player), (shape) => shape);

@@ -9,7 +9,6 @@ function addresses(): Record<string, URL> {
         shapes: new URL("./shapes.wasm", import.meta.url),
         formats: new URL("./formats.wasm", import.meta.url),
         baked: new URL("./baked.wasm", import.meta.url),
-        sprite: new URL("./sprite.wasm", import.meta.url),
         draco: new URL("./draco.wasm", import.meta.url),
         dracoScript: new URL("./draco.js", import.meta.url),
     };
@@ -34,7 +33,7 @@ export function fromBase64(text: string): Blob {
 
 async function compile(name: string): Promise<WebAssembly.Module> {
     const file = BAKED_ONLY
-        ? new Response(fromBase64(PACKED_MODULES[name]).stream().pipeThrough(new DecompressionStream("gzip")))
+        ? new Response(fromBase64(PACKED_MODULE).stream().pipeThrough(new DecompressionStream("gzip")))
         : await download(addressOf(name));
     return WebAssembly.compile(await file.arrayBuffer());
 }

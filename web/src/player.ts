@@ -19,6 +19,9 @@ export interface Display {
 /** The order of web_facts. */
 const enum Fact { Period, Bodies, Count, JourneyStart, JourneyLength, FirstFormed, Loops, Total }
 
+/** A job's slot is its body, or this. */
+const LOADING = -1;
+
 export const prefersStillness = (): MediaQueryList => matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player<S = Shape> {
@@ -38,6 +41,9 @@ export class Player<S = Shape> {
     #options: Options = {};
     #shown?: Options;
     #loading = false;
+    /** Whether the scene that is loading starts from its beginning. */
+    #restarts = false;
+    #reported?: unknown;
     #time = 0;
     /** Whether a time was set for the scene that is still loading. */
     #sought = false;
@@ -66,7 +72,7 @@ export class Player<S = Shape> {
         const entries = Object.entries(changes);
         const restart = "shapes" in changes || "src" in changes;
         this.#merge(changes);
-        if (restart || this.#loading || !this.core || entries.some(([, value]) => value === undefined)) return this.#prepare(restart);
+        if (BAKED_ONLY || restart || this.#loading || !this.core || entries.some(([, value]) => value === undefined)) return this.#prepare(restart);
         return this.#reporting(this.#setLive(this.core, entries));
     }
 
@@ -80,49 +86,51 @@ export class Player<S = Shape> {
     async #setLive(core: Core, entries: [string, unknown][]): Promise<void> {
         await core.need("motion");
         for (const [path, value] of entries) {
-            if (core !== this.core) return;
+            if (this.#loading || core !== this.core) return this.ready;
             try {
                 this.#change(["set", [], path, String(value)]);
                 this.#shown = { ...this.#shown, [path]: value };
             } catch (error) {
-                if ((error as MoteError).kind === "unsupported") return this.#prepare(false, false);
+                if ((error as MoteError).kind === "unsupported") return this.#prepare(false);
                 this.#options = this.#shown!;
                 throw error;
             }
         }
     }
 
-    #prepare(restart: boolean, reports = true): Promise<void> {
-        const options = this.#options;
-        if (!(options.src ?? options.shapes?.length ?? options.shape)) {
-            this.destroy();
-            return this.ready = Promise.resolve();
-        }
-        const work = async () => {
+    /** A load that a later one replaces shares that one's fate. */
+    #prepare(restart: boolean): Promise<void> {
+        const { src, shapes, shape } = this.#options;
+        this.#restarts ||= restart;
+        if (src || shapes?.length || shape) return this.ready = this.#reporting(this.#show(this.#options).then((shown) => shown ? undefined : this.ready));
+        this.destroy();
+        return this.ready;
+    }
+
+    async #show(options: Options): Promise<boolean> {
+        this.#loading = true;
+        try {
             const order = orderFor(options);
             const display = this.#display ??= this.#openDisplay();
             const starting = this.#starting ??= new Core(moduleNamed).start();
-            const result = await this.#job(-1, order, ({ ask }) => Promise.all([ask("prepare", order.scene, order.settings), starting, display.opened]));
-            if (!result) return this.#loading ? this.ready : undefined;
+            const result = await this.#job(LOADING, order, ({ ask }) => Promise.all([ask("prepare", order.scene, order.settings), starting, display.opened]));
+            if (!result) return false;
             this.#abandonMoves();
             this.#change(["take_scene", result[0]], result[1]);
             this.core = result[1];
-            this.#shown = options;
-            this.#loading = false;
-            if (restart && !this.#sought) this.#time = 0;
-            this.#sought = false;
-            this.#lastTick = undefined;
-            if (this.#wantedProgress !== undefined) this.progress = this.#wantedProgress;
-            this.emit("ready");
-        };
-        this.#loading = true;
-        const done = work().catch((error: unknown) => {
-            this.#loading = false;
+        } catch (error) {
             this.#options = this.#shown ?? options;
-            if (!this.core) this.destroy();
+            this.#loading = this.#restarts = false;
+            if (!this.core) this.#close();
             throw error;
-        });
-        return this.ready = reports ? this.#reporting(done) : done;
+        }
+        if (this.#restarts && !this.#sought) this.#time = 0;
+        this.#shown = options;
+        this.#loading = this.#restarts = this.#sought = false;
+        this.rest();
+        if (this.#wantedProgress !== undefined) this.progress = this.#wantedProgress;
+        this.emit("ready");
+        return true;
     }
 
     /** Runs work in a worker of its own. A later job in the same slot ends it, and it then gives undefined. */
@@ -144,7 +152,8 @@ export class Player<S = Shape> {
 
     /** @internal */
     report(thrown: unknown): void {
-        const error = asFailure(thrown, "argument");
+        if (thrown === this.#reported) return;
+        const error = asFailure(this.#reported = thrown, "argument");
         if (this.#events.dispatchEvent(new ErrorEvent("error", { error, message: error.message, cancelable: true }))) console.warn(`motefx: ${error.message}`);
     }
 
@@ -182,6 +191,7 @@ export class Player<S = Shape> {
         if (this.#loading) await this.ready;
         const core = this.core;
         if (!core) throw failure("argument", "there is no scene yet: give it shapes or a src first");
+        if (BAKED_ONLY) throw failure("unsupported", "an exported page plays only its own timeline");
         await core.need("motion");
         let target: ArrayBuffer[] | undefined = [];
         for (let count; shape !== undefined && core === this.core && count !== this.count;) {
@@ -211,7 +221,7 @@ export class Player<S = Shape> {
     }
 
     #abandonMoves(only?: number): void {
-        for (const [slot, end] of this.#jobs) if (slot >= 0 && slot === (only ?? slot)) end(undefined);
+        for (const [slot, end] of this.#jobs) if (slot !== LOADING && slot === (only ?? slot)) end(undefined);
         this.#settle(false, (_, body) => body === (only ?? body));
     }
 
@@ -317,8 +327,13 @@ export class Player<S = Shape> {
 
     /** Frees the memory, the workers and the graphics context. `set` or `load` starts afresh. */
     destroy(): void {
+        this.ready = Promise.resolve();
+        this.#close();
+    }
+
+    #close(): void {
         this.#loading = false;
-        this.#jobs.get(-1)?.(undefined);
+        this.#jobs.get(LOADING)?.(undefined);
         this.#abandonMoves();
         this.#display?.close();
         this.core = this.#display = this.#starting = this.#shown = undefined;

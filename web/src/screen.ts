@@ -69,14 +69,19 @@ export class Screen implements Display {
         if (this.#gl) return;
         if (asked === "points") throw failure("graphics", "this browser has no WebGL 2");
         this.#painter = startWorker();
-        await Promise.all([this.#painter.ask("startPainting"), moduleNamed("motion"), moduleNamed("cpu")]);
+        await Promise.all([this.#painter.ask("startPainting"), ...BAKED_ONLY ? [] : ["motion", "cpu"].map(moduleNamed)]);
     }
 
     update(change?: Change): void {
         if (change) this.#painter?.ask("change", change).catch((error: unknown) => this.#player.report(error));
         this.#changed ||= !!change;
         this.#stale = true;
-        if (!this.#running) this.#run().catch((error: unknown) => this.#player.report(error));
+        if (!this.#running) {
+            this.#run().catch((error: unknown) => {
+                this.#running = false;
+                this.#player.report(error);
+            });
+        }
     }
 
     #isOn(attribute: string): boolean {

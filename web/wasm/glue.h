@@ -6,13 +6,8 @@
 #include "scene/scene.h"
 #include <motefx/view.h>
 
-#ifdef __wasm__
 #define EXPORT(name) __attribute__((export_name(#name))) web_##name
 #define IMPORT(name) __attribute__((import_module("page"), import_name(#name))) page_##name
-#else
-#define EXPORT(name) web_##name
-#define IMPORT(name) page_##name
-#endif
 
 typedef struct web_state {
     mote_error error; /* first, where the page looks for it */

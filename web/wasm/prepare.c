@@ -1,13 +1,13 @@
 /* A worker's part: opening shapes with the browser's help, then sampling and pairing them. Whatever
  * is still on its way fails with MOTE_ERROR_PENDING, and the worker calls again. The instance ends with
- * its job, so nothing here is freed. */
+ * its job, so only large things are freed. */
 #include "glue.h"
 #include "read/meshopt.h"
 #include "read/picture.h"
 #include "read/reader.h"
 #include <string.h>
 
-/* worker/opening.ts writes these word by word. */
+/* worker/structs.ts writes these word by word. */
 _Static_assert(sizeof(mote_json) == 24 && sizeof(mote_part) == 68 && offsetof(mote_mesh, origin) == 40, "");
 
 typedef enum source_kind { FAILED, FILE_BYTES, PICTURE, TEXT, MESH } source_kind;
@@ -74,11 +74,15 @@ static bool open_shape(const char *name, const mote_read_desc *desc, mote_shape 
     const source_kind kind = page_open(name, desc->font, &found);
     if (kind == MESH)
         out->mesh = found.mesh;
-    return kind == MESH ||
-           (kind == FILE_BYTES
-                ? read_file(name, found.file, desc, out)
-                : kind && mote_picture_shape(&found.image, kind == TEXT ? MOTE_PICTURE_OF_TEXT : MOTE_PICTURE,
-                                             desc->depth, out, &web.error));
+    if (kind == MESH || kind == FAILED)
+        return kind;
+    const bool done =
+        kind == FILE_BYTES
+            ? read_file(name, found.file, desc, out)
+            : mote_picture_shape(&found.image, kind == TEXT ? MOTE_PICTURE_OF_TEXT : MOTE_PICTURE,
+                                 desc->depth, out, &web.error);
+    mote_free(&web.host, kind == FILE_BYTES ? found.file.data : found.image.pixels);
+    return done;
 }
 
 /* Shapes are asked for in the same order on every pass, so each is read once. */

@@ -35,7 +35,7 @@ async function readScene(name: string): Promise<number[] | undefined> {
         await retrying("read_baked_script", ...baked);
         return baked;
     }
-    await retrying("read_scene", writeJson(core, new TextDecoder().decode(bytes)));
+    if (!BAKED_ONLY) await retrying("read_scene", writeJson(core, new TextDecoder().decode(bytes)));
 }
 
 const calls = {
@@ -69,7 +69,7 @@ const calls = {
     },
 
     async startPainting(): Promise<void> {
-        await Promise.all([core.start(), ask("module", "motion"), ask("module", "cpu")]);
+        await core.start();
         await core.need("motion");
         await core.need("cpu");
     },

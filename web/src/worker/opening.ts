@@ -9,13 +9,29 @@ import { writeBytes, writeImage, writeJson, writeMesh } from "./structs.js";
 
 const enum Source { FileBytes = 1, Picture, Text, Mesh }
 
+/** A canvas loses the colour of clear pixels, which an opaque material shows. */
+async function restoreHiddenColors(image: ImageBitmap, pixels: Uint8ClampedArray): Promise<void> {
+    const frame = new VideoFrame(image, { timestamp: 0 });
+    if (frame.format === "RGBA" || frame.format === "BGRA") await frame.copyTo(pixels);
+    for (let i = 0, swaps = frame.format === "BGRA"; swaps && i < pixels.length; i += 4) {
+        const blue = pixels[i];
+        pixels[i] = pixels[i + 2];
+        pixels[i + 2] = blue;
+    }
+    frame.close();
+}
+
 async function decodeImage(file: Blob): Promise<Picture> {
-    const image = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => {
+    const image = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(() => {
         throw failure("format", "the picture is damaged, or is not PNG, JPEG or WebP");
     });
     const context = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true })!;
     context.drawImage(image, 0, 0);
-    return context.getImageData(0, 0, image.width, image.height);
+    const picture = context.getImageData(0, 0, image.width, image.height);
+    let i = 3;
+    while (picture.data[i]) i += 4;
+    if (i < picture.data.length) await restoreHiddenColors(image, picture.data).catch(() => "this browser cannot");
+    return picture;
 }
 
 export async function bytesOf(file: Blob): Promise<Uint8Array> {
