@@ -1,4 +1,5 @@
 // The element's calls, and how it lives in a page.
+/* global scene, next, sleep, step, drawn, latest, memory */
 import assert from "node:assert/strict";
 import test, { after } from "node:test";
 import { startSite } from "./browser.mjs";

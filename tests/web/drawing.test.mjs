@@ -1,4 +1,5 @@
 // What the element draws, with either renderer.
+/* global scene, pixels */
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,5 @@
 // The npm package as users install it, and the playground.
+/* global scene */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";

@@ -29,7 +29,12 @@ CanvasRenderingContext2D.prototype.putImageData = function (...args) {
 
 /** Two frames, since one may have been on its way before the last change. */
 async function pixels() {
-    for (const goal = drawn + 2; drawn < goal; await frames(1)) scene.lookFrom(0, 0);
+    let failure;
+    scene.addEventListener("error", (event) => failure = event.error);
+    for (const goal = drawn + 2; drawn < goal; await frames(1)) {
+        if (failure) throw failure;
+        scene.lookFrom(0, 0);
+    }
     const { width, height, data } = latest.getImageData(0, 0, latest.canvas.width, latest.canvas.height);
     return { width, height, data };
 }

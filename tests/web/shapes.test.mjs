@@ -1,4 +1,5 @@
 // Every kind of shape and scene, good and bad.
+/* global scene, sleep */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

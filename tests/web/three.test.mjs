@@ -1,4 +1,5 @@
 // motefx/three, in a scene with geometry of its own.
+/* global THREE, renderer, world, camera, solid, pixels, add */
 import assert from "node:assert/strict";
 import test, { after } from "node:test";
 import { startSite } from "./browser.mjs";

@@ -22,6 +22,7 @@ const SIDES = {
 const CORE_GLUE = ["heap", "scene", "webgl", "options", "prepare"];
 /** An exported page has one module, which plays a baked scene. */
 const PAGE_GLUE = ["heap", "scene", "webgl", "options", "baked", "cpu", "halve"];
+const SIDE_FLAGS = ["-shared", "--experimental-pic", "--no-export-dynamic"];
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "mutable-globals"];
 
 const [out, linker, optimizer, libc, ...objects] = process.argv.slice(2);
@@ -62,15 +63,33 @@ const importsOf = (name) => WebAssembly.Module.imports(compiled(name))
     .filter((entry) => entry.module !== "page" && !/^(memory$|__)/.test(entry.name))
     .map((entry) => entry.name);
 
+/** Takes one LEB128 number off the front. */
+function takeNumber(bytes) {
+    const byte = bytes.shift();
+    return byte < 128 ? byte : (byte - 128) + 128 * takeNumber(bytes);
+}
+
+const encoded = (number) => number < 128 ? [number] : [128 + number % 128, ...encoded(number >> 7)];
+
 /** From the dylink section: bytes of data, and slots in the table. */
 function roomFor(name) {
     const bytes = [...new Uint8Array(WebAssembly.Module.customSections(compiled(name), "dylink.0")[0])].slice(2);
-    const next = () => {
-        const byte = bytes.shift();
-        return byte < 128 ? byte : (byte - 128) + 128 * next();
-    };
-    const [data, , slots] = [next(), next(), next()];
+    const [data, , slots] = [takeNumber(bytes), takeNumber(bytes), takeNumber(bytes)];
     return [data, slots];
+}
+
+/** wasm-ld 14 fills in a side's data before the function addresses that go in it. Running the start function
+ * again puts that right, so it is exported under the name by which later releases have the loader do the work. */
+function exportStart(name) {
+    const [EXPORTS, START, RELOCATE] = [7, 8, Buffer.from("__wasm_apply_data_relocs")];
+    const bytes = [...readFileSync(fileOf(name))];
+    const head = bytes.splice(0, 8);
+    const sections = [];
+    while (bytes.length) sections.push({ id: bytes.shift(), body: bytes.splice(0, takeNumber(bytes)) });
+    const [exports, start] = [EXPORTS, START].map((id) => sections.find((section) => section.id === id));
+    if (!start || Buffer.from(exports.body).includes(RELOCATE)) return;
+    exports.body = [...encoded(takeNumber(exports.body) + 1), ...exports.body, RELOCATE.length, ...RELOCATE, 0, ...start.body];
+    writeFileSync(fileOf(name), Buffer.from([...head, ...sections.flatMap(({ id, body }) => [id, ...encoded(body.length), ...body])]));
 }
 
 const optimize = (name, ...flags) => run(optimizer, [
@@ -82,7 +101,7 @@ mkdirSync(out, { recursive: true });
 const movedOut = Object.values(SIDES).flatMap((side) => side.entries);
 await linkCore("motefx", CORE_GLUE, { imported: movedOut });
 const inCore = new Set(readFileSync(`${fileOf("motefx")}.map`, "utf8").match(/(?<= )mote_\w+$/gm));
-await Promise.all(Object.entries(SIDES).map(([name, { glue, entries }]) => link(name, glue, ["-shared", "--experimental-pic", "--no-export-dynamic"], {
+await Promise.all(Object.entries(SIDES).map(([name, { glue, entries }]) => link(name, glue, SIDE_FLAGS, {
     imported: [...inCore, ...movedOut].filter((symbol) => !entries.includes(symbol)),
     exported: entries,
 })));
@@ -96,6 +115,6 @@ const undefinedSymbols = ["motefx", "page", ...Object.keys(SIDES)].flatMap(impor
 if (undefinedSymbols.length) throw new Error(`nothing defines ${undefinedSymbols.join(", ")}`);
 await Promise.all([
     ...["motefx", "page"].map((name) => optimize(name, "--low-memory-unused", "--zero-filled-memory", "-Oz", "--flatten", "--rereloop")),
-    ...Object.keys(SIDES).map((name) => optimize(name)),
+    ...Object.keys(SIDES).map((name) => optimize(name).then(() => exportStart(name))),
 ]);
 writeFileSync(join(out, "modules.json"), JSON.stringify(table));

@@ -5,8 +5,8 @@ import { dirname } from "node:path";
 
 const TOKEN = /0x\w+|\d+\.?\d*(?:e[-+]?\d+)?\w*|[A-Za-z_]\w*/g;
 const LETTERS = "eioncdfhjklmuvABCDEFGHIJKLMNOPQRSTUVWXYZ";
-/** GLSL's own short words. */
-const RESERVED = /^(i[fn]|do|[xyzw]+|[rgba]+|[stpq]+)$/;
+/** GLSL's own words, among those that can look declared or be chosen as short names. */
+const RESERVED = /^(sampler2D|i[fn]|do|[xyzw]+|[rgba]+|[stpq]+)$/;
 
 function readShaders(file) {
     return readFileSync(file, "utf8").split(/^#define MOTE_GLSL_/m).slice(1).map((entry) => [
