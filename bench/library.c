@@ -1,11 +1,14 @@
-/* Through the C API alone: bench_library COUNT RENDERER SHAPE SHAPE OPTION=VALUE...
- * Prints, for each option in turn, the milliseconds to prepare and for a mid-flight 1080p frame. */
+/* Through the C API: bench_library COUNT RENDERER SHAPE SHAPE OPTION=VALUE...
+ * Prints, for each option in turn, the milliseconds to prepare and for a mid-flight 1080p frame. With
+ * SHUFFLED set in the environment, it then prints the frame time with the stored order shuffled. */
 #define _POSIX_C_SOURCE 200809L
 #include "native/headless.h"
+#include "scene/scene.h"
 #include <math.h>
 #include <motefx/files.h>
 #include <motefx/motefx.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -30,6 +33,10 @@ static double now_ms(void)
 static bool time_frames(bench *b, const mote_scene *scene, double *mean)
 {
     const mote_span span = mote_scene_transition(scene, 0);
+    /* A GPU takes a while to reach its speed. */
+    for (const double until = now_ms() + 500; b->gl && now_ms() < until;)
+        mote_headless_draw(b->gl, scene,
+                           &(mote_view){.time = span.start + 1, .width = WIDTH, .height = HEIGHT}, NULL);
     for (int step = 0; step < TIMES; step++) {
         const mote_view view = {
             .time = span.start + span.duration * (step + 0.5) / TIMES, .width = WIDTH, .height = HEIGHT};
@@ -46,6 +53,29 @@ static bool time_frames(bench *b, const mote_scene *scene, double *mean)
     return true;
 }
 
+static void swap(uint32_t *words, size_t a, size_t b)
+{
+    const uint32_t kept = words[a];
+    words[a] = words[b];
+    words[b] = kept;
+}
+
+/* The same shuffle for every pose, so the pairing stays. */
+static void shuffle_storage(mote_scene *scene)
+{
+    for (const mote_recipe *recipe = scene->bodies->recipes; recipe; recipe = recipe->next) {
+        mote_pose *pose = recipe->pose;
+        for (size_t i = pose->count; i-- > 1;) {
+            const size_t other = (uint64_t)mote_hash((uint32_t)i) * (i + 1) >> 32;
+            swap(pose->places, 2 * i, 2 * other);
+            swap(pose->places, 2 * i + 1, 2 * other + 1);
+            if (pose->details)
+                swap(pose->details, i, other);
+        }
+        mote_pose_finish(&scene->host, pose);
+    }
+}
+
 static bool time_option(bench *b, char **arguments, char *option)
 {
     char *value = strchr(option, '=');
@@ -60,10 +90,14 @@ static bool time_option(bench *b, char **arguments, char *option)
     mote_scene *scene =
         set ? mote_scene_create(script, &(mote_scene_desc){.loader = mote_file_loader()}, &b->error) : NULL;
     const double prepared = now_ms() - began;
-    double frame = 0;
-    const bool done = scene && time_frames(b, scene, &frame);
+    double frame = 0, shuffled = 0;
+    bool done = scene && time_frames(b, scene, &frame);
+    if (done && getenv("SHUFFLED")) {
+        shuffle_storage(scene);
+        done = time_frames(b, scene, &shuffled);
+    }
     if (done)
-        printf("%g %g\n", prepared, frame);
+        printf(shuffled ? "%g %g %g\n" : "%g %g\n", prepared, frame, shuffled);
     mote_scene_destroy(scene);
     mote_script_destroy(script);
     return done;

@@ -5,7 +5,7 @@
 #include "base/shape.h"
 #include "read/platform.h"
 
-typedef enum mote_up { MOTE_UP_AUTO, MOTE_UP_Y, MOTE_UP_Z } mote_up;
+typedef enum mote_up { MOTE_UP_AUTO, MOTE_UP_Y, MOTE_UP_Z, MOTE_UP_MINUS_Y } mote_up;
 
 /* All zero gives the defaults. */
 typedef struct mote_read_desc {

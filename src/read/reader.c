@@ -181,7 +181,8 @@ bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *p
         return mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty");
     const bool done = format(&in, file) && check_positions(&in);
     mote_arena_free(&in.scratch);
-    if (done && desc->up == MOTE_UP_Z) {
+    /* A quarter turn for z, and two for -y. */
+    for (int turn = MOTE_UP_Z; done && turn <= (int)desc->up; turn++) {
         turn_z_up_to_y_up(mesh->positions, mesh->vertex_count);
         turn_z_up_to_y_up(mesh->normals, mesh->vertex_count);
         const double y = mesh->origin[1];

@@ -78,7 +78,8 @@ bool mote_script_read(mote_script *script, const mote_json *root, char path[MOTE
     if (root->kind != MOTE_JSON_OBJECT)
         return mote_fail(error, MOTE_ERROR_FORMAT, "a scene is a JSON object, in braces");
     const mote_json *version = mote_json_get(root, "version");
-    if (version && mote_json_number(version, 0) != MOTE_SCENE_VERSION) {
+    if (version &&
+        mote_json_number(version, strcmp(mote_json_string(version, ""), "1") == 0) != MOTE_SCENE_VERSION) {
         mote_format(path, MOTE_PATH_SIZE, "version");
         return mote_fail(error, MOTE_ERROR_UNSUPPORTED,
                          "version: this motefx reads scenes of version %d only", MOTE_SCENE_VERSION);

@@ -45,7 +45,10 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
                              uint32_t ordinal, mote_error *error)
 {
     const mote_cloud *cloud = job.cloud;
-    mote_pose_facts facts = {.spacing = sqrt(cloud->area / (float)cloud->count), .presence = 1};
+    /* Points along a line have next to no area, and would be too fine to see. */
+    const float area =
+        max(cloud->area, 0.04f * square(length(sub(mote_vec3(cloud->max), mote_vec3(cloud->min)))));
+    mote_pose_facts facts = {.spacing = sqrt(area / (float)cloud->count), .presence = 1};
     memcpy(facts.min, cloud->min, sizeof facts.min);
     memcpy(facts.max, cloud->max, sizeof facts.max);
     facts.color = options->color.rgb[0];

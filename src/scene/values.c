@@ -93,7 +93,9 @@ static bool parse_numbers(const mote_option *option, const char *text, double *f
 
 bool mote_parse_choice(const char *choices, const char *text, int *field, mote_error *error)
 {
-    const int index = mote_word_index(choices, text, strlen(text));
+    const char *word = past_blanks(text);
+    const size_t length = strcspn(word, " \t");
+    const int index = *past_blanks(word + length) ? -1 : mote_word_index(choices, word, length);
     if (index >= 0) {
         *field = index;
         return true;

@@ -76,6 +76,8 @@ test("info, sample and pair", (t) => {
     const [box, a, b, out] = ["box.obj", "a.ply", "b.ply", "out.ply"].map((name) => join(folder, name));
     writeFileSync(box, "v 10 0 0\nv 14 0 0\nv 14 2 0\nv 10 2 0\nf 1 2 3 4\n");
     assert.deepEqual(JSON.parse(run(["info", box, "--json"])), { triangles: 2, points: 0, min: [10, 0, 0], max: [14, 2, 0], area: 8 });
+    const bounds = (up) => Object.values(JSON.parse(run(["info", box, "--json", "--set", `up=${up}`]))).slice(2, 4).join(" ");
+    assert.deepEqual([bounds("z"), bounds("-y")], ["10,0,-2 14,0,0", "10,-2,0 14,0,0"]);
     run(["sample", box, "-n", 1001, "--set", "color=#123456", "-o", a]);
     run(["sample", "shape:knot", "-n", 1001, "-o", b]);
     assert.ok(readPly(a).every(({ position: [x, y], color }) => Math.abs(x) <= 0.5 && y >= 0 && y <= 0.5 && color.join() === "18,52,86"));

@@ -66,7 +66,7 @@ test("names in a scene start from its own folder", (t) => {
 
 test("a byte-order mark, CRLF, tabs and letter case in values change nothing", (t) => {
     const clean = '{\n  "shape": "shape:cube",\n  "count": "1k",\n  "look": "solid",\n  "color": "#ff8800"\n}\n';
-    const saved = `\ufeff${clean.replaceAll("\n", "\r\n\r\n").replaceAll("  ", "\t").replace("solid", "Solid").replace("1k", "1K").replace("ff8800", "FF8800").trim()}`;
+    const saved = `\ufeff${clean.replaceAll("\n", "\r\n\r\n").replaceAll("  ", "\t").replace("solid", " Solid ").replace("1k", "1K").replace("ff8800", "FF8800").trim()}`;
     assert.deepEqual(frame(["play", sceneFile(t, saved)]), frame(["play", sceneFile(t, clean)]));
 });
 

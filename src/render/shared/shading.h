@@ -30,8 +30,9 @@ STAGE(light)
     float gloss = square(square(square(square(square(dot(normal, U.highlight)))))) * open;
     vec3 lamp = vec3(1.15f * key + 0.85f * sky + 0.9f * rim, key + 0.85f * sky + 1.1f * rim,
                      0.85f * key + 1.4f * sky + 1.5f * rim);
-    lamp = mix3(vec3(0.8f, 0.8f, 0.8f), scale(lamp, 0.3f + 0.7f * front),
-                U.lighting * (1.0f - 0.25f * p.flight));
+    /* A picture or a cloud of points has little form to show, and its own colours matter more. */
+    lamp =
+        mix3(vec3(1.0f, 1.0f, 1.0f), scale(lamp, 0.3f + 0.7f * front), U.lighting * (1.0f - 0.55f * p.loose));
 
     /* Most are a little dim and a few are bright, so that they read as points of light. */
     uint bits = reroll(p.random, 0x9e3779b1u);
@@ -44,7 +45,7 @@ STAGE(light)
         scale(add(mul(p.color, lamp), vec3(0.9f * sheen, sheen, 1.2f * sheen)), max(1.0f + spark, 0.0f));
 
     /* A surface seen edge on is crowded; thinning it keeps hidden outlines from showing through. */
-    float seen = mix(U.back_weight, 1.0f, front * mix(min(0.22f + abs(facing), 1.0f), 0.7f, p.loose));
+    float seen = mix(U.back_weight, 1.0f, front * mix(min(0.22f + abs(facing), 1.0f), 0.85f, p.loose));
     p.weight = p.weight * seen * clamp(4.0f * p.openness, U.hidden_weight, 1.0f) *
                (1.0f - 0.62f * p.flight * (1.0f - U.hidden_weight));
     return p;
