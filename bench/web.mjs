@@ -37,7 +37,7 @@ function watchFrames() {
     };
 }
 
-const open = (body) => site.open(body, { before: watchFrames, viewport: { width: WIDTH, height: HEIGHT } });
+const open = (body, on = site) => on.open(body, { before: watchFrames, viewport: { width: WIDTH, height: HEIGHT } });
 const element = (attributes) => `<script type="module" src="/dist/motefx.js"></script><mote-scene id="scene" shapes="a.glb b.glb" adaptive="false" ${attributes}></mote-scene>`;
 
 async function size() {
@@ -75,10 +75,12 @@ async function start() {
         points: element(`count="100k" lead="0" renderer="points"`),
         "three.js": `<script type="module">import { morphModels } from "/baseline.js"; (await morphModels(["a.glb", "b.glb"], 1e5, ${WIDTH}, ${HEIGHT}))(0.01)</script>`,
     };
+    // Otherwise the browser itself blocks the page to read every WebGL frame back.
+    const withGpu = await startSite({ ...site.files }, { compositesOnGpu: true });
     for (const [name, body] of Object.entries(bodies)) {
         const runs = [];
         for (let i = 0; i < 5; i++) {
-            const page = await open(watch + body);
+            const page = await open(watch + body, name === "auto" ? site : withGpu);
             runs.push(await page.evaluate(`firstFrame.then(async ({ at, issued }) => {
                 await new Promise((resolve) => setTimeout(resolve, 100));
                 const fetched = Math.max(...performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".glb")).map((entry) => entry.responseEnd));
@@ -91,6 +93,7 @@ async function start() {
         const [time, task] = [0, 1].map((k) => Math.min(...runs.map((figures) => figures[k])));
         report(`Two models fetched to first moving frame, 100k, ${name}`, `${time.toFixed(0)} ms, longest task ${task > 50 ? `${task.toFixed(0)} ms` : "under 50 ms"}`);
     }
+    await withGpu.close();
 }
 
 /** The mean, over five times in the morph, of the best of three frames. */
@@ -117,7 +120,7 @@ async function frame() {
     const ours = (attributes) => frameTime(element(`paused ${attributes}`), "frameDone()", (time) => `scene.seek(${time})`);
     for (const renderer of ["points", "auto"]) {
         const time = await ours(`preset="plain" count="1M" renderer="${renderer}"`);
-        report(`Plain frame at 1M, 720p, ${renderer}`, `${time.toFixed(1)} ms, ${(baseline / time).toFixed(2)} times faster`);
+        report(`Plain frame at 1M, 720p, ${renderer}`, `${time.toFixed(1)} ms, ${(baseline / time).toFixed(2)} times as fast`);
     }
     report("Default look at 200k, 720p, auto", `${(await ours(`lead="0"`)).toFixed(1)} ms`);
 }

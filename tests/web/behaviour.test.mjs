@@ -180,3 +180,19 @@ test("a thousand moves leave memory flat", async (t) => {
     });
     assert.equal(sizes[1], sizes[0]);
 });
+
+test("auto draws with WebGL only where the driver is not software", async (t) => {
+    const asHardware = () => {
+        const disguise = `{
+            const { getContext } = OffscreenCanvas.prototype;
+            OffscreenCanvas.prototype.getContext = function (kind) { return getContext.call(this, kind); };
+            WebGL2RenderingContext.prototype.getParameter = () => "A graphics card";
+        }`;
+        window.Blob = new Proxy(Blob, { construct: (Real, [parts, options]) => new Real(options?.type === "text/javascript" ? [disguise, ...parts] : parts, options) });
+    };
+    for (const [before, renderer] of [[undefined, "cpu"], [asHardware, "points"]]) {
+        const page = await openScene(t, site, `${BOTH} progress="1"`, { before });
+        assert.equal(await page.evaluate("scene.activeRenderer"), renderer);
+        assertMostly(await pictureOf(page), "blue");
+    }
+});

@@ -17,11 +17,12 @@ function findBrowser() {
 }
 
 /** WebGL comes from SwiftShader, so `auto` draws with the processor and `points` must be asked for. */
-export const launch = () => chromium.launch({
+export const launch = ({ compositesOnGpu = false } = {}) => chromium.launch({
     executablePath: findBrowser(),
     args: [
         "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-        "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-accelerated-2d-canvas", "--disable-gpu-compositing",
+        "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-accelerated-2d-canvas",
+        ...compositesOnGpu ? [] : ["--disable-gpu-compositing"],
     ],
 });
 
@@ -29,9 +30,9 @@ const HEAD = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,
 <script type="importmap">{"imports":{"three":"/three/build/three.module.js","three/addons/":"/three/examples/jsm/","motefx/three":"/dist/three.js"}}</script>`;
 
 /** `files` maps paths to content, and may be added to later. */
-export async function startSite(files = {}) {
+export async function startSite(files = {}, launching = {}) {
     Object.assign(files, { "/dist/": join(root, "dist"), "/three/": join(root, "node_modules/three"), "/corpus/": corpus });
-    const [server, browser] = await Promise.all([serve(files), launch()]);
+    const [server, browser] = await Promise.all([serve(files), launch(launching)]);
     let pages = 0;
     return {
         origin: server.origin,

@@ -13,6 +13,8 @@ export const effects = rows("motion/effects.def", "(?:ARRIVE|LEAVE)(?:_AS)?").ma
 export const options = rows("scene/options.def", "OPTION").map(([, key, type, scope, low, high, choices, initial, help]) =>
     ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }));
 
+options.find(({ key }) => key === "background").initial = "transparent"; // in a page: see web/wasm/options.c
+
 export const atTopLevel = options.filter((option) => !option.scope.endsWith("_ONLY"));
 
 function typeOf({ type, choices, initial }) {
