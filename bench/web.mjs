@@ -6,6 +6,7 @@ import { brotliCompressSync, gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { corpus, root, run } from "../tests/cli/motefx.mjs";
 import { startSite } from "../tests/web/browser.mjs";
+import { watchFrames } from "./web/watch-frames.mjs";
 import { models } from "../tests/web/fixtures.mjs";
 
 const [WIDTH, HEIGHT] = [1280, 720];
@@ -14,28 +15,6 @@ const bundle = (name) => buildSync({ entryPoints: [join(root, "bench/web", name)
 const site = await startSite({ "/a.glb": pair[0], "/b.glb": pair[1], "/baseline.js": bundle("three-models.mjs") });
 const report = (work, figure) => console.log(work.padEnd(62), figure);
 const kilobytes = (...files) => `${(files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0) / 1000).toFixed(1)} kB`;
-
-/** In the page: `frameDone()` resolves, with the time, once the next picture is whole. */
-function watchFrames() {
-    let resolveFrame;
-    const { drawArrays } = WebGL2RenderingContext.prototype;
-    const { putImageData } = CanvasRenderingContext2D.prototype;
-    const { requestAnimationFrame } = window;
-    window.frameDone = () => new Promise((resolve) => resolveFrame = resolve);
-    window.requestAnimationFrame = (callback) => requestAnimationFrame((now) => callback(now, window.frameBegan = performance.now()));
-    WebGL2RenderingContext.prototype.drawArrays = function (...args) {
-        drawArrays.apply(this, args);
-        if (this.getParameter(this.FRAMEBUFFER_BINDING) || !resolveFrame) return;
-        const began = performance.now();
-        this.readPixels(0, 0, 1, 1, this.RGBA, this.UNSIGNED_BYTE, new Uint8Array(4));
-        resolveFrame({ at: performance.now(), issued: began });
-        resolveFrame = undefined;
-    };
-    CanvasRenderingContext2D.prototype.putImageData = function (...args) {
-        putImageData.apply(this, args);
-        resolveFrame?.({ at: performance.now(), issued: performance.now() });
-    };
-}
 
 const open = (body, on = site) => on.open(body, { before: watchFrames, viewport: { width: WIDTH, height: HEIGHT } });
 const element = (attributes) => `<script type="module" src="/dist/motefx.js"></script><mote-scene id="scene" shapes="a.glb b.glb" adaptive="false" ${attributes}></mote-scene>`;

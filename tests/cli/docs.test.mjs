@@ -69,7 +69,7 @@ test("every scene in the docs and in examples/ plays, and fits the schema", asyn
     for (const text of [...files.map(read), ...blocks.filter(({ language }) => language === "json").map((block) => block.text)]) {
         writeFileSync(join(cwd, "examples/next.json"), text);
         const picture = run(["play", "examples/next.json", "-n", 500, "--resolution", "48x27", "--at", 2, "-o", "-"], { cwd });
-        assert.ok(new Set(picture).size > 20, text);
+        assert.ok(picture.filter((value, i) => value !== picture[i % 4]).length > 50, text);
         assert.ok(fits(JSON.parse(text)), JSON.stringify(fits.errors));
         assert.ok(fits(JSON.parse(run(["play", "examples/next.json", "--print-scene"], { cwd }))), JSON.stringify(fits.errors));
     }
