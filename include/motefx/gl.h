@@ -34,11 +34,13 @@ typedef enum mote_gl_layer {
     MOTE_GL_PICTURE,
     /* The particles alone, hidden by whatever is nearer in the depth buffer. Needs the view's
      * clip_from_scene. There is no bloom, grain or background, and only a solid look writes depth. */
-    MOTE_GL_PARTICLES
+    MOTE_GL_PARTICLES,
+    /* The same in linear light, for a target that the caller tone-maps or encodes later. */
+    MOTE_GL_PARTICLES_LINEAR
 } mote_gl_layer;
 
-/* Draws into the bound framebuffer, from the corner of the current viewport, in encoded sRGB. Uploads
- * a scene's particles on first sight, and after that only uniforms. */
+/* Draws into the bound framebuffer, from the corner of the current viewport, in encoded sRGB unless the
+ * layer is linear. Uploads a scene's particles on first sight, and after that only uniforms. */
 MOTE_API bool mote_gl_draw(mote_gl *gl, const mote_scene *scene, const mote_view *view, mote_gl_layer layer,
                            mote_error *error);
 

@@ -60,3 +60,8 @@ float mote_linear_to_srgb(float linear)
 {
     return (float)(linear <= 0.0031308f ? linear * 12.92 : 1.055 * mote_pow(linear, 1 / 2.4) - 0.055);
 }
+
+#ifdef __wasm__
+/* See max in motion/prelude.h. */
+const float mote_unseen_zero = 0;
+#endif

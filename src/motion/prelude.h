@@ -30,10 +30,21 @@ FN float min(float a, float b)
     return a < b ? a : b;
 }
 
+#ifdef MOTE_WASM_VECTORS
+/* Clang 14 finds WebAssembly's one-step maximum only in this form, and only if it cannot see a constant. */
+extern const float mote_unseen_zero;
+
+FN float max(float a, float b)
+{
+    const float bound = __builtin_constant_p(b) ? b + mote_unseen_zero : b;
+    return bound < a ? a : bound;
+}
+#else
 FN float max(float a, float b)
 {
     return a > b ? a : b;
 }
+#endif
 
 FN float clamp(float x, float low, float high)
 {

@@ -14,10 +14,10 @@ FN Particle load_particle(const mote_batch *batch, mote_words from, mote_words t
 {
     Particle p;
     p.index = (uint)first + (uint)i;
-    p.from_xy = from.places[2 * (first + i)];
-    p.from_zc = from.places[2 * (first + i) + 1];
-    p.to_xy = to.places[2 * (first + i)];
-    p.to_zc = to.places[2 * (first + i) + 1];
+    p.from_xy = (from.places + 2 * first)[2 * i];
+    p.from_zc = (from.places + 2 * first)[2 * i + 1];
+    p.to_xy = (to.places + 2 * first)[2 * i];
+    p.to_zc = (to.places + 2 * first)[2 * i + 1];
     /* An unoptimised build keeps every load, so absent arrays need somewhere safe to point. */
     p.from_detail = (from.details ? from.details : from.places)[first + i];
     p.to_detail = (to.details ? to.details : to.places)[first + i];

@@ -290,7 +290,7 @@ static void draw_inset(context *c, const mote_scene *scene, mote_gl_layer layer,
     if (hostile)
         set_hostile_state(c->profile, layer);
     ask_everything(before);
-    draw(c, scene, layer == MOTE_GL_PARTICLES ? perspective : NULL, layer, 96);
+    draw(c, scene, layer != MOTE_GL_PICTURE ? perspective : NULL, layer, 96);
     assert_false(mote_gl_draw(c->gl, scene, &(mote_view){0}, layer, NULL));
     ask_everything(after);
     for (unsigned name = 0; name < QUERIES; name++)
@@ -305,7 +305,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
     static picture plain, hostile;
     for (int quads = 0; quads < 2; quads++) {
         mote_scene *scene = make_scene("solid", quads ? "700" : NULL);
-        for (mote_gl_layer layer = MOTE_GL_PICTURE; layer <= MOTE_GL_PARTICLES; layer++) {
+        for (mote_gl_layer layer = MOTE_GL_PICTURE; layer <= MOTE_GL_PARTICLES_LINEAR; layer++) {
             draw_inset(*state, scene, layer, false, &plain);
             draw_inset(*state, scene, layer, true, &hostile);
             assert_between(count_in(&plain, 1, 1, 0, 100), 200, SIDE * SIDE);

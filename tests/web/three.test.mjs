@@ -20,13 +20,13 @@ camera.position.z = 3;
 const solid = (geometry, options) => new THREE.Mesh(geometry, new THREE.MeshBasicMaterial(options));
 
 /** Draws until the particles ask for no more frames. */
-async function pixels(motes, through = camera) {
+async function pixels(motes, through = camera, render = () => renderer.render(world, through)) {
     const context = new OffscreenCanvas(320, 180).getContext("2d", { willReadFrequently: true });
     let changed = true;
     for (; changed; await new Promise(requestAnimationFrame)) {
         changed = false;
         motes.events.addEventListener("change", () => changed = true, { once: true });
-        renderer.render(world, through);
+        render();
         context.clearRect(0, 0, 320, 180);
         context.drawImage(renderer.domElement, 0, 0);
     }
@@ -53,6 +53,11 @@ async function open(t) {
 }
 
 const at = ({ data }, x, y) => [...data.subarray(4 * (320 * y + x), 4 * (320 * y + x + 1))];
+
+function meanAround(picture, x, y) {
+    const square = Array.from({ length: 900 }, (_, i) => at(picture, x - 15 + i % 30, y - 15 + Math.floor(i / 30)));
+    return [0, 1, 2].map((channel) => square.reduce((sum, pixel) => sum + pixel[channel], 0) / square.length);
+}
 
 for (const look of ["glow", "solid"]) {
     test(`${look} particles pass behind and before the host's geometry, which still draws`, async (t) => {
@@ -114,4 +119,35 @@ test("a shape keeps its textures the right way up, its instances and its childre
         assertBelow(at(picture, x, 110)[0] + 50, at(picture, x, 110)[2]);
     }
     assert.equal(at(picture, 160, 90)[3], 0);
+});
+
+test("a glowing shape is as bright from behind as from before, whichever side is stored last", async (t) => {
+    const page = await open(t);
+    const turned = await page.evaluate(async () => {
+        const motes = await add(solid(new THREE.SphereGeometry(), { color: "white" }), { count: 100000, sparkle: 0 });
+        const pictures = [];
+        for (const turn of [0, 1, 2, 3]) {
+            motes.rotation.y = turn * Math.PI / 2;
+            pictures.push(await pixels(motes));
+        }
+        return pictures;
+    });
+    const levels = turned.map((picture) => meanAround(picture, 160, 90)[0]);
+    assertBelow(Math.max(...levels) - Math.min(...levels), 8);
+});
+
+test("its colours survive a linear render target", async (t) => {
+    const page = await open(t);
+    const [direct, composed] = await page.evaluate(async () => {
+        const motes = await add(solid(new THREE.SphereGeometry(), { color: "#c06030" }), { count: 100000 });
+        const first = await pixels(motes);
+        const [{ EffectComposer }, { RenderPass }, { OutputPass }] = await Promise.all(
+            ["EffectComposer", "RenderPass", "OutputPass"].map((name) => import(`three/addons/postprocessing/${name}.js`)),
+        );
+        const composer = new EffectComposer(renderer);
+        composer.addPass(new RenderPass(world, camera));
+        composer.addPass(new OutputPass());
+        return [first, await pixels(motes, camera, () => composer.render())];
+    });
+    for (const channel of [0, 1, 2]) assertNear(meanAround(composed, 160, 90)[channel], meanAround(direct, 160, 90)[channel], 8);
 });

@@ -93,7 +93,7 @@ function exportStart(name) {
 }
 
 const optimize = (name, ...flags) => run(optimizer, [
-    fileOf(name), "-o", fileOf(name), ...FEATURES.map((feature) => `--enable-${feature}`), "--strip-dwarf", ...flags,
+    fileOf(name), "-o", fileOf(name), ...FEATURES.map((feature) => `--enable-${feature}`), "--strip-dwarf", "--low-memory-unused", ...flags,
     "-Oz", "-Oz", "--strip-producers", "--strip-target-features", process.env.MOTEFX_WEB_NAMES ? "-g" : "--strip-debug",
 ]);
 
@@ -114,7 +114,7 @@ const defined = new Set(["motefx", ...Object.keys(SIDES)].flatMap(exportsOf));
 const undefinedSymbols = ["motefx", "page", ...Object.keys(SIDES)].flatMap(importsOf).filter((symbol) => !/^gl[A-Z]/.test(symbol) && !defined.has(symbol));
 if (undefinedSymbols.length) throw new Error(`nothing defines ${undefinedSymbols.join(", ")}`);
 await Promise.all([
-    ...["motefx", "page"].map((name) => optimize(name, "--low-memory-unused", "--zero-filled-memory", "-Oz", "--flatten", "--rereloop")),
-    ...Object.keys(SIDES).map((name) => optimize(name).then(() => exportStart(name))),
+    ...["motefx", "page"].map((name) => optimize(name, "--zero-filled-memory", "-Oz", "--flatten", "--rereloop")),
+    ...Object.keys(SIDES).map((name) => optimize(name, "--one-caller-inline-max-function-size=100").then(() => exportStart(name))),
 ]);
 writeFileSync(join(out, "modules.json"), JSON.stringify(table));

@@ -8,7 +8,9 @@ export type Ask<Theirs extends Calls> = <Name extends keyof Theirs>(
 
 type Message = [id: number, name: string, value: unknown, kind?: MoteError["kind"]];
 
-/** Buffers in a list that a call returns are moved, not copied. */
+const buffersIn = (list: unknown) => [list].flat().filter((item) => item instanceof ArrayBuffer);
+
+/** Buffers that are arguments, or in a list that a call returns, are moved, not copied. */
 export function connect<Theirs extends Calls>(port: Worker, ours: Calls): Ask<Theirs> {
     const waiting = new Map<number, [(value: never) => void, (error: MoteError) => void]>();
     let asked = 0;
@@ -22,7 +24,7 @@ export function connect<Theirs extends Calls>(port: Worker, ours: Calls): Ask<Th
         }
         try {
             const result = await ours[name](...value as never[]);
-            port.postMessage([id, "", result], [result].flat().filter((item) => item instanceof ArrayBuffer));
+            port.postMessage([id, "", result], buffersIn(result));
         } catch (thrown) {
             const error = asFailure(thrown);
             port.postMessage([id, "", error.message, error.kind]);
@@ -33,6 +35,6 @@ export function connect<Theirs extends Calls>(port: Worker, ours: Calls): Ask<Th
     };
     return (name, ...args) => new Promise((resolve, reject) => {
         waiting.set(++asked, [resolve, reject]);
-        port.postMessage([asked, name, args]);
+        port.postMessage([asked, name, args], buffersIn(args));
     });
 }

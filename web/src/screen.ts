@@ -30,6 +30,8 @@ export class Screen implements Display {
     readonly #pacer = new Pacer();
     readonly #pointer = new Pointer(() => this.#pointerMoved(), this.#life.signal);
     readonly #observers: (ResizeObserver | IntersectionObserver)[];
+    /** The picture that the canvas shows, if it still does. */
+    #spare: ArrayBuffer[] = [];
     #gl?: WebGL2RenderingContext | null;
     #points?: WebGlRenderer;
     #painter?: Helper;
@@ -54,6 +56,10 @@ export class Screen implements Display {
         this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault(), listening);
         this.#canvas.addEventListener("webglcontextrestored", () => {
             this.#points = undefined;
+            wake();
+        }, listening);
+        this.#canvas.addEventListener("contextrestored", () => {
+            this.#spare = [];
             wake();
         }, listening);
         root.append(this.#canvas);
@@ -134,9 +140,11 @@ export class Screen implements Display {
     }
 
     async #paint(view: View): Promise<{ drawn: boolean; pushing: boolean }> {
-        const [pixels, pushing] = await this.#painter!.ask("paint", view);
+        const spare = this.#spare;
+        const [pixels, pushing, changed] = await this.#painter!.ask("paint", view, spare.pop());
+        spare.push(pixels);
         this.#resize(view);
-        this.#canvas.getContext("2d")!.putImageData(new ImageData(new Uint8ClampedArray(pixels), view[1]), 0, 0);
+        this.#canvas.getContext("2d")!.putImageData(new ImageData(new Uint8ClampedArray(pixels), view[1]), 0, 0, ...changed);
         return { drawn: true, pushing };
     }
 

@@ -1,6 +1,7 @@
 // Particles as an object in a three.js scene, drawn with its camera and tested against its depth.
 import {
-    BufferGeometry, type Camera, Float32BufferAttribute, Matrix4, Mesh, MeshBasicMaterial, Object3D, Vector4, type WebGLRenderer,
+    BufferGeometry, type Camera, Float32BufferAttribute, LinearSRGBColorSpace, Matrix4, Mesh, MeshBasicMaterial, Object3D, Vector4,
+    type WebGLRenderer,
 } from "three";
 import type { Change } from "./change.js";
 import { type Display, Player } from "./player.js";
@@ -48,6 +49,7 @@ class Guest implements Display {
         try {
             this.#points ??= new WebGlRenderer(core, gl);
             this.#points.framebuffer = framebuffer;
+            this.#points.linear = wantsLinear(host);
             if (this.#changed) this.#points.rehearse();
             this.#changed = false;
             core.floats(this.#matrix ||= core.must("allocate", 64), 16).set(clipFromScene.elements);
@@ -67,6 +69,13 @@ class Guest implements Display {
         this.#life.abort();
         if (this.#points) this.#player.core?.call("stop_gl");
     }
+}
+
+/** As for three.js's own materials, every render target but a headset's takes linear light. */
+function wantsLinear(host: WebGLRenderer): boolean {
+    const target = host.getRenderTarget();
+    if (target && !(target as { isXRRenderTarget?: boolean }).isXRRenderTarget) return true;
+    return (target?.texture.colorSpace ?? host.outputColorSpace) === LinearSRGBColorSpace;
 }
 
 /** Brings GL and what three.js remembers of it back to their defaults, but keeps the target. */

@@ -19,6 +19,8 @@ const MOST_REHEARSED = 64;
 export class WebGlRenderer {
     /** Where the finished picture goes. */
     framebuffer: WebGLFramebuffer | null = null;
+    /** Whether that holds linear light. */
+    linear = false;
 
     readonly #core: Core;
     readonly #gl: WebGL2RenderingContext;
@@ -49,7 +51,7 @@ export class WebGlRenderer {
         const render = (time: number, held: boolean) => {
             const pushing = !!core.call("aim", time, ...view.slice(1), matrix);
             this.#held = held;
-            core.must("draw_gl", x, y);
+            core.must("draw_gl", x, y, this.linear);
             return { drawn: !this.#held, pushing };
         };
         const result = render(view[0], false);

@@ -21,10 +21,10 @@ bool EXPORT(start_gl)(bool blends_floats, float largest_point)
     return (gl = mote_gl_start(&web.host, &api, &traits, &mote_points_backend, &web.error));
 }
 
-bool EXPORT(draw_gl)(int x, int y)
+bool EXPORT(draw_gl)(int x, int y, bool linear)
 {
-    return mote_gl_render(gl, web.scene, &web.view,
-                          web.view.clip_from_scene ? MOTE_GL_PARTICLES : MOTE_GL_PICTURE,
+    const mote_gl_layer among = linear ? MOTE_GL_PARTICLES_LINEAR : MOTE_GL_PARTICLES;
+    return mote_gl_render(gl, web.scene, &web.view, web.view.clip_from_scene ? among : MOTE_GL_PICTURE,
                           &(mote_gl_target){.x = x, .y = y}, &web.error);
 }
 

@@ -69,6 +69,16 @@ FN float lumps(vec3 p)
     return 0.4f * a + 0.35f * b + 0.2f * c + 0.1f * d;
 }
 
+FN float decode_srgb(float c)
+{
+    return c * (0.012522878f + c * (0.682171111f + c * 0.305306011f));
+}
+
+FN vec3 decoded(vec3 srgb)
+{
+    return vec3(decode_srgb(srgb.x), decode_srgb(srgb.y), decode_srgb(srgb.z));
+}
+
 /* The radius of the heap that a shape of this height falls into. */
 FN float heap_width(float height)
 {

@@ -80,6 +80,11 @@ typedef struct mote_tile_passes {
 
 MOTE_DECLARE_KERNEL(const mote_tile_passes, mote_tiles);
 
+/* Widens a box of pixels (left, top, right, bottom) to all that the last frame drew over its background; or
+ * to the whole picture, if it drew the background too. */
+struct mote_cpu;
+void mote_cpu_widen_to_painted(const struct mote_cpu *cpu, uint32_t box[4]);
+
 /* From halved[0] to spread[0]. */
 void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_finish *finish);
 

@@ -13,7 +13,7 @@ struct mote_cpu {
     mote_arena arena;
     mote_canvas canvas;
     mote_strips strips;
-    bool has_nearest, has_drawn;
+    bool has_nearest, has_drawn, kept_background;
     vec4 last_background;
 };
 
@@ -204,6 +204,21 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
         pass_over_tiles(cpu, passes->finish, &job);
     }
     cpu->has_drawn = true;
+    cpu->kept_background = job.background_stands;
     cpu->last_background = now;
     return true;
+}
+
+void mote_cpu_widen_to_painted(const mote_cpu *cpu, uint32_t box[4])
+{
+    const mote_canvas *canvas = &cpu->canvas;
+    const uint8_t *painted = canvas->painted;
+    for (uint32_t y = 0; y < canvas->height; y += MOTE_TILE_HEIGHT)
+        for (uint32_t x = 0; x < canvas->width; x += MOTE_TILE_WIDTH)
+            if (*painted++ || !cpu->kept_background) {
+                box[0] = MOTE_MIN(box[0], x);
+                box[1] = MOTE_MIN(box[1], y);
+                box[2] = MOTE_MAX(box[2], MOTE_MIN(x + MOTE_TILE_WIDTH, canvas->width));
+                box[3] = MOTE_MAX(box[3], MOTE_MIN(y + MOTE_TILE_HEIGHT, canvas->height));
+            }
 }

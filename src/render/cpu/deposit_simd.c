@@ -12,8 +12,8 @@ enum { AHEAD = 24 };
 typedef struct marks {
     _Alignas(64) float deposits[MOTE_BATCH][4];
     union {
-        float corners[MOTE_BATCH][4];  /* coverage of the four pixels of a small particle */
-        uint32_t whole[MOTE_BATCH][4]; /* the deposit of a dot */
+        float corners[MOTE_BATCH][4];   /* coverage of the four pixels of a small particle */
+        uint32_t whole[4 * MOTE_BATCH]; /* the deposits of dots: see whole_at */
     };
     int32_t pixels[MOTE_BATCH + AHEAD]; /* 0, in the margin, for one that is unseen or large */
     int32_t is_large[MOTE_BATCH];
@@ -46,6 +46,35 @@ FN void store4(float *to, vec4 v)
     to[3] = v.w;
 }
 
+/* Clang interleaves four channels badly for WebAssembly, so there they lie apart and are turned by hand. */
+#ifdef MOTE_WASM_VECTORS
+FN int32_t whole_at(int32_t i, int32_t channel)
+{
+    return channel * MOTE_BATCH + i;
+}
+
+FN words4 whole_of(const marks *m, size_t four, size_t k)
+{
+    const words4 *red = (const words4 *)(m->whole + four), *green = red + MOTE_BATCH / 4,
+                 *blue = green + MOTE_BATCH / 4, *density = blue + MOTE_BATCH / 4;
+    const words4 a = k < 2 ? __builtin_shufflevector(*red, *blue, 0, 4, 1, 5)
+                           : __builtin_shufflevector(*red, *blue, 2, 6, 3, 7);
+    const words4 b = k < 2 ? __builtin_shufflevector(*green, *density, 0, 4, 1, 5)
+                           : __builtin_shufflevector(*green, *density, 2, 6, 3, 7);
+    return k % 2 ? __builtin_shufflevector(a, b, 2, 6, 3, 7) : __builtin_shufflevector(a, b, 0, 4, 1, 5);
+}
+#else
+FN int32_t whole_at(int32_t i, int32_t channel)
+{
+    return 4 * i + channel;
+}
+
+FN words4 whole_of(const marks *m, size_t four, size_t k)
+{
+    return ((const words4 *)m->whole)[four + k];
+}
+#endif
+
 /* Returns how many are large. */
 FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count, marks *restrict out)
 {
@@ -61,23 +90,25 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count,
         const float x = batch->x[i], y = batch->y[i], size = batch->size[i];
         const bool is_large = !dots && size > 0.5f;
         const float reach = dots ? 0 : pick(is_large, slack * size + 0.5f, 0.49f);
-        const float weight = pick(i < count, batch->weight[i] * (occluders ? batch->occludes[i] : 1), 0);
+        const float weight = pick(i < count, batch->weight[i] * pick(occluders, batch->occludes[i], 1), 0);
         const bool seen = is_visible(x, y, reach, weight, width, lines);
         /* Measured from the margin's corner, so that truncating rounds down. */
         const float from_x = pick(seen & !is_large, x + (dots ? MOTE_MARGIN : MOTE_MARGIN - 0.5f), 0);
         const float from_y = pick(seen & !is_large, y + (dots ? MOTE_MARGIN : MOTE_MARGIN - 0.5f), 0);
+        const int32_t column = to_int(from_x) - MOTE_MARGIN, row = to_int(from_y) - MOTE_MARGIN;
         out->pixels[i] = to_int(from_y) * stride + to_int(from_x);
-        left = lesser(left, to_int(pick(seen, x - reach - 0.01f * !dots, 1e9f)));
-        right = greater(right, to_int(pick(seen, x + reach + 0.01f * !dots, -1)));
-        top = lesser(top, to_int(pick(seen, y - reach - 0.01f * !dots, 1e9f)));
-        bottom = greater(bottom, to_int(pick(seen, y + reach + 0.01f * !dots, -1)));
+        /* An unseen dot's column and row are negative, and so huge without their signs. */
+        left = lesser(left, dots ? column & INT32_MAX : to_int(pick(seen, x - reach - 0.01f, 1e9f)));
+        right = greater(right, dots ? column : to_int(pick(seen, x + reach + 0.01f, -1)));
+        top = lesser(top, dots ? row & INT32_MAX : to_int(pick(seen, y - reach - 0.01f, 1e9f)));
+        bottom = greater(bottom, dots ? row : to_int(pick(seen, y + reach + 0.01f, -1)));
 
         const vec4 deposit = deposit_of(mote_lane(batch->color, (size_t)i), weight, unit);
         if (dots) {
-            out->whole[i][0] = to_uint(deposit.x + 0.5f);
-            out->whole[i][1] = to_uint(deposit.y + 0.5f);
-            out->whole[i][2] = to_uint(deposit.z + 0.5f);
-            out->whole[i][3] = to_uint(deposit.w + 0.5f);
+            out->whole[whole_at(i, 0)] = to_uint(deposit.x + 0.5f);
+            out->whole[whole_at(i, 1)] = to_uint(deposit.y + 0.5f);
+            out->whole[whole_at(i, 2)] = to_uint(deposit.z + 0.5f);
+            out->whole[whole_at(i, 3)] = to_uint(deposit.w + 0.5f);
             continue;
         }
         const bool tiny = size <= LARGEST_PLAIN_SIZE;
@@ -110,17 +141,21 @@ FN void lay_dots(const target *t, mote_pass pass, const marks *m)
     const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
     mote_sum *sums = t->sums;
     float *nearest = t->nearest;
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < MOTE_BATCH; i++)
-    {
-        const int32_t pixel = m->pixels[i];
-        if (pass != MOTE_PASS_NEAREST)
-            __builtin_prefetch(sums + m->pixels[i + AHEAD], 1);
-        if (pass == MOTE_PASS_NEAREST)
-            nearest[pixel] = min(nearest[pixel], depth[i]);
-        else
-            add_words4(sums + pixel,
-                       *(const words4 *)m->whole[i] &
-                           -(uint32_t)(pass == MOTE_PASS_SUM || depth[i] - thickness <= nearest[pixel]));
+    for (size_t four = 0; four < MOTE_BATCH; four += 4) {
+        const words4 whole[4] = {whole_of(m, four, 0), whole_of(m, four, 1), whole_of(m, four, 2),
+                                 whole_of(m, four, 3)};
+        UNROLLED
+        for (size_t k = 0; k < 4; k++) {
+            const size_t i = four + k;
+            const int32_t pixel = m->pixels[i];
+            if (pass != MOTE_PASS_NEAREST)
+                __builtin_prefetch(sums + m->pixels[i + AHEAD], 1);
+            if (pass == MOTE_PASS_NEAREST)
+                nearest[pixel] = min(nearest[pixel], depth[i]);
+            else
+                add_words4(sums + pixel, whole[k] & -(uint32_t)(pass == MOTE_PASS_SUM ||
+                                                                depth[i] - thickness <= nearest[pixel]));
+        }
     }
 }
 

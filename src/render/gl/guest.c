@@ -255,7 +255,7 @@ static conditions conditions_for(mote_gl_layer layer, const conditions *found)
                          .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
                          .clear_depth = 1,
                          .depth_range = {0, 1}};
-    if (layer == MOTE_GL_PARTICLES) {
+    if (layer != MOTE_GL_PICTURE) {
         wanted.clip_depth = found->clip_depth;
         memcpy(wanted.depth_range, found->depth_range, sizeof wanted.depth_range);
     }
@@ -276,7 +276,7 @@ static bool render(mote_gl *gl, const mote_scene *scene, mote_view view, mote_gl
     apply_conditions(gl, &wanted);
     gl->api.BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
     gl->reverses_depth =
-        layer == MOTE_GL_PARTICLES && (s->depth_test == GL_GREATER || s->depth_test == GL_GEQUAL);
+        layer != MOTE_GL_PICTURE && (s->depth_test == GL_GREATER || s->depth_test == GL_GEQUAL);
     const mote_gl_target target = {NULL, (GLuint)s->draw_framebuffer, s->viewport[0], s->viewport[1]};
     const bool done = mote_gl_render(gl, scene, &view, layer, &target, error);
     gl->reverses_depth = false;

@@ -170,12 +170,12 @@ bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view,
     }
     gl->frames_drawn++;
     /* Floating-point sums need no scaling up. */
-    if (layer == MOTE_GL_PARTICLES || gl->backend == &mote_points_backend)
+    if (layer != MOTE_GL_PICTURE || gl->backend == &mote_points_backend)
         frame.unit = 1;
-    if (layer != MOTE_GL_PARTICLES)
+    if (layer == MOTE_GL_PICTURE)
         return gl->backend->sum(gl, &frame, error) && finish_picture(gl, &frame, target, error);
     if (!target || !view->clip_from_scene)
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "drawing among the host's geometry needs clip_from_scene");
-    return mote_points_draw_direct(gl, &frame, target, error);
+    return mote_points_draw_direct(gl, &frame, layer == MOTE_GL_PARTICLES_LINEAR, target, error);
 }

@@ -20,8 +20,11 @@ typedef struct mote_gl_texture {
     X(DOT)                                                                                                   \
     X(NEAREST)                                                                                               \
     X(UNHIDDEN)                                                                                              \
-    X(QUADS) X(DIRECT) X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT)       \
-        X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
+    X(QUADS)                                                                                                 \
+    X(DIRECT)                                                                                                \
+    X(LINEAR)                                                                                                \
+    X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE)      \
+        X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
 
 enum {
 #define MOTE_SHADER_BIT(name) MOTE_SHADER_BIT_##name,
@@ -127,7 +130,7 @@ static inline size_t mote_gl_chunk_count(const mote_gl *gl, const mote_pose *pos
 }
 
 /* points.c */
-bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, const mote_gl_target *target,
+bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, bool linear, const mote_gl_target *target,
                              mote_error *error);
 
 /* native.c: turns any error that GL has noted into ours. */

@@ -4,7 +4,7 @@
 
 /* A 16-bit float sum loses deposits fainter than this. WebGL allows a stride of 255 bytes. */
 #define FAINTEST_HALF_DEPOSIT 0.04f
-enum { MOST_SKIPPED = 31 };
+enum { MOST_SKIPPED = 31, MIXING_ROUNDS = 11 };
 
 static void point_at(const mote_gl *gl, GLuint attribute, GLint words, size_t offset, uint32_t skip,
                      bool quads)
@@ -19,17 +19,19 @@ static void point_at(const mote_gl *gl, GLuint attribute, GLint words, size_t of
 static void bind_chunk(const mote_gl *gl, GLuint end, const mote_pose *pose, size_t first, uint32_t skip,
                        bool quads)
 {
-    const size_t padded = mote_padded(mote_gl_chunk_count(gl, pose, first));
+    const size_t start = first % gl->traits.chunk_size;
+    const size_t padded = mote_padded(mote_gl_chunk_count(gl, pose, first - start));
     gl->api.BindBuffer(GL_ARRAY_BUFFER,
                        mote_gl_uploaded(gl, pose->facts.content)->chunks[first / gl->traits.chunk_size]);
-    point_at(gl, end, 2, 0, skip, quads);
-    point_at(gl, 2 + end, 1, pose->details ? 8 * padded : 0, skip, quads);
+    point_at(gl, end, 2, 8 * start, skip, quads);
+    point_at(gl, 2 + end, 1, pose->details ? 8 * padded + 4 * start : 0, skip, quads);
     if (!end)
-        point_at(gl, 4, 1, pose->velocities ? (pose->details ? 12 : 8) * padded : 0, skip, quads);
+        point_at(gl, 4, 1, pose->velocities ? (pose->details ? 12 : 8) * padded + 4 * start : 0, skip, quads);
 }
 
+/* `side` is -1 for the particles that face away or lie hidden, 1 for the rest, and 0 for all. */
 static bool draw_particles(mote_gl *gl, const mote_frame *frame, const mote_draw *draw, uint32_t flags,
-                           const mote_gl_target *target, mote_error *error)
+                           int side, const mote_gl_target *target, mote_error *error)
 {
     const mote_moment *moment = &draw->moment;
     const bool quads = 3.4f * draw->largest_size + 3 >
@@ -40,21 +42,28 @@ static bool draw_particles(mote_gl *gl, const mote_frame *frame, const mote_draw
                     flags, MOTE_GLSL_POINTS, error);
     /* Where sums are coarse, fewer and brighter particles stand for the rest. */
     const bool coarse = !target->texture || target->texture->format == GL_RGBA16F;
-    const uint32_t skip =
+    const uint32_t thinning =
         coarse ? (uint32_t)MOTE_MIN(FAINTEST_HALF_DEPOSIT / (draw->usual_weight + 1e-9f), MOST_SKIPPED) | 1
                : 1;
+    /* Where order shows, interleaved rounds mix the parts that overlap, much as sums would. */
+    const bool mixes = !target->texture && !frame->finish.additive && !draw->occludes && side >= 0;
+    const uint32_t skip = thinning * (mixes ? MOTE_MIN(MOST_SKIPPED / thinning, MIXING_ROUNDS) : 1);
     for (size_t first = 0; program && first < moment->from->count; first += gl->traits.chunk_size) {
-        const GLsizei count = (GLsizei)((mote_gl_chunk_count(gl, moment->from, first) - 1) / skip + 1);
-        const vec4 values[2] = {
-            {(float)draw->image_level, (float)(first >> 16), (float)skip, frame->finish.exposure},
-            {(float)target->x, (float)target->y, frame->has_solids ? 0.9f : 1, 0}};
-        gl->api.Uniform4fv(program->values, 2, &values->x);
-        bind_chunk(gl, 0, moment->from, first, skip, flags & MOTE_SHADER(QUADS));
-        bind_chunk(gl, 1, moment->to, first, skip, flags & MOTE_SHADER(QUADS));
-        if (flags & MOTE_SHADER(QUADS))
-            gl->api.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
-        else
-            gl->api.DrawArrays(GL_POINTS, 0, count);
+        const uint32_t held = (uint32_t)mote_gl_chunk_count(gl, moment->from, first);
+        for (uint32_t start = 0; start < MOTE_MIN(skip, held); start += thinning) {
+            const GLsizei count = (GLsizei)((held - start - 1) / skip + 1);
+            const vec4 values[3] = {
+                {(float)draw->image_level, (float)(first >> 16), (float)skip, frame->finish.exposure},
+                {(float)target->x, (float)target->y, frame->has_solids ? 0.9f : 1, (float)side},
+                {(float)start, (float)thinning, 0, 0}};
+            gl->api.Uniform4fv(program->values, 3, &values->x);
+            bind_chunk(gl, 0, moment->from, first + start, skip, flags & MOTE_SHADER(QUADS));
+            bind_chunk(gl, 1, moment->to, first + start, skip, flags & MOTE_SHADER(QUADS));
+            if (flags & MOTE_SHADER(QUADS))
+                gl->api.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+            else
+                gl->api.DrawArrays(GL_POINTS, 0, count);
+        }
     }
     return program;
 }
@@ -81,22 +90,27 @@ static bool draw_all(mote_gl *gl, const mote_frame *frame, uint32_t flags, const
     for (int pass = !frame->has_solids; pass < 2; pass++) {
         api->ColorMask(pass, pass, pass, pass);
         api->DepthMask(!pass);
-        for (mote_draw draw = {0}; mote_frame_next(frame, &draw);)
-            if ((pass || draw.occludes) &&
-                !draw_particles(gl, frame, &draw, flags | (pass ? 0 : MOTE_SHADER(NEAREST)), target, error))
-                return false;
+        for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) {
+            /* In a host's target the last particle wins, so a lit shape's dim far side has to go first. */
+            const int sided = !target->texture && !draw.occludes && (draw.moment.stages & MOTE_STAGE(light));
+            for (int side = -sided; side <= sided && (pass || draw.occludes); side += 2)
+                if (!draw_particles(gl, frame, &draw, flags | (pass ? 0 : MOTE_SHADER(NEAREST)), side, target,
+                                    error))
+                    return false;
+        }
     }
     return true;
 }
 
-bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, const mote_gl_target *target,
+bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, bool linear, const mote_gl_target *target,
                              mote_error *error)
 {
     const bool additive = frame->finish.additive;
     aim(gl, frame, target);
     gl->api.BlendFuncSeparate(GL_ONE, additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                               GL_ONE_MINUS_SRC_ALPHA);
-    return draw_all(gl, frame, MOTE_SHADER(DIRECT) | (additive ? MOTE_SHADER(ADDITIVE) : 0), target, error);
+    const uint32_t flags = (additive ? MOTE_SHADER(ADDITIVE) : 0) | (linear ? MOTE_SHADER(LINEAR) : 0);
+    return draw_all(gl, frame, MOTE_SHADER(DIRECT) | flags, target, error);
 }
 
 static bool sum(mote_gl *gl, const mote_frame *frame, mote_error *error)

@@ -21,6 +21,9 @@ void main()
 {
     Particle p;
     p.index = (uint(values[0].y) << 16) + uint(QUADS == 1 ? gl_InstanceID : gl_VertexID) * uint(values[0].z);
+#if DIRECT
+    p.index += uint(values[2].x);
+#endif
     p.from_xy = from_place.x;
     p.from_zc = from_place.y;
     p.to_xy = to_place.x;
@@ -29,7 +32,14 @@ void main()
     p.to_detail = to_detail;
     p.velocity = velocity;
     RUN_STAGES
-    float weight = p.weight * (NEAREST == 1 ? p.occludes : values[0].z);
+    float weight = p.weight * (NEAREST == 1 ? p.occludes : values[2].y);
+#if DIRECT && DETAILED
+    bool behind = dot(p.normal, U.eye - p.position) < 0.0 || p.openness < 0.2;
+    weight = values[1].w == (behind ? 1.0 : -1.0) ? 0.0 : weight;
+#endif
+#if LINEAR && ADDITIVE
+    p.color = decoded(p.color);
+#endif
     deposit = deposit_of(p.color, weight, 1.0);
     vec2 picture = vec2(U.width, U.lines);
 #if DOT
@@ -83,8 +93,10 @@ void main()
     result.w = max(max(result.x, result.y), result.z);
 #elif DIRECT
     /* Blending over is exact for coverage in any order, so it comes to what the sums would. */
-    float alpha = gathered_light(2.0 * result, 0.0).w;
-    result = vec4(toned(result / max(result.w, 1e-9), vec3(0.0), values[0].w).xyz * alpha, alpha);
+    vec3 color = toned(result / max(result.w, 1e-9), vec3(0.0), values[0].w).xyz;
+    /* Twice the density stands in for encoding the coverage. */
+    float alpha = gathered_light((LINEAR == 1 ? 1.0 : 2.0) * result, 0.0).w;
+    result = vec4((LINEAR == 1 ? decoded(color) : color) * alpha, alpha);
 #endif
 }
 #endif

@@ -1,16 +1,10 @@
 /* From a particle in space to its mark on the picture. */
 
-FN float decode_srgb(float c)
-{
-    return c * (0.012522878f + c * (0.682171111f + c * 0.305306011f));
-}
-
 STAGE(linearize)
 {
     float gain = mix(U.from.gain, U.to.gain, p.blend);
     float lift = mix(U.from.lift, U.to.lift, p.blend);
-    vec3 linear = vec3(decode_srgb(p.color.x), decode_srgb(p.color.y), decode_srgb(p.color.z));
-    p.color = scale(add(scale(linear, gain), vec3(lift, lift, lift)), U.brightness);
+    p.color = scale(add(scale(decoded(p.color), gain), vec3(lift, lift, lift)), U.brightness);
     return p;
 }
 

@@ -8,6 +8,8 @@ import type { PageCalls } from "../workers.js";
 import { bytesOf, lendBrowser } from "./opening.js";
 import { writeJson } from "./structs.js";
 
+type Box = [x: number, y: number, width: number, height: number];
+
 const core = new Core((name) => ask("module", name));
 const awaited: Promise<unknown>[] = [];
 
@@ -78,9 +80,16 @@ const calls = {
         applyChange(core, change);
     },
 
-    paint(view: View): [pixels: ArrayBuffer, pushing: boolean] {
+    /** `spare` is the last picture, since fresh memory costs more than the copy does. */
+    paint(view: View, spare?: ArrayBuffer): [pixels: ArrayBuffer, pushing: boolean, changed: Box] {
         const pushing = !!core.call("aim", ...view);
-        return [core.bytes(core.must("draw_cpu"), 4 * view[1] * view[2]).slice().buffer, pushing];
+        const [, width, height] = view;
+        const [rgba, ...changed] = core.words(core.must("draw_cpu"), 5);
+        const row = 4 * width;
+        const pixels = spare?.byteLength === row * height ? spare : new ArrayBuffer(row * height);
+        const [left, top, right, bottom] = pixels === spare ? changed : [0, 0, width, height];
+        new Uint8Array(pixels).set(core.bytes(rgba).subarray(row * top, row * bottom), row * top);
+        return [pixels, pushing, [left, top, right - left, bottom - top]];
     },
 };
 
