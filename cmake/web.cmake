@@ -30,6 +30,11 @@ if(MOTEFX_WEB_MISSING)
   return()
 endif()
 
+find_program(MOTEFX_WEB_zopfli zopfli)
+if(NOT MOTEFX_WEB_zopfli)
+  message(STATUS "Exported pages will be 4 kB larger, for lack of: zopfli")
+endif()
+
 # Where the time goes. Everything else is compiled for size.
 set(web_hot "_simd\\.c|bake/block|render/cpu/bloom")
 
@@ -53,7 +58,8 @@ file(MAKE_DIRECTORY ${web_folder}/objects)
 set(web_objects "")
 foreach(source ${web_sources} ${web_glue})
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
-  set(own_flags -Oz)
+  # These passes trade size for registers, which WebAssembly does not have.
+  set(own_flags -Oz -mllvm -disable-lsr -mllvm -enable-pre=false -mllvm -enable-load-pre=false)
   if(name MATCHES "${web_hot}")
     # Without the last, pairs of words are loaded and stored a lane at a time.
     set(own_flags -Os -fno-unroll-loops -DMOTE_WASM_VECTORS -mllvm -enable-interleaved-mem-accesses)
@@ -81,5 +87,6 @@ add_custom_command(OUTPUT ${MOTEFX_PAGE_RUNTIME}
   DEPENDS ${web_folder}/wasm/modules.json ${web_scripts} ${PROJECT_SOURCE_DIR}/web/build/bundle.mjs
           ${PROJECT_SOURCE_DIR}/web/build/options.mjs
   COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/bundle.mjs ${web_folder} ${MOTEFX_WEB_esbuild}
-  COMMENT "Bundling the web package" VERBATIM)
+          $<$<BOOL:${MOTEFX_WEB_zopfli}>:${MOTEFX_WEB_zopfli}>
+  COMMENT "Bundling the web package" COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(motefx_web DEPENDS ${MOTEFX_PAGE_RUNTIME})

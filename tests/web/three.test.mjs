@@ -140,6 +140,7 @@ test("its colours survive a linear render target", async (t) => {
     const page = await open(t);
     const [direct, composed] = await page.evaluate(async () => {
         const motes = await add(solid(new THREE.SphereGeometry(), { color: "#c06030" }), { count: 100000 });
+        world.background = new THREE.Color("black");
         const first = await pixels(motes);
         const [{ EffectComposer }, { RenderPass }, { OutputPass }] = await Promise.all(
             ["EffectComposer", "RenderPass", "OutputPass"].map((name) => import(`three/addons/postprocessing/${name}.js`)),

@@ -1,5 +1,5 @@
-// Bundles the scripts: node bundle.mjs FOLDER ESBUILD. FOLDER/wasm holds the linked modules; FOLDER/dist gets
-// the package's files, and FOLDER/page.js the script of an exported page.
+// Bundles the scripts: node bundle.mjs FOLDER ESBUILD [ZOPFLI]. FOLDER/wasm holds the linked modules;
+// FOLDER/dist gets the package's files, and FOLDER/page.js the script of an exported page.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { atTopLevel } from "./options.mjs";
 
-const [folder, esbuild] = process.argv.slice(2);
+const [folder, esbuild, zopfli] = process.argv.slice(2);
 const dist = join(folder, "dist");
 const sources = fileURLToPath(new URL("../src", import.meta.url));
 const sides = JSON.parse(readFileSync(join(folder, "wasm/modules.json"), "utf8"));
@@ -38,7 +38,6 @@ writeFileSync(join(dist, "three.js"), bundle("three.ts", values, ...apart));
 writeFileSync(join(dist, "drawing.js"), bundle("drawing.ts", values));
 for (const name of ["motefx", ...Object.keys(sides)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
 
-// Where gzip starts a new block depends on memLevel, and the best is worth a few hundred bytes.
-const packings = [5, 6, 7, 8, 9].map((memLevel) => gzipSync(readFileSync(wasm("page")), { level: 9, memLevel }));
-const PACKED_MODULE = packings.sort((a, b) => a.length - b.length)[0].toString("base64");
-writeFileSync(join(folder, "page.js"), bundle("page.ts", { ...valuesFor(true), PACKED_MODULE }, ...apart));
+const packed = zopfli ? execFileSync(zopfli, ["-c", wasm("page")]) : gzipSync(readFileSync(wasm("page")), { level: 9 });
+// First and not amid the script, so that a server's gzip seldom has to find one code for both.
+writeFileSync(join(folder, "page.js"), `const PACKED_MODULE="${packed.toString("base64")}";${bundle("page.ts", valuesFor(true), ...apart)}`);

@@ -15,7 +15,10 @@ const SIDES = {
     baked: { glue: ["baked"], entries: [] },
     shapes: {
         glue: ["scene_file"],
-        entries: ["mote_builtin_make", "mote_picture_shape", "mote_spread_points", "mote_fill_volume", "mote_drop_hidden_pieces", "mote_body_load_sprite"],
+        entries: [
+            "mote_builtin_make", "mote_picture_shape", "mote_spread_points", "mote_fill_volume", "mote_drop_hidden_pieces", "mote_body_load_sprite",
+            "mote_gltf_pose",
+        ],
     },
     formats: { glue: [], entries: ["mote_find_format", "mote_decode_meshopt", "mote_reader_trace_lines", "mote_gltf_draco_accessor"] },
 };

@@ -159,7 +159,8 @@ bool mote_gltf_place_nodes(gltf *g)
         }
     }
     g->shown = mote_reader_scratch(g->in, count, sizeof(gltf_node *));
-    return g->shown && mark_scene(g) && (mote_gltf_pose(g) || mote_reader_can_go_on(g->in)) &&
+    const bool at_rest = !g->in->desc->animation && g->in->desc->pose_time == 0;
+    return g->shown && mark_scene(g) && (at_rest || mote_gltf_pose(g) || mote_reader_can_go_on(g->in)) &&
            walk_tree(g, g->caches[GLTF_NODES], count);
 }
 

@@ -109,8 +109,6 @@ static const mote_json *find_animation(const mote_json *animations, const char *
 bool mote_gltf_pose(gltf *g)
 {
     const mote_read_desc *desc = g->in->desc;
-    if (!desc->animation && desc->pose_time == 0)
-        return true;
     const mote_json *animations = mote_json_get(g->root, "animations");
     const mote_json *animation = find_animation(animations, desc->animation ? desc->animation : "0");
     if (!animation && desc->animation)
