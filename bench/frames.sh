@@ -34,6 +34,23 @@ milliseconds() {
     awk -v began="$began" -v ended="$EPOCHREALTIME" 'BEGIN { print 1000 * (ended - began) }'
 }
 
+# The time to its first byte of output.
+first_frame() {
+    local began=$EPOCHREALTIME
+    "$motefx" morph "$from" "$to" "$@" --at 2 -o - | {
+        head -c 1 >/dev/null
+        awk -v began="$began" -v ended="$EPOCHREALTIME" 'BEGIN { print 1000 * (ended - began) }'
+        cat >/dev/null
+    }
+}
+
+direct() { "$motefx" morph "$from" "$to" -n 10M --frames "0:$1" -o -; }
+piped() { direct "$1" | cat; }
+# raw_frame direct | piped: one more frame, so that the start does not count.
+raw_frame() {
+    awk -v long="$(milliseconds "$1" 3000)" -v short="$(milliseconds "$1" 600)" 'BEGIN { print (long - short) / 2400 }'
+}
+
 table() { printf '\n| Work | ms | %s | %s |\n| --- | --- | --- | --- |\n' "$@"; }
 row() { awk -v name="$1" -v ours="$2" -v theirs="${3:-0}" -v slower="${4:-}" 'BEGIN {
     printf (ours < 100 ? "| %s | %.3g |" : "| %s | %.0f |"), name, ours
@@ -79,16 +96,16 @@ gpu() {
     row "Close up (zoom 4), 100M" "$(ours -n 100M --set camera.zoom=4)"
     row "3840x2160, 100M" "$(ours -n 100M --resolution 3840x2160)"
     row "Solid, 100M" "$(ours -n 100M --set look=solid)"
-    row "Start to first frame, plain, 100M" "$(milliseconds "$motefx" morph "$from" "$to" -n 100M --preset plain --at 2 -o -)"
-    row "Start to first frame, default, 100M" "$(milliseconds "$motefx" morph "$from" "$to" -n 100M --at 2 -o -)"
-    raw() { "$motefx" morph "$from" "$to" -n 10M --frames "0:$1" -o - | cat; }
-    row "1,000 more raw frames through a pipe, 10M" "$(awk -v long="$(milliseconds raw 3600)" -v short="$(milliseconds raw 600)" 'BEGIN { print (long - short) / 3 }')"
+    row "Start to first frame, plain, 100M" "$(first_frame -n 100M --preset plain)"
+    row "Start to first frame, default, 100M" "$(first_frame -n 100M)"
+    row "A raw frame to /dev/null, 10M" "$(raw_frame direct)"
+    row "A raw frame through a pipe to cat, 10M" "$(raw_frame piped)"
 }
 
 billion() {
     table "" ""
     row "Plain, 1G" "$(ours -n 1G --preset plain)"
-    row "Start to first frame, plain, 1G" "$(milliseconds "$motefx" morph "$from" "$to" -n 1G --preset plain --at 2 -o -)"
+    row "Start to first frame, plain, 1G" "$(first_frame -n 1G --preset plain)"
 }
 
 case ${1:-} in

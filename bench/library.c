@@ -34,7 +34,7 @@ static bool time_frames(bench *b, const mote_scene *scene, double *mean)
 {
     const mote_span span = mote_scene_transition(scene, 0);
     /* A GPU takes a while to reach its speed. */
-    for (const double until = now_ms() + 500; b->gl && now_ms() < until;)
+    for (double until = 0; b->gl && (!until || now_ms() < until); until = until ? until : now_ms() + 500)
         mote_headless_draw(b->gl, scene,
                            &(mote_view){.time = span.start + 1, .width = WIDTH, .height = HEIGHT}, NULL);
     for (int step = 0; step < TIMES; step++) {

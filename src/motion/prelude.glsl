@@ -19,21 +19,16 @@ precision highp sampler2D;
 #define scale4(a, s) ((a) * (s))
 #define mix3 mix
 
-/* GPUs convert and round at an eighth of the speed at which they add. For values below 2^22. */
-#if __VERSION__ >= 400
-float to_float(uint x)
-{
-    precise float value = uintBitsToFloat(x | 0x4b000000u) - 8388608.0;
-    return value;
-}
+#define to_float float
 
+/* GPUs round at an eighth of the speed at which they add. For values below 2^22. */
+#if __VERSION__ >= 400
 float nearest(float x)
 {
     precise float rounded = (x + 12582912.0) - 12582912.0;
     return rounded;
 }
 #else
-#define to_float float
 #define nearest roundEven
 #endif
 

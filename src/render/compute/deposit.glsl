@@ -145,7 +145,7 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
 /* `mark` is x, y, size and depth. */
 void put_covered(uvec2 at, vec4 mark, vec4 deposit, uint random)
 {
-    vec4 covered = sprite_at(to_float(at.x) + 0.5 - mark.x, to_float(at.y) + 0.5 - mark.y, mark.z);
+    vec4 covered = sprite_at(float(at.x) + 0.5 - mark.x, float(at.y) + 0.5 - mark.y, mark.z);
     if (covered.w > (NEAREST == 1 ? OCCLUDING_COVERAGE : 0.0))
         put(at, deposit * covered, mark.w, random);
 }
