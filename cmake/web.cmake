@@ -69,6 +69,13 @@ foreach(source ${web_sources} ${web_glue})
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d
     COMMAND ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -MD -MF ${object}.d -c ${source} -o ${object}
     COMMAND_EXPAND_LISTS VERBATIM)
+  if(name MATCHES "src_scene_(options|values|script|plan|timeline)\\.c")
+    add_custom_command(OUTPUT ${object}.page DEPENDS ${object} ${PROJECT_SOURCE_DIR}/web/wasm/terse.h
+      COMMAND ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -Wno-unused -Wno-unused-parameter
+              -include ${PROJECT_SOURCE_DIR}/web/wasm/terse.h -c ${source} -o ${object}.page
+      COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND web_objects ${object}.page)
+  endif()
   if(name MATCHES "src_render_(gl|points)")
     add_custom_command(OUTPUT ${object} APPEND DEPENDS ${web_shaders})
   endif()

@@ -42,6 +42,13 @@
 #define MOTE_LONG_VECTOR_LOOP(ways) MOTE_VECTOR_LOOP
 #endif
 
+/* Whether the code is downloaded, so that a rare case had better share a loop than have its own. */
+#ifdef __wasm__
+#define MOTE_COMPACT 1
+#else
+#define MOTE_COMPACT 0
+#endif
+
 #define MOTE_INLINE static inline __attribute__((always_inline, unused))
 
 #endif

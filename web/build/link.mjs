@@ -28,7 +28,10 @@ const PAGE_GLUE = ["heap", "scene", "webgl", "options", "baked", "cpu", "halve"]
 const SIDE_FLAGS = ["-shared", "--experimental-pic", "--no-export-dynamic"];
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "mutable-globals"];
 
-const [out, linker, optimizer, libc, ...objects] = process.argv.slice(2);
+const [out, linker, optimizer, libc, ...allObjects] = process.argv.slice(2);
+const objects = allObjects.filter((object) => object.endsWith(".o"));
+/** Some objects have a twin for the exported page: see terse.h. */
+const pageObjects = objects.map((object) => allObjects.includes(`${object}.page`) ? `${object}.page` : object);
 const run = promisify(execFile);
 const fileOf = (name) => join(out, `${name}.wasm`);
 const compiled = (name) => new WebAssembly.Module(readFileSync(fileOf(name)));
@@ -52,7 +55,7 @@ function without(symbols, object, folder) {
 
 async function link(name, glue, flags, { imported = [], exported = [] }) {
     const isWanted = (object) => [undefined, ...glue].includes(/web_wasm_(\w+)\.c\.o$/.exec(object)?.[1]);
-    const inputs = objects.filter(isWanted).map((object) => without(imported, object, join(out, name)));
+    const inputs = (name === "page" ? pageObjects : objects).filter(isWanted).map((object) => without(imported, object, join(out, name)));
     const exports = exported.map((symbol) => `--export=${symbol}`);
     await run(linker, ["--no-entry", "--allow-undefined", "-O2", ...inputs, ...flags, ...exports, "-o", fileOf(name)]);
 }
@@ -117,7 +120,7 @@ const defined = new Set(["motefx", ...Object.keys(SIDES)].flatMap(exportsOf));
 const undefinedSymbols = ["motefx", "page", ...Object.keys(SIDES)].flatMap(importsOf).filter((symbol) => !/^gl[A-Z]/.test(symbol) && !defined.has(symbol));
 if (undefinedSymbols.length) throw new Error(`nothing defines ${undefinedSymbols.join(", ")}`);
 await Promise.all([
-    ...["motefx", "page"].map((name) => optimize(name, "--zero-filled-memory", "-Oz", "--flatten", "--rereloop")),
+    ...["motefx", "page"].map((name) => optimize(name, "--zero-filled-memory", "-Oz", "--flatten", "--rereloop", "-Oz", "--flatten", "--rereloop")),
     ...Object.keys(SIDES).map((name) => optimize(name, "--one-caller-inline-max-function-size=100").then(() => exportStart(name))),
 ]);
 writeFileSync(join(out, "modules.json"), JSON.stringify(table));

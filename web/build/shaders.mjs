@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 
 const TOKEN = /0x\w+|\d+\.?\d*(?:e[-+]?\d+)?\w*|[A-Za-z_]\w*/g;
 const LETTERS = "eioncdfhjklmuvABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const LOCAL_LETTERS = "abgrstqwxyz";
 /** GLSL's own words, among those that can look declared or be chosen as short names. */
 const RESERVED = /^(sampler2D|i[fn]|do|[xyzw]+|[rgba]+|[stpq]+)$/;
 
@@ -39,6 +40,17 @@ function tightened(text, macros) {
         .replace(/(?<![\w.])(\d+)\.(\d+)(e-?\d+)?f?\b/g, (_, whole, part, power = "") => `${Number(whole) || (Number(part) ? "" : 0)}.${part.replace(/0+$/, "")}${power}`);
 }
 
+/** Gives every function's variables the same few names, in the same order, which compresses well. */
+function withCommonLocals(text) {
+    const FUNCTION = /\b\w+ \w+\([^(){};]*\)\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}/g;
+    const DECLARED = /\b(?:bool|float|u?int|[iu]?vec[234]|Image|End) (\w+)(?=[=,;)])/g;
+    return text.replace(FUNCTION, (body) => {
+        const locals = [...new Set(Array.from(body.matchAll(DECLARED), ([, name]) => name))];
+        const nameFor = (i) => LOCAL_LETTERS[i % LOCAL_LETTERS.length] + (Math.floor(i / LOCAL_LETTERS.length) || "");
+        return body.replace(/(?<![.\w])[A-Za-z_]\w*(?![(\w])/g, (word) => locals.includes(word) ? nameFor(locals.indexOf(word)) : word);
+    });
+}
+
 /** A name that is called but never defined is GLSL's own, even if some variable also has it. */
 function declaredIn(text) {
     const found = (pattern) => Array.from(text.matchAll(pattern), ([, name]) => name);
@@ -64,7 +76,7 @@ function shortNames(text, kept) {
 const forCompute = /^(SUMS|DEPOSIT|COMPUTE)/;
 const sources = readShaders(process.argv[2]).filter(([name]) => !forCompute.test(name)).map(([name, text]) => [name, withoutDesktopParts(text)]);
 const macros = new Map(sources.flatMap(([, text]) => Array.from(text.matchAll(PLAIN_MACRO), ([, name, word]) => [name, word])));
-const shaders = sources.map(([name, text]) => [name, tightened(text, macros)]);
+const shaders = sources.map(([name, text]) => [name, withCommonLocals(tightened(text, macros))]);
 const names = shortNames(shaders.map(([, text]) => text).join("\n"), wordsKnownToC());
 const renamed = (text) => text.replace(TOKEN, (word) => names.get(word) ?? word);
 mkdirSync(dirname(process.argv[3]), { recursive: true });

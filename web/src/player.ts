@@ -84,6 +84,7 @@ export class Player<S = Shape> {
     }
 
     async #setLive(core: Core, entries: [string, unknown][]): Promise<void> {
+        if (BAKED_ONLY) return;
         await core.need("motion");
         for (const [path, value] of entries) {
             if (this.#loading || core !== this.core) return this.ready;
@@ -186,12 +187,12 @@ export class Player<S = Shape> {
     }
 
     async #move(effect: string, { body, ...rest }: MoveOptions, given?: S): Promise<boolean> {
+        if (BAKED_ONLY) throw failure("unsupported", "an exported page plays only its own timeline");
         const options = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined).map(([key, value]) => `${key}=${String(value)}`).join(";");
         const shape = given === undefined ? undefined : this.#toShape(given);
         if (this.#loading) await this.ready;
         const core = this.core;
         if (!core) throw failure("argument", "there is no scene yet: give it shapes or a src first");
-        if (BAKED_ONLY) throw failure("unsupported", "an exported page plays only its own timeline");
         await core.need("motion");
         let target: ArrayBuffer[] | undefined = [];
         for (let count; shape !== undefined && core === this.core && count !== this.count;) {

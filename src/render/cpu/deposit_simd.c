@@ -241,7 +241,9 @@ FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4
         coverage[k] = sprite == MOTE_SPRITE_ROUND
                           ? round_coverage(dx + across[k], dy + down[k], size, softness)
                           : square_coverage(dx + across[k], dy + down[k], size);
+#if !MOTE_COMPACT
     UNROLLED
+#endif
     for (size_t row = 0; row < 4; row++) {
         floats4 c = *(const floats4 *)(coverage + 4 * row), texels[4] = {{0}};
         if (pass == MOTE_PASS_SUM_UNHIDDEN)
@@ -333,6 +335,8 @@ void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer
     note_tiles(canvas, occluders ? layer->occluded : layer->summed, &m);
     if (pass == MOTE_PASS_SUM)
         lay(&t, MOTE_PASS_SUM, &m, large);
+    else if (MOTE_COMPACT)
+        lay(&t, occluders ? MOTE_PASS_NEAREST : MOTE_PASS_SUM_UNHIDDEN, &m, large);
     else if (occluders)
         lay(&t, MOTE_PASS_NEAREST, &m, large);
     else

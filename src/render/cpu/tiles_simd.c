@@ -289,7 +289,7 @@ static void finish_tile(const mote_resolving *job, tile t, const bloom_rows *blo
             __builtin_prefetch(job->rgba + (t.y + y) * job->stride + 4 * (t.x + x), 1);
     if (plain && finish->additive)
         finish_rows(job, t, sums, bloom, true, true);
-    else if (plain)
+    else if (plain && !MOTE_COMPACT)
         finish_rows(job, t, sums, bloom, false, true);
     else if (finish->additive)
         finish_rows(job, t, sums, bloom, true, false);

@@ -15,9 +15,10 @@ const awaited: Promise<unknown>[] = [];
 
 /** Calls again after each wait for a file or a side module. What an abandoned call leaks ends with the worker. */
 async function retrying(name: string, ...args: Argument[]): Promise<void> {
+    if (BAKED_ONLY) return void core.must(name, ...args);
     for (;;) {
         try {
-            if (!BAKED_ONLY) core.call("rewind");
+            core.call("rewind");
             core.must(name, ...args);
             return;
         } catch (thrown) {
@@ -47,13 +48,15 @@ const calls = {
         const baked = scene && await readScene(scene).catch(named);
         for (const setting of settings) core.must("put", ...setting);
         core.must("default_background");
-        await (baked ? retrying("read_baked_scene", ...baked).catch(named) : retrying("sample").then(() => retrying("complete")));
+        if (baked) await retrying("read_baked_scene", ...baked).catch(named);
+        else if (!BAKED_ONLY) await retrying("sample").then(() => retrying("complete"));
         core.must("give_script");
         core.call("give_poses");
         return core.parcels;
     },
 
     async target(shape: string, options: string, body: number, [script, positions]: ArrayBuffer[]): Promise<ArrayBuffer[]> {
+        if (BAKED_ONLY) return [];
         await (await core.start()).need("motion");
         core.parcels = [script];
         core.must("take_script");
@@ -72,8 +75,7 @@ const calls = {
 
     async startPainting(): Promise<void> {
         await core.start();
-        await core.need("motion");
-        await core.need("cpu");
+        if (!BAKED_ONLY) for (const side of ["motion", "cpu"]) await core.need(side);
     },
 
     change(change: Change): void {
