@@ -54,12 +54,13 @@ add_custom_command(OUTPUT ${web_shaders} DEPENDS ${shader_header} ${PROJECT_SOUR
 motefx_sources(web_sources base read sample pair motion scene bake render/cpu render/gl render/points)
 file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
 list(FILTER web_sources EXCLUDE REGEX "src/(base/pool|render/gl/native|render/gl/guest)\\.c$")
+# These passes make WebAssembly larger, and the browser's compiler has its own.
+list(APPEND web_flags -mllvm -disable-lsr -mllvm -enable-pre=false -mllvm -enable-load-pre=false)
 file(MAKE_DIRECTORY ${web_folder}/objects)
 set(web_objects "")
 foreach(source ${web_sources} ${web_glue})
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
-  # These passes trade size for registers, which WebAssembly does not have.
-  set(own_flags -Oz -mllvm -disable-lsr -mllvm -enable-pre=false -mllvm -enable-load-pre=false)
+  set(own_flags -Oz)
   if(name MATCHES "${web_hot}")
     # Without the last, pairs of words are loaded and stored a lane at a time.
     set(own_flags -Os -fno-unroll-loops -DMOTE_WASM_VECTORS -mllvm -enable-interleaved-mem-accesses)

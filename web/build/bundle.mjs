@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { deflateRawSync } from "node:zlib";
 import { atTopLevel } from "./options.mjs";
 
 const [folder, esbuild, zopfli] = process.argv.slice(2);
@@ -38,6 +38,6 @@ writeFileSync(join(dist, "three.js"), bundle("three.ts", values, ...apart));
 writeFileSync(join(dist, "drawing.js"), bundle("drawing.ts", values));
 for (const name of ["motefx", ...Object.keys(sides)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
 
-const packed = zopfli ? execFileSync(zopfli, ["-c", wasm("page")]) : gzipSync(readFileSync(wasm("page")), { level: 9 });
+const packed = zopfli ? execFileSync(zopfli, ["-c", "--deflate", wasm("page")]) : deflateRawSync(readFileSync(wasm("page")), { level: 9 });
 // First and not amid the script, so that a server's gzip seldom has to find one code for both.
 writeFileSync(join(folder, "page.js"), `const PACKED_MODULE="${packed.toString("base64")}";${bundle("page.ts", valuesFor(true), ...apart)}`);

@@ -99,7 +99,7 @@ function exportStart(name) {
 }
 
 const optimize = (name, ...flags) => run(optimizer, [
-    fileOf(name), "-o", fileOf(name), ...FEATURES.map((feature) => `--enable-${feature}`), "--strip-dwarf", "--low-memory-unused", ...flags,
+    fileOf(name), "-o", fileOf(name), ...FEATURES.map((feature) => `--enable-${feature}`), "--strip-dwarf", "--traps-never-happen", "--low-memory-unused", ...flags,
     "-Oz", "-Oz", "--strip-producers", "--strip-target-features", process.env.MOTEFX_WEB_NAMES ? "-g" : "--strip-debug",
 ]);
 

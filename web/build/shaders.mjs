@@ -69,7 +69,9 @@ function shortNames(text, kept) {
     const renames = (word) => declared.has(word) && !kept.has(word) && !RESERVED.test(word) && !/^(main$|stage_)/.test(word);
     const spare = ["", ...LETTERS].flatMap((first) => [...LETTERS].map((last) => first + last))
         .filter((name) => !RESERVED.test(name) && !kept.has(name) && (!uses.has(name) || renames(name)));
-    const commonestFirst = [...uses.keys()].filter(renames).sort((a, b) => uses.get(b) - uses.get(a));
+    // Rare names keep their order, so that neighbours share a first letter.
+    const rank = (word) => uses.get(word) > 8 ? uses.get(word) : 0;
+    const commonestFirst = [...uses.keys()].filter(renames).sort((a, b) => rank(b) - rank(a));
     return new Map(commonestFirst.map((word, i) => [word, spare[i]]));
 }
 

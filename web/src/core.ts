@@ -65,7 +65,8 @@ export class Core {
             (imports[space] ??= {})[symbol] = value;
         }
         const { exports } = await WebAssembly.instantiate(module, imports);
-        Object.assign(this.functions, { __wasm_apply_data_relocs: undefined }, exports);
+        if (!BAKED_ONLY) delete this.functions.__wasm_apply_data_relocs;
+        Object.assign(this.functions, exports);
         return exports;
     }
 

@@ -33,7 +33,7 @@ export function fromBase64(text: string): Blob {
 
 async function compile(name: string): Promise<WebAssembly.Module> {
     const file = BAKED_ONLY
-        ? new Response(fromBase64(PACKED_MODULE).stream().pipeThrough(new DecompressionStream("gzip")))
+        ? new Response(fromBase64(PACKED_MODULE).stream().pipeThrough(new DecompressionStream("deflate-raw")))
         : await download(addressOf(name));
     return WebAssembly.compile(await file.arrayBuffer());
 }

@@ -5,6 +5,12 @@
 
 enum { LONGEST_HEAD = 2048 };
 
+#ifdef __wasm__
+#define HAS_COMPUTE false
+#else
+#define HAS_COMPUTE true
+#endif
+
 static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags, GLenum kind, char *head)
 {
 #define FLAG_NAME(name) #name,
@@ -17,10 +23,11 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
     };
     char *at = head, *const end = head + LONGEST_HEAD;
     at += mote_format(at, LONGEST_HEAD, "#version %s\n#define VERTEX %d\n",
-                      kind == GL_COMPUTE_SHADER ? "430\n#extension GL_NV_shader_thread_shuffle : "
-                                                  "enable\n#extension GL_NV_gpu_shader5 : enable"
-                      : gl->traits.is_es        ? "300 es"
-                                                : "330",
+                      HAS_COMPUTE && kind == GL_COMPUTE_SHADER
+                          ? "430\n#extension GL_NV_shader_thread_shuffle : "
+                            "enable\n#extension GL_NV_gpu_shader5 : enable"
+                      : gl->traits.is_es ? "300 es"
+                                         : "330",
                       kind == GL_VERTEX_SHADER);
     for (unsigned i = 0; i < MOTE_COUNT_OF(flag_names); i++)
         at += mote_format(at, (size_t)(end - at), "#define %s %u\n", flag_names[i], flags >> i & 1);
@@ -54,7 +61,7 @@ static GLuint attach(const mote_gl *gl, const mote_gl_program *program, GLenum k
 static bool link_program(const mote_gl *gl, mote_gl_program *program, const char *own, mote_error *error)
 {
     const mote_gl_api *api = &gl->api;
-    const bool computes = program->flags & MOTE_SHADER(COMPUTE);
+    const bool computes = HAS_COMPUTE && program->flags & MOTE_SHADER(COMPUTE);
     program->name = api->CreateProgram();
     const GLuint shaders[] = {attach(gl, program, computes ? GL_COMPUTE_SHADER : GL_VERTEX_SHADER, own),
                               computes ? 0 : attach(gl, program, GL_FRAGMENT_SHADER, own)};
