@@ -74,6 +74,13 @@ test("Draco, meshopt and skinned models match the native reader", needsCorpus, a
     }
 });
 
+test("a model posed by its animation matches the native reader", needsCorpus, async (t) => {
+    const page = await openScene(t, site, `effect="hold" paused shapes="corpus/gltf/Fox.glb" animation="Run" pose-time="0.3"`);
+    const posed = ["--set", "animation=Run", "--set", "pose_time=0.3", "--background", "transparent"];
+    const data = run(["hold", join(corpus, "gltf/Fox.glb"), "-n", "4k", ...posed, "--at", 0, "--resolution", "320x180", "-o", "-"]);
+    assertBelow(difference(await pictureOf(page), { data }), 0.15);
+});
+
 test("a bad or missing file gives one error event that names it and the cause", async (t) => {
     const page = await openScene(t, site, "");
     const cases = [
