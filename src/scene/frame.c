@@ -103,7 +103,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     }
     out->finish.glow = out->has_solids ? 0.1f : 1.1f;
     if (scene->options.motion_blur > 0)
-        out->exposures = (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1, 12);
+        out->exposures = (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1, 8);
     for (uint32_t i = 0; i <= scene->body_count; i++)
         out->most_draws += (size_t)body_at(scene, i)->placement_count * out->exposures *
                            (1 + (scene->options.floor_reflection > 0));
