@@ -29,8 +29,8 @@ static inline void require(const bench *run, bool done)
 /* For one thread, processor time, which other programs disturb less. */
 static inline double seconds(const bench *run)
 {
-if (run->host.jobs.workers == 1)
-return (double)clock() / CLOCKS_PER_SEC;
+    if (run->host.jobs.workers == 1)
+        return (double)clock() / CLOCKS_PER_SEC;
     struct timespec now;
     timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -67,8 +67,9 @@ static inline mote_mesh load_mesh(bench *run, const char *name)
 {
     const mote_host host = mote_host_defaults();
     mote_shape shape = {.arena.host = &host};
-    require(run, strncmp(name, "shape:", 6) != 0 ? mote_load_shape(name, &(mote_read_desc){0}, &shape, &run->error)
-                                            : mote_builtin_make(name + 6, run->count, &shape, &run->error));
+    require(run, strncmp(name, "shape:", 6) != 0
+                     ? mote_load_shape(name, &(mote_read_desc){0}, &shape, &run->error)
+                     : mote_builtin_make(name + 6, run->count, &shape, &run->error));
     return shape.mesh;
 }
 

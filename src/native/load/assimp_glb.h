@@ -7,13 +7,12 @@
 #include <assimp/material.h>
 #include <assimp/scene.h>
 
-#define MOTE_ASSIMP_FUNCTIONS(F)                                                                             \
-    F(aiIsExtensionSupported)                                                                                \
-    F(aiCreatePropertyStore)                                                                                 \
-    F(aiSetImportPropertyInteger)                                                                            \
-    F(aiImportFileExWithProperties)                                                                          \
-    F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString) F(aiGetMaterialTexture)                 \
-        F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
+/* clang-format off */
+#define MOTE_ASSIMP_FUNCTIONS(F) \
+    F(aiIsExtensionSupported) F(aiCreatePropertyStore) F(aiSetImportPropertyInteger) \
+    F(aiImportFileExWithProperties) F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString) \
+    F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
+/* clang-format on */
 
 typedef struct mote_assimp {
     MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_POINTER)

@@ -3,13 +3,12 @@
 #include "read/reader.h"
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
-#define PIXBUF_FUNCTIONS(F)                                                                                  \
-    F(gdk_pixbuf_loader_new)                                                                                 \
-    F(gdk_pixbuf_loader_new_with_type)                                                                       \
-    F(gdk_pixbuf_loader_write)                                                                               \
-    F(gdk_pixbuf_loader_close)                                                                               \
-    F(gdk_pixbuf_loader_get_pixbuf) F(gdk_pixbuf_add_alpha) F(gdk_pixbuf_get_width) F(gdk_pixbuf_get_height) \
-        F(gdk_pixbuf_read_pixels)
+/* clang-format off */
+#define PIXBUF_FUNCTIONS(F) \
+    F(gdk_pixbuf_loader_new) F(gdk_pixbuf_loader_new_with_type) F(gdk_pixbuf_loader_write) \
+    F(gdk_pixbuf_loader_close) F(gdk_pixbuf_loader_get_pixbuf) F(gdk_pixbuf_add_alpha) \
+    F(gdk_pixbuf_get_width) F(gdk_pixbuf_get_height) F(gdk_pixbuf_read_pixels)
+/* clang-format on */
 
 /* TGA has no signature, only a header with few valid values. */
 static bool looks_like_tga(mote_bytes file)

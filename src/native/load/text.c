@@ -3,20 +3,18 @@
 #include "native/load/canvas.h"
 #include <pango/pangocairo.h>
 
-#define PANGO_FUNCTIONS(F)                                                                                   \
-    F(g_utf8_validate)                                                                                       \
-    F(g_ascii_strcasecmp)                                                                                    \
-    F(pango_cairo_font_map_get_default)                                                                      \
-    F(pango_font_map_create_context)                                                                         \
-    F(pango_font_map_list_families) F(pango_font_family_get_name) F(pango_font_description_from_string)      \
-        F(pango_font_description_new) F(pango_font_description_get_family)                                   \
-            F(pango_font_description_set_family) F(pango_font_description_set_absolute_size)                 \
-                F(cairo_font_options_create) F(cairo_font_options_set_hint_style)                            \
-                    F(cairo_font_options_set_hint_metrics) F(cairo_font_options_set_antialias)               \
-                        F(pango_cairo_context_set_font_options) F(pango_layout_new)                          \
-                            F(pango_layout_set_font_description) F(pango_layout_set_alignment)               \
-                                F(pango_layout_set_text) F(pango_layout_get_lines_readonly)                  \
-                                    F(pango_layout_get_pixel_extents) F(pango_cairo_show_layout)
+/* clang-format off */
+#define PANGO_FUNCTIONS(F) \
+    F(g_utf8_validate) F(g_ascii_strcasecmp) F(pango_cairo_font_map_get_default) \
+    F(pango_font_map_create_context) F(pango_font_map_list_families) F(pango_font_family_get_name) \
+    F(pango_font_description_from_string) F(pango_font_description_new) \
+    F(pango_font_description_get_family) F(pango_font_description_set_family) \
+    F(pango_font_description_set_absolute_size) F(cairo_font_options_create) \
+    F(cairo_font_options_set_hint_style) F(cairo_font_options_set_hint_metrics) \
+    F(cairo_font_options_set_antialias) F(pango_cairo_context_set_font_options) F(pango_layout_new) \
+    F(pango_layout_set_font_description) F(pango_layout_set_alignment) F(pango_layout_set_text) \
+    F(pango_layout_get_lines_readonly) F(pango_layout_get_pixel_extents) F(pango_cairo_show_layout)
+/* clang-format on */
 
 enum { LONGEST_TEXT = 10000, LAYOUT_PIXELS = 256 };
 

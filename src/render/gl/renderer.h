@@ -14,17 +14,12 @@ typedef struct mote_gl_texture {
 } mote_gl_texture;
 
 /* What a shader variant is compiled for. Each is a #define of the same name, less the prefix. */
-#define MOTE_SHADER_FLAGS(X)                                                                                 \
-    X(ROUND)                                                                                                 \
-    X(IMAGE)                                                                                                 \
-    X(DOT)                                                                                                   \
-    X(NEAREST)                                                                                               \
-    X(UNHIDDEN)                                                                                              \
-    X(QUADS)                                                                                                 \
-    X(DIRECT)                                                                                                \
-    X(LINEAR)                                                                                                \
-    X(ADDITIVE) X(PLAIN) X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE)      \
-        X(CACHED) X(LARGE) X(SCATTERED) X(CLEAR)
+/* clang-format off */
+#define MOTE_SHADER_FLAGS(X) \
+    X(ROUND) X(IMAGE) X(DOT) X(NEAREST) X(UNHIDDEN) X(QUADS) X(DIRECT) X(LINEAR) X(ADDITIVE) X(PLAIN) \
+    X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) \
+    X(SCATTERED) X(CLEAR)
+/* clang-format on */
 
 enum {
 #define MOTE_SHADER_BIT(name) MOTE_SHADER_BIT_##name,
