@@ -43,3 +43,8 @@ uint hash(uint x)
     x = (x ^ (x >> 15)) * 0x846ca68bu;
     return x ^ (x >> 16);
 }
+
+float nibble_at(uint bits, uint shift)
+{
+    return float((bits >> shift) & 15u);
+}

@@ -62,6 +62,16 @@ FN float nearest(float x)
     return (x + 12582912.0f) - 12582912.0f;
 }
 
+FN float nibble_at(uint bits, uint shift)
+{
+#ifdef MOTE_WASM_VECTORS
+    /* Clang 14 would shift by a variable one lane at a time. */
+    return to_float(bits & (15U << shift)) * (1.0f / to_float(1U << shift));
+#else
+    return to_float((bits >> shift) & 15U);
+#endif
+}
+
 FN vec4 add4(vec4 a, vec4 b)
 {
     return vec4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);

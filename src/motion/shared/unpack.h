@@ -25,9 +25,7 @@ STAGE(unpack)
     p.to_levels = p.to_zc;
     p.random = hash(p.index ^ U.seed);
     float own = chance(p.random);
-    /* A mask, since shifting by a variable is slow in WebAssembly's vectors. */
-    float band = to_float(p.index & (15u << U.band_shift)) * (1.0f / to_float(1u << U.band_shift));
-    float banded = (band + own) * (1.0f / 16.0f);
+    float banded = (nibble_at(p.index, U.band_shift) + own) * (1.0f / 16.0f);
     p.pace = pick(p.index < U.banded_count, banded, own);
     p.order = p.pace;
     return p;

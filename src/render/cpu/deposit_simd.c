@@ -90,7 +90,9 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count,
         const float x = batch->x[i], y = batch->y[i], size = batch->size[i];
         const bool is_large = !dots && size > 0.5f;
         const float reach = dots ? 0 : pick(is_large, slack * size + 0.5f, 0.49f);
-        const float weight = pick(i < count, batch->weight[i] * pick(occluders, batch->occludes[i], 1), 0);
+        /* WebAssembly has no masked load, so there it is always made. */
+        const float share = MOTE_COMPACT || occluders ? batch->occludes[i] : 1;
+        const float weight = pick(i < count, batch->weight[i] * pick(occluders, share, 1), 0);
         const bool seen = is_visible(x, y, reach, weight, width, lines);
         /* Measured from the margin's corner, so that truncating rounds down. */
         const float from_x = pick(seen & !is_large, x + (dots ? MOTE_MARGIN : MOTE_MARGIN - 0.5f), 0);
