@@ -22,7 +22,7 @@ still() {
     echo "$scratch/$1.png"
 }
 
-for shot in nine-figures:3.05 classic-morph:2.4 sand:1.95 wind:2.35 title:4.4 supernova:1.3 tornado:3.2 paper:1.9 stars:2.6; do
+for shot in nine-figures:3.05 classic-morph:2.4 sand:8.1 wind:2.6 title:4.4 supernova:1.3 tornado:3.2 paper:1.9 stars:2.9; do
     picture "${shot%:*}" 1280 "$(still shot play "examples/${shot%:*}.json" --at "${shot#*:}")"
 done
 
