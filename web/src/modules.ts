@@ -14,7 +14,8 @@ function addresses(): Record<string, URL> {
     };
 }
 
-export const addressOf = (name: string): string => addresses()[name].href;
+// Before version 8, Vite's development server moves this script to a cache and leaves its files behind.
+export const addressOf = (name: string): string => addresses()[name].href.replace("/.vite/deps/", "/motefx/dist/");
 
 export async function download(address: string | URL): Promise<Blob> {
     const response = await fetch(address).catch(() => {
