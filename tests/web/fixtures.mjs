@@ -1,5 +1,8 @@
 // Small models, made on the spot.
-import { deflateSync, crc32 } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
+
+// Node.js 18 has no crc32, but a gzip stream ends with one and a length.
+const crc32 = (bytes) => gzipSync(bytes).subarray(-8).readUInt32LE();
 
 /** A torus with `rings` squared vertices; a `radius` of 0 makes it a ball. */
 export function torus(rings, radius = 1) {
