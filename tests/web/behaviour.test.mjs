@@ -1,18 +1,17 @@
 // The element's calls, and how it lives in a page.
 /* global scene, next, sleep, step, drawn, latest, memory */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 import { startSite } from "./browser.mjs";
 import { models } from "./fixtures.mjs";
 import { assertBelow, assertMostly, assertNear, difference, measure, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
 const site = await startSite(models());
-after(site.close);
 
 const BOTH = `shapes="ring.glb ball.glb"`;
 
 for (const renderer of RENDERERS) {
-    test(`${renderer}: a morph is interrupted with no jump, and the promises say which arrived`, async (t) => {
+    await test(`${renderer}: a morph is interrupted with no jump, and the promises say which arrived`, async (t) => {
         const page = await openScene(t, site, `renderer="${renderer}" ${BOTH} progress="0.5" lighting="0" sparkle="0"`);
         let before = await pictureOf(page);
         for (const [name, shape] of [["first", "'shape:cube'"], ["second", "'ring.glb'"]]) {
@@ -27,7 +26,7 @@ for (const renderer of RENDERERS) {
     });
 }
 
-test("it morphs to raw positions, crumbles and rebuilds", async (t) => {
+await test("it morphs to raw positions, crumbles and rebuilds", async (t) => {
     const page = await openScene(t, site, `shapes="ball.glb" effect="hold" camera-orbit="0" camera-azimuth="0" floor-style="none"`);
     await page.evaluate("scene.morphTo(new Float32Array(3000).map((_, i) => i % 3 === 1 ? i / 3000 : 0.05 * Math.sin(i * i)), { duration: 0.2 })");
     const column = measure(await pictureOf(page));
@@ -38,7 +37,7 @@ test("it morphs to raw positions, crumbles and rebuilds", async (t) => {
     assertNear(measure(await pictureOf(page)).y, column.y, 0.03);
 });
 
-test("options change live or by sampling again, and a bad one leaves the scene as it was", async (t) => {
+await test("options change live or by sampling again, and a bad one leaves the scene as it was", async (t) => {
     const page = await openScene(t, site, `${BOTH} progress="0"`);
     const first = await pictureOf(page);
     await page.evaluate("window.loads = 0, scene.addEventListener('ready', () => loads++), scene.set({ exposure: 0.2 })");
@@ -53,7 +52,7 @@ test("options change live or by sampling again, and a bad one leaves the scene a
     assert.equal(difference(await pictureOf(page), first), 0);
 });
 
-test("the latest of several loads wins, and every promise settles", async (t) => {
+await test("the latest of several loads wins, and every promise settles", async (t) => {
     const page = await openScene(t, site, `effect="hold" paused`);
     await page.evaluate(`Promise.all([scene.set({ shapes: ["ring.glb"] }), scene.set({ shapes: ["gone.glb"] }), scene.set({ shapes: ["ball.glb"] })])`);
     assertMostly(await pictureOf(page), "blue");
@@ -61,7 +60,7 @@ test("the latest of several loads wins, and every promise settles", async (t) =>
     assert.equal(await page.evaluate("scene.shadowRoot.querySelector('canvas')"), null);
 });
 
-test("displays of 30, 60 and 144 Hz reach the same state at 2 s", async (t) => {
+await test("displays of 30, 60 and 144 Hz reach the same state at 2 s", async (t) => {
     const before = () => {
         const waiting = [];
         window.requestAnimationFrame = (callback) => waiting.push(callback);
@@ -85,7 +84,7 @@ test("displays of 30, 60 and 144 Hz reach the same state at 2 s", async (t) => {
     for (const picture of pictures) assert.equal(difference(picture, pictures[0]), 0);
 });
 
-test("mounting 50 times leaks no context and no worker", async (t) => {
+await test("mounting 50 times leaks no context and no worker", async (t) => {
     const page = await openScene(t, site, "");
     const alive = await page.evaluate(async () => {
         const contexts = [];
@@ -107,14 +106,14 @@ test("mounting 50 times leaks no context and no worker", async (t) => {
     assert.equal(page.workers().length, 0);
 });
 
-test("a moved element keeps its scene, and one put back later makes it again", async (t) => {
+await test("a moved element keeps its scene, and one put back later makes it again", async (t) => {
     const page = await openScene(t, site, `${BOTH} progress="0"`);
     assert.equal(await page.evaluate("document.body.append(scene), sleep(0).then(() => scene.count)"), 4000);
     await page.evaluate("{ const element = scene; element.remove(); sleep(0).then(() => document.body.append(element)).then(() => element.ready) }");
     assertMostly(await pictureOf(page), "red");
 });
 
-test("a morph goes on after the context is lost and restored", async (t) => {
+await test("a morph goes on after the context is lost and restored", async (t) => {
     const page = await openScene(t, site, `renderer="points" ${BOTH} progress="0"`);
     await page.evaluate("window.move = scene.morphTo('ball.glb', { duration: 1 }), next('start').then(() => 0)");
     const halfway = await page.evaluate("scene.progress = 0.5, pixels()");
@@ -131,7 +130,7 @@ test("a morph goes on after the context is lost and restored", async (t) => {
     assertMostly(await pictureOf(page), "blue");
 });
 
-test("it draws nothing while off screen or paused", async (t) => {
+await test("it draws nothing while off screen or paused", async (t) => {
     const page = await openScene(t, site, BOTH, { suffix: "<div style='height:2000px'></div>" });
     const framesAfter = (action) => page.evaluate(`${action}, frames(4).then(() => sleep(300)).then(async () => { const before = drawn; await frames(12); return drawn - before; })`);
     assertBelow(0, await framesAfter("scene.play()"));
@@ -140,7 +139,7 @@ test("it draws nothing while off screen or paused", async (t) => {
     assert.equal(await framesAfter("scene.pause()"), 0);
 });
 
-test("with reduced motion it shows a formed shape, and moves end at once", async (t) => {
+await test("with reduced motion it shows a formed shape, and moves end at once", async (t) => {
     const page = await openScene(t, site, `shapes="ring.glb"`, { reducedMotion: "reduce" });
     const still = await pictureOf(page);
     assertBelow(measure(still).spread, 0.16);
@@ -151,7 +150,7 @@ test("with reduced motion it shows a formed shape, and moves end at once", async
     assert.equal(await page.evaluate("scene.play(), scene.paused"), false);
 });
 
-test("a slow device gets fewer particles, and much the same picture", async (t) => {
+await test("a slow device gets fewer particles, and much the same picture", async (t) => {
     const before = () => window.requestAnimationFrame = (callback) => setTimeout(() => callback(performance.now()), 70);
     const page = await openScene(t, site, `shapes="ring.glb" effect="hold" count="60k" camera-orbit="0"`, { before });
     const full = measure(await pictureOf(page));
@@ -162,7 +161,7 @@ test("a slow device gets fewer particles, and much the same picture", async (t) 
     assert.equal(await page.evaluate("scene.morphTo('ball.glb', { duration: 0 })"), true);
 });
 
-test("a thousand moves leave memory flat", async (t) => {
+await test("a thousand moves leave memory flat", async (t) => {
     const before = () => {
         const { instantiate } = WebAssembly;
         WebAssembly.instantiate = (...args) => instantiate(...args).then((instance) => (window.memory ??= instance.exports.memory, instance));
@@ -181,7 +180,7 @@ test("a thousand moves leave memory flat", async (t) => {
     assert.equal(sizes[1], sizes[0]);
 });
 
-test("auto draws with WebGL only where the driver is not software", async (t) => {
+await test("auto draws with WebGL only where the driver is not software", async (t) => {
     const asHardware = () => {
         const disguise = `{
             const { getContext } = OffscreenCanvas.prototype;
@@ -196,3 +195,5 @@ test("auto draws with WebGL only where the driver is not software", async (t) =>
         assertMostly(await pictureOf(page), "blue");
     }
 });
+
+await site.close();

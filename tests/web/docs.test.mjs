@@ -15,7 +15,6 @@ const site = await startSite({
     "/logo.svg": readFileSync(join(root, "examples/star.svg")),
     "/motefx.js": 'import "/dist/motefx.js";',
 });
-test.after(() => site.close());
 
 async function finishes(body, script) {
     const page = await site.open(`${body}<script type="module">${script}; window.finished = true;</script>`);
@@ -24,13 +23,13 @@ async function finishes(body, script) {
     await page.close();
 }
 
-test("the one tag, and the calls on it", async () => {
+await test("the one tag, and the calls on it", async () => {
     const [tag] = blocks("docs/web.md", "html");
     assert.deepEqual(blocks("README.md", "html"), [tag]);
     await finishes(tag, blocks("docs/web.md", "js")[0]);
 });
 
-test("the three.js object", async () => {
+await test("the three.js object", async () => {
     const before = `import * as THREE from "three";
         const scene = new THREE.Scene(), gltf = { scene: new THREE.Mesh(new THREE.BoxGeometry()) }, otherObject = new THREE.Mesh(new THREE.SphereGeometry());
         const renderer = new THREE.WebGLRenderer(), camera = new THREE.PerspectiveCamera();
@@ -38,3 +37,5 @@ test("the three.js object", async () => {
         renderer.setAnimationLoop(() => renderer.render(scene, camera));`;
     await finishes("", `${before}\n${blocks("docs/web.md", "js")[1]}\nawait motes.player.ready`);
 });
+
+await site.close();

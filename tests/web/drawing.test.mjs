@@ -3,21 +3,20 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import test, { after } from "node:test";
+import test from "node:test";
 import { run, scratch } from "../cli/motefx.mjs";
 import { startSite } from "./browser.mjs";
 import { models, png } from "./fixtures.mjs";
 import { assertBelow, assertMostly, assertNear, difference, measure, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
 const site = await startSite({ ...models(), "/mark.png": png(8, 8, (x, y) => [255, 255, 255, x > y ? 255 : 0]) });
-after(site.close);
 
 const BOTH = `shapes="ring.glb ball.glb"`;
 
 for (const renderer of RENDERERS) {
     const open = (t, attributes, settings) => openScene(t, site, `renderer="${renderer}" ${attributes}`, settings);
 
-    test(`${renderer}: pictures agree with the native renderer`, async (t) => {
+    await test(`${renderer}: pictures agree with the native renderer`, async (t) => {
         const folder = scratch(t);
         for (const name of ["ring.glb", "ball.glb", "mark.png"]) writeFileSync(join(folder, name), site.files[`/${name}`]);
         const page = await open(t, `${BOTH} paused`);
@@ -30,7 +29,7 @@ for (const renderer of RENDERERS) {
         }
     });
 
-    test(`${renderer}: progress of 0, 1, 0.3 gives the picture of 0.3, and the corners are clear`, async (t) => {
+    await test(`${renderer}: progress of 0, 1, 0.3 gives the picture of 0.3, and the corners are clear`, async (t) => {
         const page = await open(t, `${BOTH} progress="0.3" bloom="3"`);
         const direct = await pictureOf(page);
         const at = (progress) => page.evaluate(`scene.progress = ${progress}, pixels()`);
@@ -41,7 +40,7 @@ for (const renderer of RENDERERS) {
         assert.deepEqual([0, 319, 320 * 179, 320 * 180 - 1].map((pixel) => direct.data[4 * pixel + 3]), [0, 0, 0, 0]);
     });
 
-    test(`${renderer}: the size on the page is the same at pixel ratios 1, 2 and 3, and follows resizing`, async (t) => {
+    await test(`${renderer}: the size on the page is the same at pixel ratios 1, 2 and 3, and follows resizing`, async (t) => {
         const sizes = [];
         for (const deviceScaleFactor of [1, 2, 3]) {
             const page = await open(t, `${BOTH} paused style="width:160px" point-size="20"`, { deviceScaleFactor });
@@ -57,7 +56,7 @@ for (const renderer of RENDERERS) {
         }
     });
 
-    test(`${renderer}: a particle is drawn whole past the driver's largest point, and from outside the picture`, async (t) => {
+    await test(`${renderer}: a particle is drawn whole past the driver's largest point, and from outside the picture`, async (t) => {
         const before = () => {
             const { getParameter } = WebGL2RenderingContext.prototype;
             WebGL2RenderingContext.prototype.getParameter = function (name) {
@@ -77,7 +76,7 @@ for (const renderer of RENDERERS) {
         assertNear(await covered(40, 2 * Math.tan(Math.PI / 8) * 145 / 135), 10 * 40, 90);
     });
 
-    test(`${renderer}: the pointer's effect stays under it after scrolling 500 px`, async (t) => {
+    await test(`${renderer}: the pointer's effect stays under it after scrolling 500 px`, async (t) => {
         const page = await open(t, `shapes="ball.glb" effect="hold" paused camera-zoom="2"`, { prefix: "<div style='height:500px'></div>", suffix: "<div style='height:900px'></div>" });
         await page.mouse.move(200, 60);
         await page.evaluate("scene.setAttribute('interactive', false), scrollTo(0, 500)");
@@ -90,7 +89,7 @@ for (const renderer of RENDERERS) {
     });
 }
 
-test("a finger pushes particles, and they spring back", async (t) => {
+await test("a finger pushes particles, and they spring back", async (t) => {
     const page = await openScene(t, site, `shapes="ball.glb" effect="hold" paused`, { hasTouch: true });
     const calm = await pictureOf(page);
     const input = await page.context().newCDPSession(page);
@@ -102,7 +101,7 @@ test("a finger pushes particles, and they spring back", async (t) => {
     assert.equal(difference(await pictureOf(page), calm), 0);
 });
 
-test("backing away 100 times fades the particles with their area", async (t) => {
+await test("backing away 100 times fades the particles with their area", async (t) => {
     const page = await openScene(t, site, `renderer="points" shapes="ball.glb" effect="hold" paused bloom="0"`);
     const near = measure(await pictureOf(page));
     await page.evaluate(`scene.set({ "camera.zoom": 0.01 })`);
@@ -111,7 +110,7 @@ test("backing away 100 times fades the particles with their area", async (t) => 
     assertBelow(far.cover, near.cover / 1000);
 });
 
-test("after the first frame, only uniforms are uploaded and no shader is waited for", async (t) => {
+await test("after the first frame, only uniforms are uploaded and no shader is waited for", async (t) => {
     const page = await openScene(t, site, `renderer="points" ${BOTH} effect="crumble" progress="0"`);
     const calls = await page.evaluate(async () => {
         for (let i = 0; i < 6; i++) await pixels();
@@ -131,3 +130,5 @@ test("after the first frame, only uniforms are uploaded and no shader is waited 
     });
     assert.deepEqual(calls, ["uniforms"]);
 });
+
+await site.close();

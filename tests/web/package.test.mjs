@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import test, { after } from "node:test";
+import test from "node:test";
 import { build, createServer } from "vite";
 import { playground } from "../../web/playground/routes.mjs";
 import { serve } from "../../web/playground/server.mjs";
@@ -18,10 +18,6 @@ const write = (folder, files) => Object.entries(files).forEach(([name, content])
 
 const browser = await launch();
 const project = mkdtempSync(join(tmpdir(), "motefx-"));
-after(async () => {
-    await browser.close();
-    rmSync(project, { recursive: true });
-});
 
 const ELEMENT = `<link rel="icon" href="data:,"><mote-scene shapes="ring.glb text:Hi shape:cube" count="2k" progress="0"></mote-scene>`;
 mkdirSync(join(project, "public"));
@@ -51,14 +47,14 @@ async function assertServed(t, routes, headers) {
 
 const plainPage = (script) => ({ "/": join(project, "public"), "/index.html": `${ELEMENT}<script type="module" src="${script}"></script>` });
 
-test("the tarball runs in a plain page, from another origin and under a strict policy", async (t) => {
+await test("the tarball runs in a plain page, from another origin and under a strict policy", async (t) => {
     const files = await serve({ "/": join(project, "node_modules/motefx/dist") }, 0, { "access-control-allow-origin": "*" });
     t.after(files.close);
     const policy = `default-src 'self' data: ${files.origin} 'wasm-unsafe-eval'; worker-src blob:; img-src blob: data:`;
     await assertServed(t, plainPage(`${files.origin}/motefx.js`), { "content-security-policy": policy });
 });
 
-test("the tarball runs in a Vite project, served and built", async (t) => {
+await test("the tarball runs in a Vite project, served and built", async (t) => {
     const settings = { root: project, logLevel: "error", configFile: false };
     const server = await (await createServer({ ...settings, server: { port: 0, host: "127.0.0.1" } })).listen();
     t.after(() => server.close());
@@ -67,7 +63,7 @@ test("the tarball runs in a Vite project, served and built", async (t) => {
     if (existsSync(corpus)) await pages[1].evaluate("scene.set({ shapes: ['corpus/gltf/Duck-Draco/Duck.gltf'] })");
 });
 
-test("it imports on a server, and its types catch mistakes", () => {
+await test("it imports on a server, and its types catch mistakes", () => {
     for (const name of ["three", "@types"]) symlinkSync(join(root, "node_modules", name), join(project, "node_modules", name));
     execFileSync(process.execPath, ["--input-type=module", "-e", "import 'motefx'; import 'motefx/three'"], { cwd: project });
     write(project, {
@@ -90,7 +86,7 @@ test("it imports on a server, and its types catch mistakes", () => {
 
 const fromGit = { skip: !existsSync(join(root, ".git")) && "this is not a git checkout" };
 
-test("the last commit installs from a git URL, and runs", fromGit, async (t) => {
+await test("the last commit installs from a git URL, and runs", fromGit, async (t) => {
     const folder = scratch(t);
     const commit = execFileSync("git", ["rev-parse", "HEAD"], { cwd: root, encoding: "utf8" }).trim();
     write(folder, { "package.json": "{}" });
@@ -98,7 +94,7 @@ test("the last commit installs from a git URL, and runs", fromGit, async (t) => 
     await assertServed(t, { ...plainPage("/motefx/motefx.js"), "/motefx/": join(folder, "node_modules/motefx/dist") });
 });
 
-test("the playground takes a model, scrubs, and gives embed code", async (t) => {
+await test("the playground takes a model, scrubs, and gives embed code", async (t) => {
     const page = await assertServed(t, playground);
     await page.locator("#sliders input").first().fill("0");
     await page.setInputFiles("#files", { name: "my ring.glb", mimeType: "model/gltf-binary", buffer: models()["/ring.glb"] });
@@ -111,3 +107,6 @@ test("the playground takes a model, scrubs, and gives embed code", async (t) => 
     assert.ok(await page.evaluate("scene.paused && scene.time === scene.period / 2"));
     assert.match(await page.textContent("#code"), /shapes="'my ring\.glb' text:&lt;i>&quot;"\s+count="10k"\s+effect="crumble"/);
 });
+
+await browser.close();
+rmSync(project, { recursive: true });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import test, { after } from "node:test";
+import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { corpus, needsCorpus, root, run, scratch } from "../cli/motefx.mjs";
 import { startSite } from "./browser.mjs";
@@ -35,9 +35,8 @@ const site = await startSite({
     "/bad.png": "\x89PNG",
     "/m.fbx": "Kaydara FBX Binary",
 });
-after(site.close);
 
-test("each format draws, with its colours", async (t) => {
+await test("each format draws, with its colours", async (t) => {
     const page = await openScene(t, site, `effect="hold" paused`);
     const cases = [
         ["in/split.gltf", "blue"], ["in/m.obj?v=2", "green"], ["in/green.png", "green"], ["logo.svg", "red"], ["m.stl"], ["m.ply"],
@@ -51,7 +50,7 @@ test("each format draws, with its colours", async (t) => {
     }
 });
 
-test("scene files, baked scenes and dropped files load", async (t) => {
+await test("scene files, baked scenes and dropped files load", async (t) => {
     const page = await openScene(t, site, `src="in/scene.json" paused`);
     assertMostly(await pictureOf(page), "blue");
     await page.evaluate(`scene.load({ src: "v1.mote", bloom: 0 }).then(() => scene.progress = 1)`);
@@ -65,7 +64,7 @@ test("scene files, baked scenes and dropped files load", async (t) => {
     assertMostly(await pictureOf(page), "green");
 });
 
-test("Draco, meshopt and skinned models match the native reader", needsCorpus, async (t) => {
+await test("Draco, meshopt and skinned models match the native reader", needsCorpus, async (t) => {
     const page = await openScene(t, site, `effect="hold" paused`);
     for (const name of ["Duck-Draco/Duck.gltf", "Fox-meshopt-ext.glb", "CesiumMan.glb", "cat-webp.glb"]) {
         await page.evaluate(`scene.set({ shapes: ["corpus/gltf/${name}"] })`);
@@ -74,14 +73,14 @@ test("Draco, meshopt and skinned models match the native reader", needsCorpus, a
     }
 });
 
-test("a model posed by its animation matches the native reader", needsCorpus, async (t) => {
+await test("a model posed by its animation matches the native reader", needsCorpus, async (t) => {
     const page = await openScene(t, site, `effect="hold" paused shapes="corpus/gltf/Fox.glb" animation="Run" pose-time="0.3"`);
     const posed = ["--set", "animation=Run", "--set", "pose_time=0.3", "--background", "transparent"];
     const data = run(["hold", join(corpus, "gltf/Fox.glb"), "-n", "4k", ...posed, "--at", 0, "--resolution", "320x180", "-o", "-"]);
     assertBelow(difference(await pictureOf(page), { data }), 0.15);
 });
 
-test("a bad or missing file gives one error event that names it and the cause", async (t) => {
+await test("a bad or missing file gives one error event that names it and the cause", async (t) => {
     const page = await openScene(t, site, "");
     const cases = [
         [{ shapes: ["ring.glb", "gone.glb"] }, "io", /^gone\.glb: the server answered 404/],
@@ -110,14 +109,14 @@ test("a bad or missing file gives one error event that names it and the cause", 
     }
 });
 
-test("two GLB files fetch no rare decoder", async (t) => {
+await test("two GLB files fetch no rare decoder", async (t) => {
     const page = await openScene(t, site, `renderer="points" shapes="ring.glb ball.glb"`);
     await pictureOf(page);
     const fetched = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name.split('/').pop()).sort()");
     assert.deepEqual(fetched, ["ball.glb", "motefx.js", "motefx.wasm", "ring.glb"]);
 });
 
-test("an exported page opens from disk, fetches nothing, and keeps text as text", async (t) => {
+await test("an exported page opens from disk, fetches nothing, and keeps text as text", async (t) => {
     const file = join(scratch(t), "<img src=x onerror=alert(1)>.html");
     run(["morph", "text:</script><script>alert(2)</script>", "shape:knot", "-n", "3k", "--background", "#102030", "-o", file]);
     const page = await site.browser.newPage({ viewport: { width: 320, height: 180 } });
@@ -134,3 +133,5 @@ test("an exported page opens from disk, fetches nothing, and keeps text as text"
     assert.equal(await page.title(), "<img src=x onerror=alert(1)>");
     assert.deepEqual(noticed, [pathToFileURL(file).href]);
 });
+
+await site.close();

@@ -1,12 +1,11 @@
 // motefx/three, in a scene with geometry of its own.
 /* global THREE, renderer, world, camera, solid, pixels, add */
 import assert from "node:assert/strict";
-import test, { after } from "node:test";
+import test from "node:test";
 import { startSite } from "./browser.mjs";
 import { assertBelow, assertMostly, assertNear, measure } from "./pictures.mjs";
 
 const site = await startSite();
-after(site.close);
 
 const STAGE = `<script type="module">
 import * as THREE from "three";
@@ -60,7 +59,7 @@ function meanAround(picture, x, y) {
 }
 
 for (const look of ["glow", "solid"]) {
-    test(`${look} particles pass behind and before the host's geometry, which still draws`, async (t) => {
+    await test(`${look} particles pass behind and before the host's geometry, which still draws`, async (t) => {
         const page = await open(t);
         const picture = await page.evaluate(async (look) => {
             const [front, back] = [solid(new THREE.PlaneGeometry(0.2, 2), { color: "blue" }), solid(new THREE.PlaneGeometry(4, 0.2), { color: "lime" })];
@@ -80,7 +79,7 @@ for (const look of ["glow", "solid"]) {
     });
 }
 
-test("it follows its own transform under either kind of camera, and morphs to another object", async (t) => {
+await test("it follows its own transform under either kind of camera, and morphs to another object", async (t) => {
     const page = await open(t);
     const [moved, flat, morphed] = await page.evaluate(async () => {
         const motes = await add(solid(new THREE.SphereGeometry(), { color: "red" }));
@@ -104,7 +103,7 @@ test("it follows its own transform under either kind of camera, and morphs to an
     assertMostly(morphed, "blue");
 });
 
-test("a shape keeps its textures the right way up, its instances and its children", async (t) => {
+await test("a shape keeps its textures the right way up, its instances and its children", async (t) => {
     const page = await open(t);
     const picture = await page.evaluate(async () => {
         const paint = Object.assign(document.createElement("canvas"), { width: 8, height: 8 }).getContext("2d");
@@ -121,7 +120,7 @@ test("a shape keeps its textures the right way up, its instances and its childre
     assert.equal(at(picture, 160, 90)[3], 0);
 });
 
-test("a glowing shape is as bright from behind as from before, whichever side is stored last", async (t) => {
+await test("a glowing shape is as bright from behind as from before, whichever side is stored last", async (t) => {
     const page = await open(t);
     const turned = await page.evaluate(async () => {
         const motes = await add(solid(new THREE.SphereGeometry(), { color: "white" }), { count: 100000, sparkle: 0 });
@@ -136,7 +135,7 @@ test("a glowing shape is as bright from behind as from before, whichever side is
     assertBelow(Math.max(...levels) - Math.min(...levels), 8);
 });
 
-test("its colours survive a linear render target", async (t) => {
+await test("its colours survive a linear render target", async (t) => {
     const page = await open(t);
     const [direct, composed] = await page.evaluate(async () => {
         const motes = await add(solid(new THREE.SphereGeometry(), { color: "#c06030" }), { count: 100000 });
@@ -152,3 +151,5 @@ test("its colours survive a linear render target", async (t) => {
     });
     for (const channel of [0, 1, 2]) assertNear(meanAround(composed, 160, 90)[channel], meanAround(direct, 160, 90)[channel], 8);
 });
+
+await site.close();
