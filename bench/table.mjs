@@ -36,7 +36,7 @@ const command = (count, renderer, option) => JSON.parse(run(["bench", ...pair.ma
 
 async function web(count, renderer, shapes, option) {
     const [key, value] = option.replace(join(root, "examples"), "/examples").split("=");
-    const attributes = `shapes="${shapes.map(onSite).join(" ")}" count="${count}" renderer="${renderer}" ${key}="${value}" adaptive="false" lead="0" paused`;
+    const attributes = `shapes="${shapes.map(onSite).join(" ")}" count="${count}" renderer="${renderer}" ${key.replace(/[._]/g, "-")}="${value}" adaptive="false" lead="0" paused`;
     const body = `<script>const first = frameDone()</script><script type="module" src="/dist/motefx.js"></script><mote-scene id="scene" ${attributes}></mote-scene>`;
     const page = await site.open(body, { before: watchFrames, viewport: { width: 1920, height: 1080 } });
     const prepare = await page.evaluate("first.then(({ at }) => at)");
