@@ -23,5 +23,9 @@ export async function serve(routes, port = 0, headers = {}) {
         }
     });
     await new Promise((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", resolve));
-    return { origin: `http://localhost:${server.address().port}`, close: () => server.close().closeAllConnections() };
+    const close = () => {
+        server.close();
+        server.closeAllConnections();
+    };
+    return { origin: `http://localhost:${server.address().port}`, close };
 }
