@@ -3,7 +3,7 @@
  * SHUFFLED set in the environment, it then prints the frame time with the stored order shuffled. */
 #define _POSIX_C_SOURCE 200809L
 #include "native/headless.h"
-#include "scene/scene.h"
+#include "plan/scene.h"
 #include <math.h>
 #include <motefx/files.h>
 #include <motefx/motefx.h>

@@ -51,7 +51,7 @@ set(web_shaders ${web_folder}/generated/shader_sources.h)
 add_custom_command(OUTPUT ${web_shaders} DEPENDS ${shader_header} ${PROJECT_SOURCE_DIR}/web/build/shaders.mjs
   COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/shaders.mjs ${shader_header} ${web_shaders} VERBATIM)
 
-motefx_sources(web_sources base read sample pair motion scene bake render/cpu render/gl render/points)
+motefx_sources(web_sources base read sample pair motion script pose plan moment prepare frame bake render/cpu render/gl render/points)
 file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
 list(FILTER web_sources EXCLUDE REGEX "src/(base/pool|render/gl/native|render/gl/guest)\\.c$")
 # These passes make WebAssembly larger, and the browser's compiler has its own.
@@ -70,7 +70,7 @@ foreach(source ${web_sources} ${web_glue})
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d
     COMMAND ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -MD -MF ${object}.d -c ${source} -o ${object}
     COMMAND_EXPAND_LISTS VERBATIM)
-  if(name MATCHES "src_scene_(options|values|script|plan|timeline)\\.c")
+  if(name MATCHES "src_(script_(options|values|script)|plan_(plan|timeline))\\.c")
     add_custom_command(OUTPUT ${object}.page DEPENDS ${object} ${PROJECT_SOURCE_DIR}/web/wasm/terse.h
       COMMAND ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -Wno-unused -Wno-unused-parameter
               -include ${PROJECT_SOURCE_DIR}/web/wasm/terse.h -c ${source} -o ${object}.page

@@ -2,7 +2,7 @@
 #ifndef MOTE_BAKE_BAKE_H
 #define MOTE_BAKE_BAKE_H
 
-#include "scene/scene.h"
+#include "plan/scene.h"
 
 typedef struct mote_sink {
     bool (*write)(void *user, const void *data, size_t size, mote_error *error);

@@ -3,8 +3,9 @@
 #include "bake/settings.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "pose/order.h"
+#include "prepare/prepare.h"
 #include "read/reader.h"
-#include "scene/order.h"
 #include <string.h>
 
 typedef struct reader {
@@ -150,17 +151,17 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
     if (!is_sound(&job.shape) && !damaged(in, "a shape's bounds or flags make no sense"))
         return NULL;
     const uint32_t flags = job.shape.flags;
-    mote_pose_facts facts = {.spacing = job.shape.spacing, .presence = 1, .color = job.shape.color};
-    facts.flags = (flags & MOTE_BAKED_ONE_COLOR ? MOTE_ONE_COLOR : MOTE_HAS_DETAILS) |
+    mote_pose_stats stats = {.spacing = job.shape.spacing, .presence = 1, .color = job.shape.color};
+    stats.flags = (flags & MOTE_BAKED_ONE_COLOR ? MOTE_ONE_COLOR : MOTE_HAS_DETAILS) |
                   (mote_is_lit(&body->options) ? MOTE_HAS_DETAILS : 0) |
                   (flags & MOTE_BAKED_MODEL_COLOR ? MOTE_MODEL_COLOR : 0) |
                   (flags & MOTE_BAKED_BANDED ? MOTE_BANDED : 0);
-    memcpy(facts.min, job.shape.min, sizeof facts.min);
-    memcpy(facts.max, job.shape.max, sizeof facts.max);
+    memcpy(stats.min, job.shape.min, sizeof stats.min);
+    memcpy(stats.max, job.shape.max, sizeof stats.max);
     mote_arena arena = {.host = in->host};
     job.records = read_records(in, &arena, count);
     mote_pose *pose =
-        job.records ? mote_pose_build(in->host, &facts, false, count, fill_from_records, &job, in->error)
+        job.records ? mote_pose_build(in->host, &stats, false, count, fill_from_records, &job, in->error)
                     : NULL;
     mote_arena_free(&arena);
     return pose;

@@ -3,7 +3,7 @@
 #ifndef MOTE_BAKE_SETTINGS_H
 #define MOTE_BAKE_SETTINGS_H
 
-#include "scene/scene.h"
+#include "plan/scene.h"
 
 /* Returns the size; `out` may be NULL. */
 size_t mote_settings_write(const mote_script *script, char *out);

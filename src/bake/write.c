@@ -3,8 +3,8 @@
 #include "bake/settings.h"
 #include "base/error.h"
 #include "base/parallel.h"
-#include "scene/moment.h"
-#include "scene/order.h"
+#include "moment/moment.h"
+#include "pose/order.h"
 #include <string.h>
 
 typedef struct file_name {
@@ -165,15 +165,15 @@ static void record_range(void *context, size_t begin, size_t end, uint32_t worke
 
 static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose, mote_record *records)
 {
-    const mote_pose_facts *facts = &pose->facts;
+    const mote_pose_stats *stats = &pose->stats;
     recording job = {.host = &out->scene->host, .records = records};
-    job.shape.flags = (facts->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |
-                      (facts->flags & MOTE_MODEL_COLOR ? MOTE_BAKED_MODEL_COLOR : 0) |
-                      (facts->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0);
-    job.shape.color = facts->flags & MOTE_ONE_COLOR ? facts->color : 0;
-    job.shape.spacing = facts->spacing;
-    memcpy(job.shape.min, facts->min, sizeof job.shape.min);
-    memcpy(job.shape.max, facts->max, sizeof job.shape.max);
+    job.shape.flags = (stats->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |
+                      (stats->flags & MOTE_MODEL_COLOR ? MOTE_BAKED_MODEL_COLOR : 0) |
+                      (stats->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0);
+    job.shape.color = stats->flags & MOTE_ONE_COLOR ? stats->color : 0;
+    job.shape.spacing = stats->spacing;
+    memcpy(job.shape.min, stats->min, sizeof job.shape.min);
+    memcpy(job.shape.max, stats->max, sizeof job.shape.max);
     mote_options options = body->options;
     options.effect = MOTE_EFFECT_hold;
     mote_moment_of_step(out->scene, body, &options, pose, pose, &job.still);

@@ -6,7 +6,7 @@
 #include "cli/progress.h"
 #include "cli/renderer.h"
 #include "cli/window/window.h"
-#include "scene/scene.h"
+#include "plan/scene.h"
 #include "write/frames.h"
 #include "write/ply.h"
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/error.h"
-#include "scene/words.h"
+#include "script/words.h"
 #include <motefx/view.h>
 #include <stdlib.h>
 #include <string.h>

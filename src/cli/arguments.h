@@ -2,7 +2,7 @@
 #ifndef MOTE_CLI_ARGUMENTS_H
 #define MOTE_CLI_ARGUMENTS_H
 
-#include "scene/script.h"
+#include "script/script.h"
 #include "write/output.h"
 
 /* NAME(long name, short name, what its value is called, the option it sets, help) */

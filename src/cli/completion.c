@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/manual.h"
 #include "sample/builtin.h"
-#include "scene/words.h"
+#include "script/words.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "scene/words.h"
+#include "script/words.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cli/manual.h"
 
 #include "base/format.h"
-#include "scene/words.h"
+#include "script/words.h"
 #include <string.h>
 
 const char *const mote_examples[] = {
@@ -24,7 +24,7 @@ mote_option_text mote_option_text_of(mote_option_id id)
     static const mote_option_text rows[] = {
 #define SECTION(title) {title, NULL},
 #define OPTION(field, key, type, scope, low, high, choices, initial, help) {NULL, help},
-#include "scene/options.def"
+#include "script/options.def"
     };
     const mote_option_text *row = rows;
     for (int before = (int)id; !row->help || before > 0; row++)

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "native/load.h"
+#include "prepare/prepare.h"
 #include <motefx/files.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The JSON Schema of a scene file, from the table of options. */
 #include "cli/manual.h"
-#include "scene/script.h"
-#include "scene/words.h"
+#include "script/script.h"
+#include "script/words.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -3,7 +3,8 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "pair/pair.h"
-#include "scene/paint.h"
+#include "prepare/paint.h"
+#include "prepare/prepare.h"
 #include "write/ply.h"
 #include <motefx/files.h>
 #include <stdio.h>

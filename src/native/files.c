@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "native/load.h"
-#include "scene/scene.h"
+#include "plan/scene.h"
 #include <string.h>
 
 static bool load_shape(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,

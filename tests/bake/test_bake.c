@@ -67,7 +67,7 @@ static void assert_same_pose(const mote_pose *a, const mote_pose *b)
 {
     const End end_a = mote_pose_end(a), end_b = mote_pose_end(b);
     assert_int_equal(a->count, b->count);
-    assert_int_equal(a->facts.flags, b->facts.flags);
+    assert_int_equal(a->stats.flags, b->stats.flags);
     size_t other_details = 0;
     for (size_t i = 0; i < a->count; i++) {
         assert_between(length(sub(mote_pose_position(a, &end_a, i), mote_pose_position(b, &end_b, i))), 0,

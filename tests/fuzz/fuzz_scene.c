@@ -1,8 +1,8 @@
 /* A scene file is read, printed and read again; then a few particles of it are drawn. Seed it with examples/.
  */
 #include "fuzz/fuzzing.h"
+#include "plan/scene.h"
 #include "sample/builtin.h"
-#include "scene/scene.h"
 #include <motefx/cpu.h>
 
 static const mote_mesh three_points = {.vertex_count = 3,

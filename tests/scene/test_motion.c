@@ -1,6 +1,6 @@
 /* What every effect and timeline promises, and the faults of motion in the original demos. */
 #include "motion/effects.h"
-#include "scene/order.h"
+#include "pose/order.h"
 #include "support/scenes.h"
 #include <math.h>
 #include <stdlib.h>

@@ -10,7 +10,7 @@ function rows(file, macro) {
 
 export const effects = rows("motion/effects.def", "(?:ARRIVE|LEAVE)(?:_AS)?").map((row) => ({ name: row[0], help: row.at(-1) }));
 
-export const options = rows("scene/options.def", "OPTION").map(([, key, type, scope, low, high, choices, initial, help]) =>
+export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, low, high, choices, initial, help]) =>
     ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }));
 
 options.find(({ key }) => key === "background").initial = "transparent"; // in a page: see web/wasm/options.c
@@ -41,7 +41,7 @@ const members = (list) => list.map((option) =>
 function writeTypes() {
     const folder = new URL("../src/generated/", import.meta.url);
     mkdirSync(folder, { recursive: true });
-    writeFileSync(new URL("options.ts", folder), `// Made from src/scene/options.def and src/motion/effects.def.
+    writeFileSync(new URL("options.ts", folder), `// Made from src/script/options.def and src/motion/effects.def.
 export type Effect = ${effects.map(({ name }) => `"${name}"`).join(" | ")};
 
 /** Such as "#f80" or "white". */

@@ -3,7 +3,7 @@
 #define MOTE_WEB_GLUE_H
 
 #include "base/error.h"
-#include "scene/scene.h"
+#include "plan/scene.h"
 #include <motefx/view.h>
 
 #define EXPORT(name) __attribute__((export_name(#name))) web_##name

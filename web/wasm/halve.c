@@ -1,6 +1,6 @@
 /* Fewer particles for a slow device, without sampling again: every other one along the sampling curve. */
 #include "glue.h"
-#include "scene/order.h"
+#include "pose/order.h"
 
 typedef struct halving {
     size_t count;
@@ -26,7 +26,7 @@ static void halve_pose(mote_pose *pose, const halving *job, uint32_t *spare)
     pose->details = pose->details ? pose->places + 2 * padded : NULL;
     pose->velocities = pose->velocities ? pose->places + (2 + !!pose->details) * padded : NULL;
     pose->count = job->count;
-    pose->facts.spacing *= 1.41421356f;
+    pose->stats.spacing *= 1.41421356f;
     mote_pose_finish(&web.host, pose);
 }
 
@@ -34,8 +34,8 @@ static bool halve_body(mote_body *body)
 {
     const mote_pose *first = mote_first_pose(body);
     const size_t count = (first->count + 1) / 2;
-    const mote_order before = mote_order_of(first->count, first->facts.flags & MOTE_BANDED);
-    const mote_order after = mote_order_of(count, first->facts.flags & MOTE_BANDED);
+    const mote_order before = mote_order_of(first->count, first->stats.flags & MOTE_BANDED);
+    const mote_order after = mote_order_of(count, first->stats.flags & MOTE_BANDED);
     uint32_t *kept = mote_alloc(&web.host, mote_padded(count), 5 * sizeof *kept, &web.error);
     if (!kept)
         return false;
@@ -47,9 +47,9 @@ static bool halve_body(mote_body *body)
     const halving job = {count, kept};
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         halve_pose(recipe->pose, &job, spare);
-    halve_pose(body->detour.from, &job, spare);
-    halve_pose(body->detour.to, &job, spare);
-    halve_pose(body->detour.home, &job, spare);
+    halve_pose(body->interruption.from, &job, spare);
+    halve_pose(body->interruption.to, &job, spare);
+    halve_pose(body->interruption.home, &job, spare);
     mote_free(&web.host, kept);
     return true;
 }

@@ -1,6 +1,7 @@
 /* A worker's part: opening shapes with the browser's help, then sampling and pairing them. Whatever
  * is still on its way fails with MOTE_ERROR_PENDING, and the worker calls again. The instance ends with
  * its job, so only large things are freed. */
+#include "prepare/prepare.h"
 #include "glue.h"
 #include "read/meshopt.h"
 #include "read/picture.h"

@@ -1,6 +1,7 @@
 /* The instance's scene: handed from a worker to the page, changed, and asked about. */
 #include "bake/settings.h"
 #include "glue.h"
+#include "prepare/prepare.h"
 #include <math.h>
 
 web_state web;
@@ -32,7 +33,7 @@ mote_pose *web_take_pose(void)
 {
     mote_pose sent;
     page_take(&sent);
-    mote_pose *pose = mote_pose_create(&web.host, &sent.facts, sent.count, &web.error);
+    mote_pose *pose = mote_pose_create(&web.host, &sent.stats, sent.count, &web.error);
     if (pose) {
         sent.places = pose->places;
         sent.details = pose->details;
@@ -99,26 +100,26 @@ static mote_span outward_journey(const mote_body *body)
 {
     mote_span span = mote_scene_transition(web.scene, (uint32_t)(body - web.scene->bodies));
     const double pace = MOTE_MAX(body->length / body->cycle, 1);
-    for (const mote_step *step = body->steps; step && step->next && !body->detour.to; step = step->next)
+    for (const mote_step *step = body->steps; step && step->next && !body->interruption.to; step = step->next)
         if (!step->to->source)
             span.duration = (step->start + step->duration - body->steps->start) / pace;
     return span;
 }
 
 /* In the order of Fact in player.ts. */
-const double *EXPORT(facts)(uint32_t index)
+const double *EXPORT(stats)(uint32_t index)
 {
-    static double facts[7];
+    static double stats[7];
     const mote_body *body = &web.scene->bodies[index];
     const mote_span journey = outward_journey(body), first = mote_scene_transition(web.scene, index);
-    facts[0] = web.scene->period;
-    facts[1] = web.scene->body_count;
-    facts[2] = (double)mote_first_pose(body)->count;
-    facts[3] = journey.start;
-    facts[4] = journey.duration;
-    facts[5] = body->steps && body->steps->from->source ? first.start + first.duration : 0;
-    facts[6] = !body->detour.to;
-    return facts;
+    stats[0] = web.scene->period;
+    stats[1] = web.scene->body_count;
+    stats[2] = (double)mote_first_pose(body)->count;
+    stats[3] = journey.start;
+    stats[4] = journey.duration;
+    stats[5] = body->steps && body->steps->from->source ? first.start + first.duration : 0;
+    stats[6] = !body->interruption.to;
+    return stats;
 }
 
 /* Returns whether the pointer still moves particles. A pointer that is away has an x of NaN. */

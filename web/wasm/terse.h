@@ -4,7 +4,7 @@
 #define MOTE_WEB_TERSE_H
 
 #include "base/error.h"
-#include "scene/words.h"
+#include "script/words.h"
 
 #define mote_error_set(error, kind, ...) mote_error_set(error, kind, "the page cannot use this option")
 #define mote_suggest(...) ((void)0)

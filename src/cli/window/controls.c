@@ -2,7 +2,7 @@
 
 #include "cli/progress.h"
 #include "cli/window/still.h"
-#include "scene/scene.h"
+#include "plan/scene.h"
 #include <ctype.h>
 #include <math.h>
 

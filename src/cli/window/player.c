@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "scene/camera.h"
+#include "moment/camera.h"
+#include "prepare/prepare.h"
 #include <math.h>
 #include <motefx/files.h>
 #include <stdarg.h>

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "native/headless.h"
+#include "plan/scene.h"
 #include "render/gl/renderer.h"
-#include "scene/scene.h"
 #include <string.h>
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, USUAL_RATE = 60, FASTEST_RATE = 360 };

@@ -1,7 +1,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "cli/window/still.h"
 
-#include "scene/scene.h"
+#include "plan/scene.h"
 #include "write/frames.h"
 #include <stdio.h>
 #include <sys/stat.h>

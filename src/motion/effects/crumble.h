@@ -31,7 +31,7 @@ STAGE(crumble)
 }
 
 #ifndef GLSL
-/* Where on the floor it ends: what leaves first runs furthest. scene/heap.c adds the height. */
+/* Where on the floor it ends: what leaves first runs furthest. prepare/heap.c adds the height. */
 STAGE(heap)
 {
     uint bits = hash(p.random);

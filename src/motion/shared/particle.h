@@ -29,7 +29,7 @@
 #define FLOAT_FIELD(name) float name;
 #define VEC3_FIELD(name) vec3 name;
 
-/* scene/pose.h gives the layout of the stored words. */
+/* pose/pose.h gives the layout of the stored words. */
 STRUCT(Particle)
 {
     uint index;

@@ -1,4 +1,4 @@
-/* What the stored words mean; scene/pose.h gives their layout. */
+/* What the stored words mean; pose/pose.h gives their layout. */
 
 FN vec3 stored_position(uint xy, uint zc, End end)
 {

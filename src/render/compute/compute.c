@@ -1,7 +1,7 @@
 /* The compute renderer: compute shaders move the particles, and add integers as the CPU renderer does. */
 #include "base/error.h"
+#include "pose/order.h"
 #include "render/gl/renderer.h"
-#include "scene/order.h"
 #include "shader_sources.h"
 
 /* Each one's binding is its number plus two; the first two are the step's ends. */
@@ -103,7 +103,7 @@ static uint32_t rounds_for(size_t count, bool dots)
 static bool is_scattered(const mote_moment *moment)
 {
     return moment->from->count < MOTE_BANDED_FROM ||
-           ((moment->from->facts.flags | moment->to->facts.flags) & MOTE_SCATTERED);
+           ((moment->from->stats.flags | moment->to->stats.flags) & MOTE_SCATTERED);
 }
 
 /* `stamp` is the side of the squares that single pixels stand for. */
@@ -128,8 +128,8 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
     gl->api.Uniform4fv(program->values, 1, &values.x);
     gl->api.Uniform4ui(SIZES_LOCATION, frame->view->width + stamp - 1, gl->frames_drawn,
                        frame->view->height + stamp - 1, MOTE_MIN(0x80000000U / run, 1U << 23));
-    const mote_gl_upload *from = mote_gl_uploaded(gl, moment->from->facts.content);
-    const mote_gl_upload *to = mote_gl_uploaded(gl, moment->to->facts.content);
+    const mote_gl_upload *from = mote_gl_uploaded(gl, moment->from->stats.content);
+    const mote_gl_upload *to = mote_gl_uploaded(gl, moment->to->stats.content);
     for (uint32_t chunk = 0; chunk < from->chunk_count; chunk++) {
         const size_t first = chunk * gl->traits.chunk_size,
                      count = mote_gl_chunk_count(gl, moment->from, first);

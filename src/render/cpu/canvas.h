@@ -4,7 +4,7 @@
 #define MOTE_RENDER_CPU_CANVAS_H
 
 #include "base/parallel.h"
-#include "scene/frame.h"
+#include "frame/frame.h"
 
 enum {
     MOTE_TILE_WIDTH = 32,

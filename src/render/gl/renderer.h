@@ -3,8 +3,8 @@
 #ifndef MOTE_RENDER_GL_RENDERER_H
 #define MOTE_RENDER_GL_RENDERER_H
 
+#include "frame/frame.h"
 #include "render/gl/api.h"
-#include "scene/frame.h"
 #include <motefx/gl.h>
 
 typedef struct mote_gl_texture {

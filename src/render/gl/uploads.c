@@ -33,7 +33,7 @@ static bool upload_pose(mote_gl *gl, const mote_pose *pose, mote_error *error)
 {
     const size_t chunk_size = gl->traits.chunk_size;
     mote_gl_upload *upload =
-        add_upload(gl, pose->facts.content, (uint32_t)((pose->count - 1) / chunk_size + 1), error);
+        add_upload(gl, pose->stats.content, (uint32_t)((pose->count - 1) / chunk_size + 1), error);
     for (uint32_t i = 0; upload && i < upload->chunk_count; i++) {
         const size_t first = i * chunk_size, count = mote_padded(mote_gl_chunk_count(gl, pose, first));
         gl->api.GenBuffers(1, &upload->chunks[i]);
@@ -71,16 +71,16 @@ static bool want(const mote_gl *gl, uint64_t content)
 
 static bool visit_pose(mote_gl *gl, const mote_pose *pose, bool uploading, mote_error *error)
 {
-    return !pose || want(gl, pose->facts.content) || !uploading || upload_pose(gl, pose, error);
+    return !pose || want(gl, pose->stats.content) || !uploading || upload_pose(gl, pose, error);
 }
 
 static bool visit_body(mote_gl *gl, const mote_body *body, bool uploading, mote_error *error)
 {
-    for (const mote_recipe *recipe = body->recipes; recipe && !body->detour.to; recipe = recipe->next)
+    for (const mote_recipe *recipe = body->recipes; recipe && !body->interruption.to; recipe = recipe->next)
         if (!visit_pose(gl, recipe->pose, uploading, error))
             return false;
-    return visit_pose(gl, body->detour.from, uploading, error) &&
-           visit_pose(gl, body->detour.to, uploading, error) &&
+    return visit_pose(gl, body->interruption.from, uploading, error) &&
+           visit_pose(gl, body->interruption.to, uploading, error) &&
            (!body->sprite || want(gl, body->sprite->content) || !uploading ||
             upload_sprite(gl, body->sprite, error));
 }

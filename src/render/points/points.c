@@ -22,7 +22,7 @@ static void bind_chunk(const mote_gl *gl, GLuint end, const mote_pose *pose, siz
     const size_t start = first % gl->traits.chunk_size;
     const size_t padded = mote_padded(mote_gl_chunk_count(gl, pose, first - start));
     gl->api.BindBuffer(GL_ARRAY_BUFFER,
-                       mote_gl_uploaded(gl, pose->facts.content)->chunks[first / gl->traits.chunk_size]);
+                       mote_gl_uploaded(gl, pose->stats.content)->chunks[first / gl->traits.chunk_size]);
     point_at(gl, end, 2, 8 * start, skip, quads);
     point_at(gl, 2 + end, 1, pose->details ? 8 * padded + 4 * start : 0, skip, quads);
     if (!end)

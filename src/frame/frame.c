@@ -1,0 +1,116 @@
+#include "frame/frame.h"
+
+#include "base/error.h"
+#include <math.h>
+
+/* A usual particle adds about this much to a sum, so two million fit on one pixel before it is full. */
+#define USUAL_DEPOSIT 2048.0f
+/* However faint the particles, a full sum stands for a density of at least 256. */
+#define LARGEST_UNIT 16777216.0f
+#define BLURRED_PARTICLES 3e6
+
+static const mote_body *body_at(const mote_scene *scene, uint32_t index)
+{
+    return index < scene->body_count ? &scene->bodies[index] : &scene->floor;
+}
+
+static bool advance(const mote_frame *frame, mote_draw *draw)
+{
+    const mote_scene *scene = frame->scene;
+    if (!draw->started)
+        return draw->started = true;
+    draw->mirrored = !draw->mirrored && scene->options.floor_reflection > 0 && draw->body < scene->body_count;
+    if (draw->mirrored || ++draw->placement < body_at(scene, draw->body)->placement_count)
+        return true;
+    draw->placement = 0;
+    if (++draw->body < scene->body_count + scene->floor.placement_count)
+        return true;
+    draw->body = 0;
+    return ++draw->exposure < frame->exposures;
+}
+
+bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
+{
+    const mote_scene *scene = frame->scene;
+    while (advance(frame, draw)) {
+        /* Each exposure takes one slice of the shutter, and each particle its own time within that. */
+        const double slice = scene->options.motion_blur / 60 / frame->exposures;
+        const double time = frame->view->time + slice * (draw->exposure + 0.5 - 0.5 * frame->exposures);
+        if (!draw->body && !draw->placement && !draw->mirrored)
+            mote_camera_at(scene, frame->view, time, &draw->camera, NULL);
+        const mote_body *body = body_at(scene, draw->body);
+        const mote_placement *placement = &body->placements[draw->placement];
+        mote_moment_at(scene, body, time - placement->options.delay, &draw->moment);
+        Uniforms *u = &draw->moment.uniforms;
+        u->unit = frame->unit;
+        u->shutter = (float)slice * draw->moment.pace;
+        u->time -= 0.5f * u->shutter;
+        mote_apply_look(frame, body, placement, time, draw);
+        if (u->from.weight > 0 || u->to.weight > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Bloom has the same width, as a share of the picture, at any resolution. */
+static void plan_bloom(float strength, uint32_t lines, mote_finish *finish)
+{
+    static const float by_octave[] = {0.02f, 0.05f, 0.05f, 0.045f, 0.04f, 0.025f, 0, 0};
+    while (finish->bloom_shift < 4 && lines >> finish->bloom_shift >= 190)
+        finish->bloom_shift++;
+    const double finest = mote_log(270.0 * (1U << finish->bloom_shift) / lines) / mote_log(2);
+    for (int level = 0; level < MOTE_BLOOM_LEVELS; level++) {
+        const double octave = MOTE_CLAMP(finest + level, 0, 6);
+        const float s = (float)(octave - floor(octave));
+        finish->bloom_weights[level] =
+            strength * (by_octave[(int)octave] * (1 - s) + by_octave[(int)octave + 1] * s);
+    }
+    finish->blooms = strength > 0;
+}
+
+static mote_finish plan_finish(const mote_scene *scene, const mote_view *view)
+{
+    const mote_options *options = &scene->options;
+    const vec3 background = mote_rgb(options->background.rgb[0]);
+    mote_finish finish = {
+        .background = vec4(background.x, background.y, background.z, (float)options->background.count),
+        .additive = options->blend == MOTE_BLEND_ADDITIVE,
+        .exposure = (float)options->exposure,
+        .grain = (float)options->grain,
+        .grain_cells_a_pixel = MOTE_MIN(1080.0f / (float)view->height, 1),
+        .grain_seed = mote_hash((uint32_t)(mote_wrap_time(scene, view->time) * 60 + 0.25)) >> 8,
+    };
+    plan_bloom((float)options->bloom, view->height, &finish);
+    return finish;
+}
+
+bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error)
+{
+    if (!scene || !view || view->width - 1 >= MOTE_LARGEST_SIDE || view->height - 1 >= MOTE_LARGEST_SIDE ||
+        !isfinite(view->time + view->turn + view->tilt) || !(fabsf(view->approach) <= 30))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "drawing needs a scene, and a view of finite numbers and 1 to %d pixels each way",
+                         MOTE_LARGEST_SIDE);
+    mote_draw draw = {0};
+    if (!mote_camera_at(scene, view, view->time, &draw.camera, error))
+        return false;
+    *out = (mote_frame){.scene = scene, .view = view, .exposures = 1, .finish = plan_finish(scene, view)};
+    double particles = 0, light = 0;
+    while (mote_frame_next(out, &draw)) {
+        particles += (double)draw.moment.from->count;
+        light += (double)draw.moment.from->count * draw.usual_weight;
+        out->has_solids |= draw.occludes;
+    }
+    out->finish.glow = out->has_solids ? 0.1f : 1.1f;
+    if (scene->options.motion_blur > 0)
+        out->exposures = (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1, 8);
+    for (uint32_t i = 0; i <= scene->body_count; i++)
+        out->most_draws += (size_t)body_at(scene, i)->placement_count * out->exposures *
+                           (1 + (scene->options.floor_reflection > 0));
+    out->particle_count = particles * out->exposures;
+    out->usual_weight = (float)(light / (particles + 1e-9) / out->exposures);
+    out->unit = 1;
+    while (out->unit < LARGEST_UNIT && 2 * out->unit * out->usual_weight < USUAL_DEPOSIT)
+        out->unit *= 2;
+    return true;
+}

@@ -1,0 +1,43 @@
+/* What a body is doing at one time, as the uniforms and stages that move its particles. */
+#ifndef MOTE_MOMENT_MOMENT_H
+#define MOTE_MOMENT_MOMENT_H
+
+#include "plan/scene.h"
+
+typedef struct mote_moment {
+    const mote_pose *from, *to;
+    mote_stage_set stages;
+    float pace;     /* step seconds in a scene second; negative in reverse */
+    float fraction; /* how far from `from` to `to` the step has got */
+    Uniforms uniforms;
+} mote_moment;
+
+/* Any time, to the same moment of the first period. */
+double mote_wrap_time(const mote_scene *scene, double time);
+
+/* Turns made by `time` at about `rate` a second: a whole number each period, and at least one. */
+float mote_phase(const mote_scene *scene, double time, double rate);
+
+/* Only a period set shorter than the timeline hurries it. */
+static inline double mote_body_pace(const mote_body *body)
+{
+    return MOTE_MAX(body->length / body->cycle, 1);
+}
+
+/* The step in play, or the next one, with nothing elapsed, during a hold. NULL if the body never moves. */
+const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, double time, double *elapsed);
+
+void mote_moment_at(const mote_scene *scene, const mote_body *body, double time, mote_moment *out);
+
+/* The start of the effect in `options`, between two poses. */
+void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
+                         const mote_pose *from, const mote_pose *to, mote_moment *out);
+
+/* Runs the moment's MOVE stages, and any others given, on the batch at batch->first. */
+void mote_moment_move(const mote_host *host, const mote_moment *moment, mote_stage_set more,
+                      mote_batch *batch);
+
+/* The stages that work out everything a pose keeps of a particle. */
+mote_stage_set mote_keeping_stages(const mote_moment *moment);
+
+#endif

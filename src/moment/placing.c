@@ -1,0 +1,50 @@
+/* Where a body stands at one time, and what the camera frames then. */
+#include "moment/moment.h"
+#include "moment/shot.h"
+
+static void turn_axes(vec3 *a, vec3 *b, double degrees)
+{
+    const float s = (float)mote_sin(mote_radians(degrees)), c = (float)mote_cos(mote_radians(degrees));
+    const vec3 old = *a;
+    *a = add(scale(old, c), scale(*b, s));
+    *b = sub(scale(*b, c), scale(old, s));
+}
+
+mote_transform mote_placement_at(const mote_scene *scene, const mote_placement *placement, double time)
+{
+    const float size = (float)placement->scale;
+    const double *rotation = placement->options.rotation;
+    mote_transform t = {{size, 0, 0}, {0, size, 0}, {0, 0, size}, placement->position};
+    turn_axes(&t.z, &t.x, rotation[1] + mote_turning(scene, placement->spin, time));
+    turn_axes(&t.y, &t.z, rotation[0]);
+    turn_axes(&t.x, &t.y, rotation[2]);
+    return t;
+}
+
+static mote_framing between(const mote_framing *from, const mote_framing *to, double fraction)
+{
+    const float x = (float)MOTE_CLAMP(fraction, 0, 1), s = x * x * (3 - 2 * x);
+    mote_framing out = {
+        mix3(from->target, to->target, s), from->azimuth + (to->azimuth - from->azimuth) * s, {0}};
+    for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
+        out.distance[i] = from->distance[i] + (to->distance[i] - from->distance[i]) * s;
+    return out;
+}
+
+bool mote_follows_shapes(const mote_scene *scene)
+{
+    return scene->body_count == 1 && !scene->bodies->grounded && !scene->bodies->interruption.to &&
+           !scene->key_count;
+}
+
+mote_framing mote_framing_at(const mote_scene *scene, double time)
+{
+    const mote_span *span = &scene->reframing;
+    if (span->duration > 0 && time < span->start + span->duration)
+        return between(&scene->old_framing, &scene->framing, (time - span->start) / span->duration);
+    if (!mote_follows_shapes(scene) || !scene->bodies->steps)
+        return scene->framing;
+    double elapsed;
+    const mote_step *step = mote_step_at(scene, scene->bodies, time - scene->bodies->options.delay, &elapsed);
+    return between(&step->from->framing, &step->to->framing, elapsed > 0 ? elapsed / step->duration : 0);
+}

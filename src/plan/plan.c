@@ -1,0 +1,158 @@
+/* A script to a plan: each place's options, the bodies with their clones, the camera keys, the period. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "plan/timeline.h"
+#include <math.h>
+
+#define STILL_PERIOD 8.0
+
+static bool plan_placements(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error)
+{
+    const mote_node *clone = mote_body_list(scene, body, MOTE_LIST_CLONES);
+    body->placement_count = 1 + mote_node_count(clone);
+    body->placements = mote_arena_zero(&scene->arena, body->placement_count, sizeof *body->placements, error);
+    for (uint32_t i = 0; body->placements && i < body->placement_count; i++) {
+        mote_placement *placement = &body->placements[i];
+        placement->options = body->options;
+        if (i) {
+            mote_option_parse(MOTE_OPTION_position, "auto", &placement->options, NULL);
+            mote_apply_node(&placement->options, clone);
+            placement->recolored = mote_node_text(clone, MOTE_OPTION_color) && placement->options.color.count;
+            if (placement->recolored && placement->options.color.count > 1)
+                return mote_fail(error, MOTE_ERROR_ARGUMENT, "clones[%u].color: a clone takes one colour",
+                                 i - 1);
+            clone = clone->next;
+        }
+        placement->scale = mote_spread_over(scene, placement->options.scale, index, 2);
+        placement->spin = mote_spread_over(scene, placement->options.spin, index, 3);
+    }
+    return body->placements;
+}
+
+static bool plan_body(mote_scene *scene, const mote_node *node, uint32_t index, mote_error *error)
+{
+    mote_body *body = &scene->bodies[index];
+    const mote_colors *palette = &scene->options.palette;
+    body->node = node;
+    body->options = scene->options;
+    if (palette->count && !mote_node_text(&scene->script->root, MOTE_OPTION_color))
+        body->options.color = (mote_colors){1, {palette->rgb[index % palette->count]}};
+    mote_apply_node(&body->options, node);
+    if (plan_placements(scene, body, index, error) && mote_plan_timeline(scene, body, index, error))
+        return true;
+    return node && mote_fail_in(error, "bodies[%u]", index);
+}
+
+/* Each key starts from the one before, so it need name only what changes. */
+static bool plan_keys(mote_scene *scene, mote_error *error)
+{
+    const mote_node *node = scene->script->root.lists[MOTE_LIST_KEYS];
+    scene->key_count = mote_node_count(node);
+    scene->keys = mote_arena_alloc(&scene->arena, scene->key_count, sizeof *scene->keys, error);
+    for (uint32_t i = 0; scene->keys && node; i++, node = node->next) {
+        mote_options *key = &scene->keys[i];
+        *key = i ? key[-1] : scene->options;
+        key->key_time = NAN;
+        mote_apply_node(key, node);
+    }
+    return scene->keys;
+}
+
+static bool time_keys(mote_scene *scene, mote_error *error)
+{
+    for (uint32_t i = 0; i < scene->key_count; i++) {
+        double *time = &scene->keys[i].key_time;
+        *time = mote_unless_auto(*time, scene->period * i / scene->key_count);
+        if (*time > scene->period || (i && *time <= scene->keys[i - 1].key_time))
+            return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                             "camera.keys[%u].time: keys must be in order, and within the period of %g s", i,
+                             scene->period);
+    }
+    return true;
+}
+
+static void plan_period(mote_scene *scene)
+{
+    double longest = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        longest = MOTE_MAX(longest, scene->bodies[i].length);
+    longest = longest > 0 ? longest : STILL_PERIOD;
+    /* The last key leaves the camera time to return to the first. */
+    for (uint32_t i = 0; i < scene->key_count; i++)
+        longest = MOTE_MAX(longest, mote_unless_auto(scene->keys[i].key_time, 0) + 1);
+    scene->period = mote_unless_auto(scene->options.period, MOTE_MAX(ceil(longest - 1e-6), 1));
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        mote_body *body = &scene->bodies[i];
+        const double repeats = body->length > 0 ? floor(scene->period / body->length + 1e-9) : 1;
+        body->cycle = scene->period / MOTE_MAX(repeats, 1);
+    }
+}
+
+static void plan_floor(mote_scene *scene)
+{
+    bool heaps = false;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        heaps |= scene->bodies[i].grounded;
+    mote_options *options = &scene->options;
+    if (options->floor_style == MOTE_FLOOR_AUTO)
+        options->floor_style =
+            heaps && mote_background_lightness(options) < 0.25f ? MOTE_FLOOR_DISC : MOTE_FLOOR_NONE;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        scene->bodies[i].grounded |= options->floor_style != MOTE_FLOOR_NONE || options->floor_reflection > 0;
+        mote_sign_recipes(&scene->bodies[i], i);
+    }
+}
+
+static bool plan_options(mote_scene *scene, mote_error *error)
+{
+    for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++)
+        if (!mote_option_parse(id, mote_option_table[id].initial, &scene->defaults, error))
+            return false;
+    for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect++) {
+        scene->effect_defaults[effect].place = MOTE_IN_STEP;
+        if (!mote_node_parse(&scene->arena, &scene->effect_defaults[effect], mote_effects[effect].defaults,
+                             error))
+            return false;
+    }
+    scene->options = scene->defaults;
+    mote_apply_node(&scene->options, &scene->script->root);
+    scene->preset.place = MOTE_IN_SCENE;
+    if (!mote_node_parse(&scene->arena, &scene->preset, mote_preset_text(scene->options.preset), error))
+        return false;
+    mote_apply_node(&scene->options, &scene->preset);
+    mote_apply_node(&scene->options, &scene->script->root);
+    return true;
+}
+
+static bool plan_bodies(mote_scene *scene, mote_error *error)
+{
+    const mote_node *node = scene->script->root.lists[MOTE_LIST_BODIES];
+    const uint32_t count = node ? mote_node_count(node) : 1;
+    scene->bodies = mote_arena_zero(&scene->arena, count, sizeof *scene->bodies, error);
+    for (; scene->bodies && scene->body_count < count; node = node ? node->next : NULL)
+        if (!plan_body(scene, node, scene->body_count++, error))
+            return false;
+    return scene->bodies;
+}
+
+mote_scene *mote_scene_plan(const mote_script *script, mote_error *error)
+{
+    if (!script) {
+        mote_error_set(error, MOTE_ERROR_ARGUMENT, "a scene needs a script");
+        return NULL;
+    }
+    mote_scene *scene = mote_alloc_zero(&script->host, 1, sizeof *scene, error);
+    if (!scene)
+        return NULL;
+    scene->host = script->host;
+    scene->arena.host = &scene->host;
+    scene->script = mote_script_copy(script, error);
+    if (scene->script && plan_options(scene, error) && plan_bodies(scene, error) && plan_keys(scene, error)) {
+        plan_period(scene);
+        plan_floor(scene);
+        if (time_keys(scene, error))
+            return scene;
+    }
+    mote_scene_destroy(scene);
+    return NULL;
+}

@@ -1,0 +1,123 @@
+/* A scene from the inside: the plan that its script comes to, and the poses that the plan needs. */
+#ifndef MOTE_PLAN_SCENE_H
+#define MOTE_PLAN_SCENE_H
+
+#include "base/cloud.h"
+#include "pose/pose.h"
+#include "read/read.h"
+#include "script/script.h"
+#include <motefx/scene.h>
+
+struct mote_loader {
+    bool (*shape)(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,
+                  mote_error *error);
+    bool (*image)(void *user, const char *name, mote_arena *arena, mote_image *out, mote_error *error);
+    void *user;
+};
+
+/* What keeps every shape in the picture. */
+enum { MOTE_FRAMED_ASPECTS = 5 };
+typedef struct mote_framing {
+    vec3 target;
+    float azimuth;
+    float distance[MOTE_FRAMED_ASPECTS]; /* for pictures 4, 2, 1, 1/2 and 1/4 times as wide as high */
+} mote_framing;
+
+/* How one pose is made: by sampling options.shape, or by an effect from another pose. */
+typedef struct mote_recipe {
+    struct mote_recipe *next;
+    const struct mote_recipe *source; /* NULL for a shape */
+    mote_options options;
+    uint64_t signature; /* of everything that the pose depends on */
+    mote_pose *pose;
+    mote_framing framing; /* of this pose alone, where the camera follows the shapes */
+} mote_recipe;
+
+typedef struct mote_step {
+    struct mote_step *next;
+    mote_options options;
+    const mote_recipe *from, *to;
+    double start, duration;
+} mote_step;
+
+/* A body, or one of its clones, as it stands in the scene. */
+typedef struct mote_placement {
+    mote_options options;
+    double scale, spin;
+    vec3 position;
+    bool recolored;
+} mote_placement;
+
+/* What a retarget put in the timeline's place. */
+typedef struct mote_interruption {
+    mote_options options;
+    mote_pose *from, *to; /* NULL until then */
+    mote_pose *home;      /* the last shape it was sent to */
+    double start;
+} mote_interruption;
+
+struct mote_target {
+    mote_host host;
+    mote_pose *pose;
+};
+
+/* A square picture and its halvings, premultiplied and linear, largest first. */
+enum { MOTE_SPRITE_SIDE = 128, MOTE_SPRITE_LEVELS = 8, MOTE_SPRITE_TEXELS = (4 * 128 * 128 - 1) / 3 };
+typedef struct mote_sprite {
+    uint64_t content;
+    vec4 texels[MOTE_SPRITE_TEXELS];
+} mote_sprite;
+
+typedef struct mote_body {
+    const mote_node *node;
+    mote_options options;
+    mote_recipe *recipes; /* shapes, and each derived pose after its source */
+    mote_step *steps;
+    double length; /* of the steps together */
+    double cycle;  /* divides the period; what the steps leave of it is a hold */
+    bool grounded; /* its particles stay above its floor */
+    bool banded;
+    mote_placement *placements;
+    uint32_t placement_count;
+    mote_sprite *sprite;
+    mote_interruption interruption;
+} mote_body;
+
+struct mote_scene {
+    mote_host host;
+    mote_arena arena; /* holds the plan */
+    mote_script *script;
+    mote_node preset, effect_defaults[MOTE_EFFECT_COUNT];
+    mote_options defaults, options;
+    double period;
+    mote_body *bodies;
+    uint32_t body_count;
+    mote_options *keys;
+    uint32_t key_count;
+    mote_body floor; /* has no placement if there is none */
+    float floor_level;
+    mote_framing framing, old_framing;
+    mote_span reframing; /* when the camera moves from the old one */
+};
+
+/* plan.c: everything but the poses. */
+mote_scene *mote_scene_plan(const mote_script *script, mote_error *error);
+
+static inline const mote_pose *mote_first_pose(const mote_body *body)
+{
+    return body->recipes->pose;
+}
+
+static inline bool mote_is_lit(const mote_options *options)
+{
+    return options->lighting > 0 || options->sparkle > 0;
+}
+
+/* 0 for black, 1 for white. A transparent frame may end up on either. */
+static inline float mote_background_lightness(const mote_options *options)
+{
+    return options->background.count ? dot(mote_rgb(options->background.rgb[0]), vec3(0.25f, 0.65f, 0.1f))
+                                     : 0.4f;
+}
+
+#endif

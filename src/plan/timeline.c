@@ -1,0 +1,248 @@
+#include "plan/timeline.h"
+
+#include "base/error.h"
+#include <string.h>
+
+typedef struct builder {
+    mote_scene *scene;
+    mote_body *body;
+    uint32_t index;
+    mote_step **end, *last;
+    const mote_recipe *current;        /* NULL at the start of a timeline that begins loose */
+    const mote_recipe *shape;          /* the latest */
+    const mote_node *shapes, *visited; /* the body's list, and the latest of it */
+    mote_error *error;
+} builder;
+
+static uint64_t sign_bytes(uint64_t signature, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        signature = (signature ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3ULL;
+    return signature + size;
+}
+
+#define SIGN(field) signature = sign_bytes(signature, &options->field, sizeof options->field)
+#define SIGN_TEXT(field) signature = sign_bytes(signature, options->field, strlen(options->field))
+
+static uint64_t sign_shape(const mote_options *options)
+{
+    uint64_t signature = 0xcbf29ce484222325ULL;
+    SIGN_TEXT(shape), SIGN_TEXT(part), SIGN_TEXT(animation), SIGN_TEXT(font);
+    SIGN(sampling), SIGN(fit), SIGN(up), SIGN(pose_time), SIGN(depth), SIGN(color), SIGN(gradient);
+    return signature;
+}
+
+static uint64_t sign_derived(uint64_t signature, const mote_options *options)
+{
+    SIGN(effect), SIGN(reach), SIGN(origin), SIGN(wind), SIGN(stagger);
+    return signature;
+}
+
+/* Each shape is paired with the others, so each depends on them all. */
+void mote_sign_recipes(mote_body *body, uint32_t index)
+{
+    const mote_options *options = &body->options;
+    uint64_t signature = 2 * index + mote_is_lit(options);
+    SIGN(count), SIGN(seed);
+    for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+        if (!recipe->source) {
+            options = &recipe->options;
+            signature = sign_bytes(signature, &recipe->signature, sizeof signature);
+            SIGN(pairing), SIGN(pair_color);
+        }
+    for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+        recipe->signature =
+            sign_bytes(signature + (recipe->source && body->grounded), &recipe->signature, sizeof signature);
+}
+
+static const mote_recipe *recipe_for(builder *b, const mote_recipe *source, const mote_options *options)
+{
+    const uint64_t signature = source ? sign_derived(source->signature, options) : sign_shape(options);
+    mote_recipe **slot = &b->body->recipes;
+    while (*slot && (*slot)->signature != signature)
+        slot = &(*slot)->next;
+    if (!*slot && (*slot = mote_arena_alloc(&b->scene->arena, 1, sizeof **slot, b->error)))
+        **slot = (mote_recipe){.source = source, .options = *options, .signature = signature};
+    return *slot;
+}
+
+static mote_step *append(builder *b, const mote_options *options, const mote_recipe *to, double duration)
+{
+    mote_step *step = to ? mote_arena_alloc(&b->scene->arena, 1, sizeof *step, b->error) : NULL;
+    if (!step)
+        return NULL;
+    *step = (mote_step){NULL, *options, b->current, to, b->body->length, duration};
+    b->body->length += duration;
+    b->current = to;
+    b->shape = to->source ? b->shape : to;
+    b->last = *b->end = step;
+    b->end = &step->next;
+    return step;
+}
+
+/* A hold is only a gap between steps. */
+static bool add_hold(builder *b, const double range[2], uint32_t which)
+{
+    b->body->length += mote_spread_over(b->scene, range, b->index, which);
+    return true;
+}
+
+static bool sets(const mote_node *node, mote_option_id id)
+{
+    return node && mote_node_text(node, id);
+}
+
+/* `shape`, if given, is where the step goes whatever the node says. */
+static bool add_move(builder *b, const mote_node *node, int effect, bool reverse, const mote_recipe *shape)
+{
+    mote_options options;
+    mote_step_options(b->scene, b->body, node, effect, &options);
+    options.reverse |= reverse;
+    const mote_effect *played = &mote_effects[options.effect];
+    b->body->grounded |=
+        mote_ends_on_floor(played->ending) || mote_ends_on_floor(mote_effects[played->partner].ending);
+    b->body->banded |= options.duration[1] > 1.3 * options.duration[0] ||
+                       (options.stagger == MOTE_STAGGER_RANDOM && options.spread > 0.2);
+    const mote_recipe *to = shape ? shape : b->shape;
+    if (played->ending != MOTE_ENDS_SHAPED && !options.reverse) {
+        to = recipe_for(b, b->current, &options);
+    } else if (!shape && (sets(node, MOTE_OPTION_shape) || sets(node, MOTE_OPTION_color))) {
+        options.shape = sets(node, MOTE_OPTION_shape) ? options.shape : b->shape->options.shape;
+        to = recipe_for(b, NULL, &options);
+    }
+    return append(b, &options, to, options.duration[1]);
+}
+
+static bool leaves(int effect)
+{
+    return mote_effects[effect].ending != MOTE_ENDS_SHAPED;
+}
+
+static bool starts_loose(int effect, bool reverse)
+{
+    return leaves(effect) ? reverse : (int)mote_effects[effect].partner != effect;
+}
+
+static bool add_return(builder *b, const mote_node *node, int left_by, const mote_recipe *shape)
+{
+    const int partner = (int)mote_effects[left_by].partner;
+    return add_move(b, node, partner, partner == left_by, shape);
+}
+
+static bool add_written_step(builder *b, const mote_node *node)
+{
+    mote_options options;
+    mote_step_options(b->scene, b->body, node, MOTE_EFFECT_hold, &options);
+    options.effect = b->body->options.effect;
+    if (sets(node, MOTE_OPTION_effect))
+        mote_option_parse(MOTE_OPTION_effect, mote_node_text(node, MOTE_OPTION_effect), &options, NULL);
+    if (options.effect == MOTE_EFFECT_hold)
+        return add_hold(b, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
+                        b->last != NULL);
+    const int effect = options.effect;
+    if (!b->last && starts_loose(effect, options.reverse))
+        b->current = NULL;
+    const bool arrives = !leaves(effect) || options.reverse;
+    if (!arrives || !b->current || !b->shapes || sets(node, MOTE_OPTION_shape) ||
+        sets(node, MOTE_OPTION_color))
+        return add_move(b, node, effect, false, NULL);
+    /* A step that names no shape takes the next from the body's list. */
+    b->visited = b->visited->next ? b->visited->next : b->shapes;
+    mote_step_options(b->scene, b->body, b->visited, MOTE_EFFECT_hold, &options);
+    const mote_recipe *shape = recipe_for(b, NULL, &options);
+    return shape && add_move(b, node, effect, false, shape);
+}
+
+/* Adds whatever a written timeline lacks to end as it began. */
+static bool close_loop(builder *b)
+{
+    mote_step *first = b->body->steps;
+    if (!first || !b->last || b->current == first->from || (!first->from && b->current->source))
+        return true;
+    const mote_recipe *reached = b->current;
+    if (b->last->start + b->last->duration == b->body->length)
+        add_hold(b, reached->source ? b->body->options.rest : b->body->options.hold, 1);
+    if (!first->from) {
+        const int effect = first->options.effect;
+        return add_move(b, NULL, leaves(effect) ? effect : (int)mote_effects[effect].partner, false, NULL);
+    }
+    return reached->source ? add_return(b, NULL, reached->options.effect, first->from)
+                           : add_move(b, NULL, MOTE_EFFECT_morph, false, first->from);
+}
+
+static bool add_rest_on(builder *b, const mote_node *node)
+{
+    mote_options options;
+    mote_step_options(b->scene, b->body, node, MOTE_EFFECT_hold, &options);
+    return add_hold(b, options.hold, 2);
+}
+
+/* With no timeline written, the body goes through its shapes by its one effect. */
+static bool add_tour(builder *b, const mote_node *shapes)
+{
+    const mote_options *options = &b->body->options;
+    int effect = options->effect;
+    if (effect == MOTE_EFFECT_morph && !(shapes && shapes->next))
+        effect = MOTE_EFFECT_gather;
+    const int partner = (int)mote_effects[effect].partner;
+    const mote_node *node = shapes;
+    if (starts_loose(effect, false)) {
+        b->current = NULL;
+        do {
+            if (!add_move(b, node, effect, false, NULL) || !add_rest_on(b, node) ||
+                !add_move(b, NULL, partner, false, NULL))
+                return false;
+            add_hold(b, options->rest, 1);
+        } while (node && (node = node->next));
+        return true;
+    }
+    add_hold(b, options->lead, 0);
+    do {
+        node = node && node->next ? node->next : shapes;
+        const mote_recipe *home = node == shapes ? b->body->recipes : NULL;
+        const bool moved = leaves(effect)
+                               ? add_move(b, NULL, effect, false, NULL) && add_hold(b, options->rest, 1) &&
+                                     add_return(b, node, effect, home)
+                               : add_move(b, node, effect, false, home);
+        if (!moved || !add_rest_on(b, node))
+            return false;
+    } while (node != shapes);
+    return true;
+}
+
+static bool add_first_shape(builder *b, const mote_node *shapes, const mote_node *timeline)
+{
+    mote_options options;
+    for (const mote_node *node = shapes; node; node = node->next)
+        if (!sets(node, MOTE_OPTION_shape))
+            return mote_fail(b->error, MOTE_ERROR_ARGUMENT, "an item of \"shapes\" has no \"shape\"");
+    mote_step_options(b->scene, b->body, shapes, MOTE_EFFECT_hold, &options);
+    for (; !*options.shape && timeline; timeline = timeline->next)
+        mote_step_options(b->scene, b->body, timeline, MOTE_EFFECT_hold, &options);
+    if (!*options.shape)
+        return mote_fail(b->error, MOTE_ERROR_ARGUMENT,
+                         "there is nothing to draw: set \"shape\" or \"shapes\"");
+    b->current = b->shape = recipe_for(b, NULL, &options);
+    return b->shape;
+}
+
+bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error)
+{
+    builder b = {.scene = scene, .body = body, .index = index, .end = &body->steps, .error = error};
+    const bool own_shape = sets(body->node, MOTE_OPTION_shape) && !body->node->lists[MOTE_LIST_SHAPES];
+    const mote_node *shapes = own_shape ? NULL : mote_body_list(scene, body, MOTE_LIST_SHAPES);
+    const mote_node *timeline = mote_body_list(scene, body, MOTE_LIST_TIMELINE);
+    b.shapes = b.visited = shapes;
+    if (!add_first_shape(&b, shapes, timeline))
+        return false;
+    if (body->options.is_static || (!timeline && body->options.effect == MOTE_EFFECT_hold))
+        return true;
+    for (const mote_node *node = timeline; node; node = node->next)
+        if (!add_written_step(&b, node))
+            return false;
+    if (!(timeline ? close_loop(&b) : add_tour(&b, shapes)))
+        return false;
+    if (body->steps && !body->steps->from)
+        body->steps->from = b.current;
+    return true;
+}

@@ -1,0 +1,206 @@
+#include "pose/pose.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "motion/prelude.h"
+#include "motion/shared/words.h"
+
+enum { GRAIN = 32 * MOTE_BATCH, SURVEYED = 6000 };
+
+mote_pose *mote_pose_create(const mote_host *host, const mote_pose_stats *stats, size_t count,
+                            mote_error *error)
+{
+    const size_t padded = mote_padded(count);
+    const bool has_details = stats->flags & MOTE_HAS_DETAILS, moving = stats->flags & MOTE_HAS_VELOCITIES;
+    mote_pose *pose = mote_alloc_zero(host, 1, sizeof *pose, error);
+    uint32_t *words =
+        pose ? mote_alloc(host, padded, sizeof *words * (2 + has_details + moving), error) : NULL;
+    if (!words) {
+        mote_free(host, pose);
+        return NULL;
+    }
+    pose->stats = *stats;
+    pose->count = count;
+    pose->users = 1;
+    pose->places = words;
+    pose->details = has_details ? words + 2 * padded : NULL;
+    pose->velocities = moving ? words + (2 + has_details) * padded : NULL;
+    return pose;
+}
+
+mote_pose *mote_pose_share(mote_pose *pose)
+{
+    if (pose)
+        pose->users++;
+    return pose;
+}
+
+void mote_pose_release(const mote_host *host, mote_pose *pose)
+{
+    if (pose && !--pose->users) {
+        mote_free(host, pose->places);
+        mote_free(host, pose);
+    }
+}
+
+End mote_pose_end(const mote_pose *pose)
+{
+    const mote_pose_stats *stats = &pose->stats;
+    End end = {.origin = mote_vec3(stats->min), .weight = stats->presence, .gain = 1};
+    end.step = scale(sub(mote_vec3(stats->max), end.origin), 1.0f / 65535);
+    if (stats->flags & MOTE_ONE_COLOR)
+        end.color_offset = mote_rgb(stats->color);
+    else
+        end.color_scale = vec3(1.0f / 31, 1.0f / 63, 1.0f / 31);
+    return end;
+}
+
+vec3 mote_pose_position(const mote_pose *pose, const End *end, size_t index)
+{
+    return stored_position(pose->places[2 * index], pose->places[2 * index + 1], *end);
+}
+
+vec3 mote_pose_color(const mote_pose *pose, const End *end, size_t index)
+{
+    return stored_color(pose->places[2 * index + 1], *end);
+}
+
+/* Finds the outermost of a few thousand particles in evenly spread directions. */
+static void survey(mote_pose *pose)
+{
+    vec3 directions[MOTE_OUTLINE_POINTS];
+    float furthest[MOTE_OUTLINE_POINTS], light = 0;
+    for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
+        const float y = 1 - 2.0f * k / (MOTE_OUTLINE_POINTS - 1), ring = sqrt(max(1 - y * y, 0));
+        directions[k] = vec3(ring * sine(0.381966f * k), y, ring * sine(0.381966f * k + 0.25f));
+        furthest[k] = -INFINITY;
+    }
+    const End end = mote_pose_end(pose);
+    const size_t surveyed = MOTE_MIN(pose->count, (size_t)SURVEYED);
+    for (size_t i = 0; i < surveyed; i++) {
+        const size_t index = (size_t)((uint64_t)i * pose->count / surveyed);
+        const vec3 position = mote_pose_position(pose, &end, index),
+                   color = mote_pose_color(pose, &end, index);
+        pose->has_unseen |= pose->details && stored_unseen(pose->details[index]);
+        /* Between true luminance and the mean, so that a pure blue does not count as black. */
+        light += dot(mul(color, color), vec3(0.3f, 0.5f, 0.2f));
+        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
+            if (dot(position, directions[k]) > furthest[k]) {
+                furthest[k] = dot(position, directions[k]);
+                pose->outline[k] = position;
+            }
+    }
+    pose->stats.luminance = light / (float)surveyed;
+}
+
+typedef struct digest {
+    const uint32_t *words;
+    _Atomic uint64_t sum;
+} digest;
+
+static void digest_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    digest *job = context;
+    uint64_t sum = 0;
+    for (size_t i = begin; i < end; i++)
+        sum += (uint64_t)job->words[i] * ((uint32_t)i * 0x9e3779b2U + 0x7feb352dU);
+    job->sum += sum;
+}
+
+void mote_pose_finish(const mote_host *host, mote_pose *pose)
+{
+    const size_t padded = mote_padded(pose->count), spare = padded - pose->count;
+    const size_t words_each = 2 + !!pose->details + !!pose->velocities;
+    memset(pose->places + 2 * pose->count, 0, 2 * spare * sizeof(uint32_t));
+    for (size_t array = 2; array < words_each; array++)
+        memset(pose->places + array * padded + pose->count, 0, spare * sizeof(uint32_t));
+    digest job = {pose->places, (uint64_t)pose->count << 8 | words_each};
+    mote_parallel_for(host, words_each * padded, 1 << 18, digest_range, &job);
+    pose->stats.content = job.sum;
+    survey(pose);
+}
+
+typedef struct extent {
+    float low[3], high[3], fastest;
+} extent;
+
+typedef struct building {
+    mote_pose *pose;
+    mote_pose_source *source;
+    const void *context;
+    mote_pose_packer *pack;
+    extent *extents; /* one a worker */
+} building;
+
+static void measure_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    const building *job = context;
+    extent found = job->extents[worker];
+    mote_batch batch = {0};
+    for (batch.first = begin; batch.first < end; batch.first += MOTE_BATCH) {
+        job->source(job->context, &batch);
+        for (size_t i = 0; i < MOTE_MIN(end - batch.first, (size_t)MOTE_BATCH); i++)
+            for (int k = 0; k < 3; k++) {
+                found.low[k] = min(found.low[k], batch.position[k][i]);
+                found.high[k] = max(found.high[k], batch.position[k][i]);
+                found.fastest = job->pose->velocities ? max(found.fastest, abs(batch.to[k][i])) : 0;
+            }
+    }
+    job->extents[worker] = found;
+}
+
+static bool measure_pose(const mote_host *host, building *job, mote_error *error)
+{
+    const uint32_t workers = MOTE_MAX(host->jobs.workers, 1);
+    job->extents = mote_alloc(host, workers, sizeof *job->extents, error);
+    if (!job->extents)
+        return false;
+    extent all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0};
+    for (uint32_t w = 0; w < workers; w++)
+        job->extents[w] = all;
+    mote_parallel_for(host, job->pose->count, GRAIN, measure_range, job);
+    for (uint32_t w = 0; w < workers; w++)
+        for (int k = 0; k < 3; k++) {
+            all.low[k] = min(all.low[k], job->extents[w].low[k]);
+            all.high[k] = max(all.high[k], job->extents[w].high[k]);
+            all.fastest = max(all.fastest, job->extents[w].fastest);
+        }
+    mote_free(host, job->extents);
+    /* Adding zero turns -0 into 0, whichever thread met which. */
+    for (int k = 0; k < 3; k++) {
+        job->pose->stats.min[k] = all.low[k] + 0.0f;
+        job->pose->stats.max[k] = all.high[k] + 0.0f;
+    }
+    job->pose->stats.velocity_scale = all.fastest / 255;
+    return true;
+}
+
+static void pack_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const building *job = context;
+    mote_batch batch = {0};
+    for (batch.first = begin; batch.first < end; batch.first += MOTE_BATCH) {
+        job->source(job->context, &batch);
+        job->pack(&batch, job->pose);
+    }
+}
+
+mote_pose *mote_pose_build(const mote_host *host, const mote_pose_stats *stats, bool measure, size_t count,
+                           mote_pose_source *source, const void *context, mote_error *error)
+{
+    building job = {mote_pose_create(host, stats, count, error), source, context,
+                    MOTE_PICK_KERNEL(host, mote_pack_batch), NULL};
+    if (!job.pose || (measure && !measure_pose(host, &job, error))) {
+        mote_pose_release(host, job.pose);
+        return NULL;
+    }
+    mote_parallel_for(host, count, GRAIN, pack_range, &job);
+    mote_pose_finish(host, job.pose);
+    return job.pose;
+}

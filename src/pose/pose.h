@@ -1,0 +1,113 @@
+/* A pose is all of a body's particles at rest: one end of a step. Every pose of a body keeps its
+ * particles in the same order, so steps share poses and an index is a particle's identity.
+ *
+ * places   x:16 y:16 | z:16 red:5 green:6 blue:5         on a lattice over the pose's own bounds
+ * details  normal:14 openness:4 loose:3 colour error:11  only where the body is lit or coloured
+ * velocities  x:9 y:9 z:9 flight:5                             only in a pose caught in flight */
+#ifndef MOTE_POSE_POSE_H
+#define MOTE_POSE_POSE_H
+
+#include "base/maths.h"
+#include "motion/stages.h"
+
+enum { MOTE_OUTLINE_POINTS = 64 };
+
+/* Plain data, the same on every platform. */
+typedef struct mote_pose_stats {
+    uint64_t content; /* a hash of the words: equal poses can share a GPU buffer */
+    float min[3], max[3];
+    float spacing;        /* between neighbours in the shape that this pose came from */
+    float presence;       /* 0 once it has faded away */
+    float luminance;      /* mean, in linear light */
+    float velocity_scale; /* units a second for one stored step */
+    uint32_t color;       /* with MOTE_ONE_COLOR: every particle's */
+    uint32_t flags;
+} mote_pose_stats;
+
+enum {
+    MOTE_ONE_COLOR = 1,
+    MOTE_MODEL_COLOR = 2,
+    MOTE_HAS_DETAILS = 4,
+    MOTE_HAS_VELOCITIES = 8,
+    MOTE_BANDED = 16,
+    MOTE_SCATTERED = 32 /* neighbours in memory have parted */
+};
+
+typedef struct mote_pose {
+    mote_pose_stats stats;
+    vec3 outline[MOTE_OUTLINE_POINTS]; /* its outermost particles, for the camera to frame */
+    bool has_unseen;                   /* enough to have turned up in a sample */
+    size_t count;
+    uint32_t *places, *details, *velocities;
+    uint32_t users;
+} mote_pose;
+
+/* With room for the arrays that stats->flags asks for, and one user. */
+mote_pose *mote_pose_create(const mote_host *host, const mote_pose_stats *stats, size_t count,
+                            mote_error *error);
+mote_pose *mote_pose_share(mote_pose *pose);
+void mote_pose_release(const mote_host *host, mote_pose *pose);
+
+/* Once the words are written: pads them, and works out the content, luminance and outline. */
+void mote_pose_finish(const mote_host *host, mote_pose *pose);
+
+/* Sets position and color, and for details normal, openness and loose, of the batch at batch->first.
+ * Called from many threads, and perhaps twice for a batch. A velocity goes in `to`, beside `flight`. */
+typedef void mote_pose_source(const void *context, mote_batch *batch);
+
+/* With `measure`, the bounds and the velocity scale are found instead of taken from `stats`. */
+mote_pose *mote_pose_build(const mote_host *host, const mote_pose_stats *stats, bool measure, size_t count,
+                           mote_pose_source *source, const void *context, mote_error *error);
+
+static inline size_t mote_padded(size_t count)
+{
+    return (count + MOTE_BATCH - 1) / MOTE_BATCH * MOTE_BATCH;
+}
+
+static inline mote_words mote_pose_words(const mote_pose *pose)
+{
+    return (mote_words){pose->places, pose->details, pose->velocities};
+}
+
+static inline vec3 mote_vec3(const float v[3])
+{
+    return vec3(v[0], v[1], v[2]);
+}
+
+static inline vec3 mote_rgb(uint32_t color)
+{
+    return scale(vec3((float)(color & 255), (float)(color >> 8 & 255), (float)(color >> 16 & 255)),
+                 1.0f / 255);
+}
+
+static inline uint32_t mote_pack_level(float value)
+{
+    return (uint32_t)(int32_t)(MOTE_CLAMP(value, 0.0f, 1.0f) * 255 + 0.5f);
+}
+
+static inline uint32_t mote_pack_rgb(vec3 color)
+{
+    return mote_pack_level(color.x) | mote_pack_level(color.y) << 8 | mote_pack_level(color.z) << 16;
+}
+
+static inline void mote_set_lane(float lanes[3][MOTE_BATCH], size_t i, vec3 value)
+{
+    lanes[0][i] = value.x;
+    lanes[1][i] = value.y;
+    lanes[2][i] = value.z;
+}
+
+static inline vec3 mote_lane(const float lanes[3][MOTE_BATCH], size_t i)
+{
+    return vec3(lanes[0][i], lanes[1][i], lanes[2][i]);
+}
+
+/* How to read the pose's positions and colours. Size and weight are left for the look to fill in. */
+End mote_pose_end(const mote_pose *pose);
+vec3 mote_pose_position(const mote_pose *pose, const End *end, size_t index);
+vec3 mote_pose_color(const mote_pose *pose, const End *end, size_t index);
+
+typedef void mote_pose_packer(const mote_batch *batch, const mote_pose *pose);
+MOTE_DECLARE_KERNEL(mote_pose_packer, mote_pack_batch);
+
+#endif

@@ -1,0 +1,31 @@
+#include "prepare/paint.h"
+
+#include "motion/prelude.h"
+
+static const mote_colors house_gradients[] = {
+    {4, {0xff5a6a, 0xf5a030, 0xd8e840, 0xd0ffb8}},
+    {4, {0x9a30d8, 0x5a50ff, 0x40a0ff, 0x90e8ff}},
+    {4, {0xe8a018, 0xb8e028, 0x70f090, 0x90ffe8}},
+    {4, {0xf04070, 0xf058d8, 0xb080ff, 0xc0d0ff}},
+};
+
+mote_painter mote_painter_for(const mote_options *options, const mote_cloud *cloud, uint32_t ordinal)
+{
+    const vec3 extent = add(sub(mote_vec3(cloud->max), mote_vec3(cloud->min)), vec3(1e-9f, 1e-9f, 1e-9f));
+    const int along = options->gradient;
+    mote_painter painter = {mix3(mote_vec3(cloud->min), mote_vec3(cloud->max), 0.5f),
+                            vec3((along == MOTE_GRADIENT_X) / extent.x, (along == MOTE_GRADIENT_Y) / extent.y,
+                                 (along == MOTE_GRADIENT_Z) / extent.z),
+                            along == MOTE_GRADIENT_RADIAL ? 2 / max(max(extent.x, extent.y), extent.z) : 0,
+                            {0}};
+    const mote_colors *gradient =
+        options->color.count ? &options->color : &house_gradients[ordinal % MOTE_COUNT_OF(house_gradients)];
+    const uint32_t *stops = gradient->rgb, last = gradient->count - 1;
+    for (uint32_t step = 0; step < MOTE_PAINT_STEPS; step++) {
+        const float at = (float)(last * step) / (MOTE_PAINT_STEPS - 1);
+        const uint32_t stop = (uint32_t)at;
+        painter.colors[step] = mote_pack_rgb(
+            mix3(mote_rgb(stops[stop]), mote_rgb(stops[stop + (stop < last)]), at - (float)stop));
+    }
+    return painter;
+}

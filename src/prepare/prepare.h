@@ -1,0 +1,48 @@
+/* From a plan to a scene that can be drawn: the poses, the stage and the floor. */
+#ifndef MOTE_PREPARE_PREPARE_H
+#define MOTE_PREPARE_PREPARE_H
+
+#include "plan/resolve.h"
+
+/* shapes.c */
+typedef struct mote_shape_source {
+    const mote_script *script; /* for its assets */
+    const mote_loader *loader;
+} mote_shape_source;
+
+/* The error gives the count that would fit. A limit of 0 is none. */
+bool mote_memory_fits(uint64_t particles, uint64_t bytes, uint64_t limit, const char *memory,
+                      mote_error *error);
+bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *desc, mote_error *error);
+bool mote_open_shape(const mote_options *options, mote_shape_source source, size_t count, mote_shape *shape,
+                     mote_error *error);
+/* Opens and samples options->shape. A count of 0 is automatic. */
+bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_shape_source source,
+                       size_t count, uint32_t seed, mote_cloud *out, mote_error *error);
+bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
+/* One shape, paired with `positions`, which are in stored order. */
+mote_pose *mote_shape_pose(const mote_host *host, const mote_options *options, mote_shape_source source,
+                           const float *positions, size_t count, mote_error *error);
+
+/* sprite.c */
+/* Once the largest level is written, makes the others. */
+void mote_sprite_finish(mote_sprite *sprite);
+bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
+
+/* derive.c: where the effect in `options` leaves the particles of `from`. */
+mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
+                            const mote_pose *from, mote_error *error);
+
+/* staging.c: sets side by side the bodies and clones that have no position. */
+void mote_scene_arrange(mote_scene *scene);
+void mote_scene_frame(mote_scene *scene);
+
+/* floor.c */
+bool mote_scene_lay_floor(mote_scene *scene, mote_error *error);
+
+/* scene.c: once the shapes have their poses, derives the other poses and sets the stage. */
+bool mote_scene_complete(mote_scene *scene, mote_error *error);
+/* As mote_scene_set, for a whole script. */
+bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_error *error);
+
+#endif

@@ -1,0 +1,172 @@
+/* Sending a running body somewhere new: its particles are caught as they are, and start a new step. */
+#include "base/error.h"
+#include "moment/camera.h"
+#include "moment/moment.h"
+#include "prepare/prepare.h"
+#include <math.h>
+#include <string.h>
+
+#define VELOCITY_INTERVAL (1.0 / 256)
+
+mote_target *mote_target_create(const mote_script *script, const mote_target_desc *desc, mote_error *error)
+{
+    mote_scene *plan = mote_scene_plan(script, error);
+    mote_target *target = NULL;
+    mote_node node = {.place = MOTE_IN_STEP};
+    if (plan && (!desc->shape || !desc->positions || !desc->count || desc->body >= plan->body_count))
+        mote_error_set(error, MOTE_ERROR_ARGUMENT,
+                       "a target needs a shape, a body and that body's positions");
+    else if (plan && mote_node_parse(&plan->arena, &node, desc->options, error))
+        target = mote_alloc_zero(&plan->host, 1, sizeof *target, error);
+    if (target) {
+        mote_options options;
+        mote_step_options(plan, &plan->bodies[desc->body], &node, MOTE_EFFECT_morph, &options);
+        options.shape = desc->shape;
+        target->host = plan->host;
+        target->host.jobs = desc->jobs ? *desc->jobs : plan->host.jobs;
+        target->pose = mote_shape_pose(&target->host, &options, (mote_shape_source){script, desc->loader},
+                                       desc->positions, desc->count, error);
+    }
+    mote_scene_destroy(plan);
+    if (target && target->pose)
+        return target;
+    mote_target_destroy(target);
+    return NULL;
+}
+
+void mote_target_destroy(mote_target *target)
+{
+    if (target) {
+        mote_pose_release(&target->host, target->pose);
+        mote_free(&target->host, target);
+    }
+}
+
+typedef struct catching {
+    const mote_host *host;
+    mote_moment now, soon;
+    float presence;
+} catching;
+
+static void fill_caught(const void *context, mote_batch *batch)
+{
+    const catching *job = context;
+    vec3 later[MOTE_BATCH];
+    mote_moment_move(job->host, &job->soon, 0, batch);
+    for (size_t i = 0; i < MOTE_BATCH; i++)
+        later[i] = mote_lane(batch->position, i);
+    mote_moment_move(job->host, &job->now, 0, batch);
+    /* The surface is kept as it would be at rest, since the new step adds the flight again. */
+    float flight[MOTE_BATCH];
+    memcpy(flight, batch->flight, sizeof flight);
+    memset(batch->flight, 0, sizeof flight);
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)
+    (batch, &job->now.uniforms, mote_keeping_stages(&job->now) | (job->now.stages & MOTE_STAGE(veil)));
+    memcpy(batch->flight, flight, sizeof flight);
+    for (size_t i = 0; i < MOTE_BATCH; i++) {
+        mote_set_lane(batch->to, i,
+                      scale(sub(later[i], mote_lane(batch->position, i)), 1 / (float)VELOCITY_INTERVAL));
+        /* A pose has no weight for each particle, but the light hides one with no openness. */
+        if (batch->weight[i] < 0.99f * job->presence) {
+            batch->openness[i] = MOTE_MIN(batch->openness[i], 0.25f * batch->weight[i] / job->presence);
+            batch->loose[i] = 1;
+        }
+    }
+}
+
+static mote_pose *catch_pose(const mote_scene *scene, const mote_body *body, double time, mote_error *error)
+{
+    catching job = {.host = &scene->host};
+    mote_moment_at(scene, body, time, &job.now);
+    mote_moment_at(scene, body, time + VELOCITY_INTERVAL, &job.soon);
+    /* Drift goes on over the new step, so it must not be caught as well. */
+    job.now.stages &= ~MOTE_STAGE(drift);
+    job.soon.stages &= ~MOTE_STAGE(drift);
+    if (job.now.from == job.now.to && (job.now.stages & MOTE_STAGE(hold)))
+        return mote_pose_share((mote_pose *)job.now.from);
+
+    const mote_pose_stats *from = &job.now.from->stats, *to = &job.now.to->stats;
+    const float s = job.now.fraction;
+    mote_pose_stats stats = *from;
+    stats.spacing = from->spacing * (1 - s) + to->spacing * s;
+    stats.presence = job.presence = MOTE_MAX(MOTE_MAX(from->presence, to->presence), 1e-6f);
+    stats.flags = (from->flags & to->flags) | MOTE_HAS_VELOCITIES;
+    if (from->color != to->color)
+        stats.flags &= ~(uint32_t)MOTE_ONE_COLOR;
+    return mote_pose_build(job.host, &stats, true, job.now.from->count, fill_caught, &job, error);
+}
+
+/* The shape that the body is on, or heading for, or has just left. */
+static mote_pose *home_at(const mote_scene *scene, const mote_body *body, double time)
+{
+    if (body->interruption.home)
+        return body->interruption.home;
+    mote_moment moment;
+    mote_moment_at(scene, body, time, &moment);
+    const mote_pose *heading_for = moment.pace < 0 ? moment.from : moment.to;
+    const mote_recipe *recipe = body->recipes;
+    while (recipe->next && recipe->pose != heading_for)
+        recipe = recipe->next;
+    while (recipe->source)
+        recipe = recipe->source;
+    return recipe->pose;
+}
+
+static bool read_step(mote_scene *scene, const mote_retarget_desc *desc, mote_options *options,
+                      mote_error *error)
+{
+    if (desc->body >= scene->body_count || !isfinite(desc->time))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "there is no body %u at time %g", desc->body,
+                         desc->time);
+    const mote_body *body = &scene->bodies[desc->body];
+    const mote_pose *pose = desc->target ? desc->target->pose : mote_first_pose(body);
+    if (pose->count != mote_first_pose(body)->count || (mote_is_lit(&body->options) && !pose->details))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "the target was made for another body");
+    mote_arena arena = {.host = &scene->host};
+    mote_node node = {.place = MOTE_IN_STEP};
+    const bool done =
+        mote_option_parse(MOTE_OPTION_effect, desc->effect ? desc->effect : "morph", options, error) &&
+        mote_node_parse(&arena, &node, desc->options, error);
+    if (done)
+        mote_step_options(scene, body, &node, options->effect, options);
+    mote_arena_free(&arena);
+    return done;
+}
+
+static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc, mote_interruption *next,
+                               mote_error *error)
+{
+    mote_body *body = &scene->bodies[desc->body];
+    const mote_options *options = &next->options;
+    next->start = desc->time - body->options.delay;
+    next->home = mote_pose_share(desc->target ? desc->target->pose : home_at(scene, body, next->start));
+    next->from = catch_pose(scene, body, next->start, error);
+    if (!next->from)
+        return false;
+    if (options->effect == MOTE_EFFECT_hold)
+        next->to = mote_pose_share(next->from);
+    else if (mote_effects[options->effect].ending == MOTE_ENDS_SHAPED || options->reverse)
+        next->to = mote_pose_share(next->home);
+    else if (!(next->to = mote_derive_pose(scene, body, options, next->from, error)))
+        return false;
+
+    scene->old_framing = mote_framing_at(scene, desc->time);
+    const mote_interruption old = body->interruption;
+    body->interruption = *next;
+    *next = old;
+    scene->reframing = (mote_span){desc->time, MOTE_MAX(body->interruption.options.duration[1], 0.5)};
+    mote_scene_frame(scene);
+    return true;
+}
+
+bool mote_scene_retarget(mote_scene *scene, const mote_retarget_desc *desc, mote_error *error)
+{
+    mote_interruption interruption = {0};
+    const bool done = read_step(scene, desc, &interruption.options, error) &&
+                      start_interruption(scene, desc, &interruption, error);
+    mote_pose_release(&scene->host, interruption.from);
+    mote_pose_release(&scene->host, interruption.to);
+    mote_pose_release(&scene->host, interruption.home);
+    mote_target_destroy(desc->target);
+    return done;
+}

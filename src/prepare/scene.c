@@ -1,0 +1,162 @@
+/* A scene's life: made, changed, read and destroyed. */
+#include "base/error.h"
+#include "base/parallel.h"
+#include "moment/camera.h"
+#include "moment/moment.h"
+#include "prepare/prepare.h"
+#include <math.h>
+#include <string.h>
+
+bool mote_scene_complete(mote_scene *scene, mote_error *error)
+{
+    for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+            if (!recipe->pose && !(recipe->pose = mote_derive_pose(scene, body, &recipe->options,
+                                                                   recipe->source->pose, error)))
+                return false;
+    mote_scene_arrange(scene);
+    mote_scene_frame(scene);
+    return mote_scene_lay_floor(scene, error);
+}
+
+mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *desc, mote_error *error)
+{
+    const mote_scene_desc chosen = desc ? *desc : (mote_scene_desc){0};
+    const mote_shape_source source = {script, chosen.loader};
+    mote_scene *scene = mote_scene_plan(script, error);
+    bool done = scene && mote_scene_check_memory(scene, &chosen, error);
+    for (uint32_t i = 0; done && i < scene->body_count; i++)
+        done = mote_body_load_sprite(scene, &scene->bodies[i], source, error) &&
+               mote_body_sample(scene, &scene->bodies[i], source, error);
+    if (done && mote_scene_complete(scene, error))
+        return scene;
+    mote_scene_destroy(scene);
+    return NULL;
+}
+
+static bool inherit_poses(mote_body *body, const mote_body *old)
+{
+    for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
+        for (const mote_recipe *known = old->recipes; known && !recipe->pose; known = known->next)
+            if (known->signature == recipe->signature)
+                recipe->pose = mote_pose_share(known->pose);
+        if (!recipe->pose && !recipe->source)
+            return false;
+    }
+    body->interruption = old->interruption;
+    mote_pose_share(body->interruption.from);
+    mote_pose_share(body->interruption.to);
+    mote_pose_share(body->interruption.home);
+    return strcmp(body->options.sprite_image, old->options.sprite_image) == 0;
+}
+
+bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_error *error)
+{
+    mote_scene *next = mote_scene_plan(script, error);
+    if (!next)
+        return false;
+    bool same = next->body_count == scene->body_count;
+    for (uint32_t i = 0; same && i < next->body_count; i++)
+        same = inherit_poses(&next->bodies[i], &scene->bodies[i]);
+    const bool done = same ? mote_scene_complete(next, error)
+                           : mote_fail(error, MOTE_ERROR_UNSUPPORTED,
+                                       "this changes the particles, so it needs a new scene");
+    if (done) {
+        for (uint32_t i = 0; i < next->body_count; i++) {
+            next->bodies[i].sprite = scene->bodies[i].sprite;
+            scene->bodies[i].sprite = NULL;
+        }
+        next->old_framing = scene->old_framing;
+        next->reframing = scene->reframing;
+        const mote_scene old = *scene;
+        *scene = *next;
+        *next = old;
+        scene->arena.host = &scene->host;
+        next->arena.host = &next->host;
+    }
+    mote_scene_destroy(next);
+    return done;
+}
+
+bool mote_scene_set(mote_scene *scene, const char *path, const char *value, mote_error *error)
+{
+    mote_script *script = mote_script_copy(scene->script, error);
+    const bool done = script && mote_script_set(script, path, value, error) &&
+                      (mote_scene_rescript(scene, script, error) || mote_fail_in(error, "%s", path));
+    mote_script_destroy(script);
+    return done;
+}
+
+const mote_script *mote_scene_script(const mote_scene *scene)
+{
+    return scene->script;
+}
+
+double mote_scene_period(const mote_scene *scene)
+{
+    return scene->period;
+}
+
+uint32_t mote_scene_body_count(const mote_scene *scene)
+{
+    return scene->body_count;
+}
+
+size_t mote_scene_particle_count(const mote_scene *scene, uint32_t body)
+{
+    return body < scene->body_count ? mote_first_pose(&scene->bodies[body])->count : 0;
+}
+
+mote_span mote_scene_transition(const mote_scene *scene, uint32_t index)
+{
+    const mote_body *body = index < scene->body_count ? &scene->bodies[index] : NULL;
+    if (body && body->interruption.to)
+        return (mote_span){body->interruption.start + body->options.delay,
+                           body->interruption.options.duration[1]};
+    if (!body || !body->steps)
+        return (mote_span){0, 0};
+    const double pace = mote_body_pace(body);
+    return (mote_span){body->steps->start / pace + body->options.delay, body->steps->duration / pace};
+}
+
+typedef struct evaluating {
+    const mote_host *host;
+    const mote_particles *out;
+    size_t skipped; /* of the first batch */
+    mote_moment moment;
+} evaluating;
+
+static void evaluate_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const evaluating *job = context;
+    const mote_particles *out = job->out;
+    const mote_stage_set coloring =
+        out->colors ? mote_keeping_stages(&job->moment) & ~MOTE_STAGE(surface) : 0;
+    mote_batch batch = {0};
+    for (size_t at = begin; at < end; at += MOTE_BATCH) {
+        batch.first = out->first - job->skipped + at;
+        mote_moment_move(job->host, &job->moment, coloring, &batch);
+        for (size_t i = at ? 0 : job->skipped; i < MOTE_MIN(end - at, (size_t)MOTE_BATCH); i++) {
+            const size_t row = at + i - job->skipped;
+            for (size_t k = 0; k < 3 && out->positions; k++)
+                out->positions[3 * row + k] = batch.position[k][i];
+            for (size_t k = 0; k < 4 && out->colors; k++)
+                out->colors[4 * row + k] =
+                    (uint8_t)mote_pack_level(k < 3 ? batch.color[k][i] : batch.weight[i]);
+        }
+    }
+}
+
+bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time, const mote_particles *out,
+                         mote_error *error)
+{
+    const size_t count = mote_scene_particle_count(scene, body);
+    if (!count || !isfinite(time) || out->first > count || out->count > count - out->first)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "body %u has no %zu particles from %zu at time %g", body,
+                         out->count, out->first, time);
+    evaluating job = {.host = &scene->host, .out = out, .skipped = out->first % MOTE_BATCH};
+    mote_moment_at(scene, &scene->bodies[body], time - scene->bodies[body].options.delay, &job.moment);
+    mote_parallel_for(job.host, job.skipped + out->count, 32 * MOTE_BATCH, evaluate_range, &job);
+    return true;
+}

@@ -1,0 +1,67 @@
+/* A picture to a sprite: fitted in a square, premultiplied, and halved down to one texel. */
+#include "base/error.h"
+#include "prepare/prepare.h"
+
+#include "motion/prelude.h"
+
+enum { SIDE = MOTE_SPRITE_SIDE, TAPS = 4 };
+
+static vec4 pixel_at(const mote_image *image, const float linear[256], float x, float y)
+{
+    if (x < 0 || y < 0 || x >= (float)image->width || y >= (float)image->height)
+        return vec4(0, 0, 0, 0);
+    const uint8_t *pixel = image->pixels + 4 * ((size_t)y * image->width + (size_t)x);
+    return scale4(vec4(linear[pixel[0]], linear[pixel[1]], linear[pixel[2]], 1), (float)pixel[3] / 255);
+}
+
+static void fit_image(const mote_image *image, bool encoded, mote_sprite *sprite)
+{
+    float linear[256];
+    for (int i = 0; i < 256; i++)
+        linear[i] = encoded ? (float)i / 255 : mote_srgb_to_linear((float)i / 255);
+    const float step = (float)MOTE_MAX(image->width, image->height) / (SIDE * TAPS);
+    for (int y = 0; y < SIDE * TAPS; y++)
+        for (int x = 0; x < SIDE * TAPS; x++) {
+            const vec4 pixel = pixel_at(
+                image, linear, 0.5f * (float)image->width + step * ((float)x + 0.5f - 0.5f * SIDE * TAPS),
+                0.5f * (float)image->height + step * ((float)y + 0.5f - 0.5f * SIDE * TAPS));
+            vec4 *texel = &sprite->texels[y / TAPS * SIDE + x / TAPS];
+            *texel = add4(*texel, scale4(pixel, 1.0f / (TAPS * TAPS)));
+        }
+}
+
+void mote_sprite_finish(mote_sprite *sprite)
+{
+    vec4 *level = sprite->texels;
+    sprite->content = 1;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        sprite->content =
+            sprite->content * 31 + mote_pack_rgb(vec3(level[i].x, level[i].y + level[i].w, level[i].z));
+    for (int side = SIDE; side > 1; level += side * side, side /= 2)
+        for (int y = 0; y < side; y += 2)
+            for (int x = 0; x < side; x += 2) {
+                const vec4 *from = level + y * side + x;
+                level[side * side + y * side / 4 + x / 2] =
+                    scale4(add4(add4(from[0], from[1]), add4(from[side], from[side + 1])), 0.25f);
+            }
+}
+
+bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error)
+{
+    const char *name = body->options.sprite_image;
+    if (!*name)
+        return true;
+    const mote_asset *asset = mote_script_asset(source.script, name, true);
+    if (!asset && !source.loader)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "%s: no image has this name, and there is no loader for files", name);
+    mote_arena arena = {.host = &scene->host};
+    mote_image image = asset ? asset->image : (mote_image){0};
+    if ((asset || source.loader->image(source.loader->user, name, &arena, &image, error)) &&
+        (body->sprite = mote_alloc_zero(&scene->host, 1, sizeof *body->sprite, error))) {
+        fit_image(&image, scene->options.blend == MOTE_BLEND_ADDITIVE, body->sprite);
+        mote_sprite_finish(body->sprite);
+    }
+    mote_arena_free(&arena);
+    return body->sprite;
+}

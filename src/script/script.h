@@ -1,0 +1,83 @@
+/* A script is a tree of places, each holding the options that were set there, as text. */
+#ifndef MOTE_SCRIPT_SCRIPT_H
+#define MOTE_SCRIPT_SCRIPT_H
+
+#include "base/json.h"
+#include "base/memory.h"
+#include "script/options.h"
+#include <motefx/script.h>
+
+enum { MOTE_SCENE_VERSION = 1 };
+
+typedef enum mote_list {
+    MOTE_LIST_KEYS,
+    MOTE_LIST_SHAPES,
+    MOTE_LIST_TIMELINE,
+    MOTE_LIST_CLONES,
+    MOTE_LIST_BODIES,
+    MOTE_LIST_COUNT
+} mote_list;
+
+typedef struct mote_list_kind {
+    const char *name;
+    mote_place holds;
+    unsigned stands_in;
+    uint32_t most;
+} mote_list_kind;
+
+extern const mote_list_kind mote_list_kinds[MOTE_LIST_COUNT];
+
+typedef struct mote_setting {
+    struct mote_setting *next;
+    mote_option_name name;
+    const char *text;
+} mote_setting;
+
+typedef struct mote_node {
+    struct mote_node *next;
+    mote_place place;
+    mote_setting *settings;
+    struct mote_node *lists[MOTE_LIST_COUNT];
+} mote_node;
+
+typedef struct mote_asset {
+    struct mote_asset *next;
+    const char *name;
+    mote_mesh mesh;
+    mote_image image;
+    bool is_image;
+} mote_asset;
+
+struct mote_script {
+    mote_host host;
+    mote_arena arena;
+    mote_node root;
+    mote_asset *assets;
+};
+
+uint32_t mote_node_count(const mote_node *first);
+/* The text set in this very place for every effect, or NULL. */
+const char *mote_node_text(const mote_node *node, mote_option_id id);
+
+/* As mote_script_set, but leaves inner places alone: in a file, the inner value wins. */
+bool mote_script_put(mote_script *script, const char *path, const char *value, mote_error *error);
+/* Adds the item at a path such as "bodies.2", with nothing set in it. */
+bool mote_script_touch(mote_script *script, const char *path, mote_error *error);
+
+/* Fills a step from "key=value;key=value". Its settings live in `arena`. */
+bool mote_node_parse(mote_arena *arena, mote_node *node, const char *text, mote_error *error);
+
+/* Without the assets, and without the text of replaced values. */
+mote_script *mote_script_copy(const mote_script *script, mote_error *error);
+
+/* Puts `folder` and a slash before each relative file name. */
+bool mote_script_rebase(mote_script *script, const char *folder, mote_error *error);
+
+const mote_asset *mote_script_asset(const mote_script *script, const char *name, bool is_image);
+
+/* Reads a parsed scene file. On failure `path` holds the place, such as bodies[1].color. */
+enum { MOTE_PATH_SIZE = 160 };
+bool mote_script_read(mote_script *script, const mote_json *root, char path[MOTE_PATH_SIZE],
+                      mote_error *error);
+
+#endif
