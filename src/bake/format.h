@@ -1,11 +1,12 @@
-/* Version 1 of .mote. Files in the wild depend on every number here. */
+/* The layout of .mote. Files in the wild depend on every number here. Versions 1 and 2 differ only in
+ * their defaults, which are those of scene files of the same version. */
 #ifndef MOTE_BAKE_FORMAT_H
 #define MOTE_BAKE_FORMAT_H
 
 #include "bake/bake.h"
 
 #define MOTE_BAKED_MAGIC "\x89MOTE\r\n\x1a"
-enum { MOTE_BAKED_MAGIC_SIZE = 8, MOTE_BAKED_VERSION = 1, MOTE_BAKED_STEPS = 4096, MOTE_BAKED_SPRITE = 128 };
+enum { MOTE_BAKED_MAGIC_SIZE = 8, MOTE_BAKED_VERSION = 2, MOTE_BAKED_STEPS = 4096, MOTE_BAKED_SPRITE = 128 };
 
 enum { MOTE_BAKED_ONE_COLOR = 1, MOTE_BAKED_MODEL_COLOR = 2, MOTE_BAKED_BANDED = 4 };
 

@@ -44,16 +44,16 @@ static bool read_script(reader *in, mote_script *script)
     if (!take(in, MOTE_BAKED_MAGIC_SIZE + 4, &part))
         return false;
     const uint32_t version = mote_load_u32(part.data + MOTE_BAKED_MAGIC_SIZE);
-    if (version != MOTE_BAKED_VERSION)
+    if (!version || version > MOTE_BAKED_VERSION)
         return mote_fail(in->error, MOTE_ERROR_UNSUPPORTED,
-                         "it is a baked scene of version %u, and this motefx reads version %d", version,
+                         "it is a baked scene of version %u, and this motefx reads up to version %d", version,
                          MOTE_BAKED_VERSION);
     if (in->rest.size < 4 ||
         mote_crc32(0, file.data, file.size - 4) != mote_load_u32(file.data + file.size - 4))
         return damaged(in, "it was cut short or altered, so its checksum is wrong");
     in->rest.size -= 4;
     if (take_counted(in, &part) && mote_settings_read(script, part, in->error))
-        return true;
+        return mote_script_upgrade(script, version, in->error);
     /* A bad option here is the file's fault, not the caller's. */
     if (in->error && in->error->kind == MOTE_ERROR_ARGUMENT)
         in->error->kind = MOTE_ERROR_FORMAT;

@@ -120,6 +120,6 @@ void mote_print_schema(void)
         "    \"effect_or_step\": {\"anyOf\": [{\"$ref\": \"#/definitions/effect\"}, {\"$ref\": "
         "\"#/definitions/step\"}]},\n"
         "    \"numbers_as_text\": {\"type\": \"string\", \"pattern\": \"^[-+0-9.][-+0-9.,eEkKmMgG ]*$\"},\n"
-        "    \"schema\": {\"type\": \"string\"},\n    \"version\": {\"const\": %d}\n  }\n}\n",
+        "    \"schema\": {\"type\": \"string\"},\n    \"version\": {\"enum\": [1, %d]}\n  }\n}\n",
         MOTE_SCENE_VERSION);
 }

@@ -28,7 +28,8 @@ static uint64_t sign_shape(const mote_options *options)
 {
     uint64_t signature = 0xcbf29ce484222325ULL;
     SIGN_TEXT(shape), SIGN_TEXT(part), SIGN_TEXT(animation), SIGN_TEXT(font);
-    SIGN(sampling), SIGN(fit), SIGN(up), SIGN(pose_time), SIGN(depth), SIGN(color), SIGN(gradient);
+    SIGN(sampling), SIGN(fit), SIGN(up), SIGN(cleanup), SIGN(pose_time), SIGN(depth), SIGN(color),
+        SIGN(gradient);
     return signature;
 }
 

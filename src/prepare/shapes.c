@@ -84,6 +84,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .animation = *options->animation ? options->animation : NULL,
         .pose_time = options->pose_time,
         .up = (mote_up)options->up,
+        .cleanup = (mote_cleanup)options->cleanup,
         .depth = (float)options->depth,
         .font = *options->font ? options->font : NULL,
         .skip_color = options->color.count > 0,

@@ -5,7 +5,9 @@
 #include "base/shape.h"
 #include "read/platform.h"
 
-typedef enum mote_up { MOTE_UP_AUTO, MOTE_UP_Y, MOTE_UP_Z, MOTE_UP_MINUS_Y } mote_up;
+typedef enum mote_up { MOTE_UP_AUTO, MOTE_UP_Y, MOTE_UP_Z, MOTE_UP_MINUS_Y, MOTE_UP_DECLARED } mote_up;
+
+typedef enum mote_cleanup { MOTE_CLEANUP_AUTO, MOTE_CLEANUP_WHITE, MOTE_CLEANUP_NONE } mote_cleanup;
 
 /* All zero gives the defaults. */
 typedef struct mote_read_desc {
@@ -13,6 +15,7 @@ typedef struct mote_read_desc {
     const char *animation; /* pose by this animation's name or number */
     double pose_time;      /* seconds into it */
     mote_up up;
+    mote_cleanup cleanup;
     float depth;      /* thickness of a picture or text, in longest sides */
     const char *font; /* for text */
     bool skip_color;  /* colours will be replaced, so decode only the images that cut holes */

@@ -182,7 +182,7 @@ bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *p
     const bool done = format(&in, file) && check_positions(&in);
     mote_arena_free(&in.scratch);
     /* A quarter turn for z, and two for -y. */
-    for (int turn = MOTE_UP_Z; done && turn <= (int)desc->up; turn++) {
+    for (int turn = MOTE_UP_Z; done && desc->up != MOTE_UP_DECLARED && turn <= (int)desc->up; turn++) {
         turn_z_up_to_y_up(mesh->positions, mesh->vertex_count);
         turn_z_up_to_y_up(mesh->normals, mesh->vertex_count);
         const double y = mesh->origin[1];

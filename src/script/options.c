@@ -28,7 +28,7 @@ const char *mote_preset_text(int preset)
 {
     static const char *const presets[] = {
         "",
-        ORIGINAL_MORPH "point_size=1;perspective=false",
+        ORIGINAL_MORPH "point_size=1;perspective=false;up=declared;cleanup=white",
         "effect=crumble;classic=true;sampling=vertices;lead=1.7,5;rest=3.3,6.7;hold=5;spin=28.65,85.94;"
         "scale=1,1.2;lighting=0;sparkle=0;brightness=0.6;point_size=2.6;background=#000104;bloom=2.5;"
         "grain=0.6;fog=0.12;palette=#f74,#f52,#f92,#f9f,#fd4,#fff,#f42,#f95,#f7d;floor.style=grid;"

@@ -7,7 +7,7 @@
 #include "script/options.h"
 #include <motefx/script.h>
 
-enum { MOTE_SCENE_VERSION = 1 };
+enum { MOTE_SCENE_VERSION = 2 };
 
 typedef enum mote_list {
     MOTE_LIST_KEYS,
@@ -74,6 +74,9 @@ mote_script *mote_script_copy(const mote_script *script, mote_error *error);
 bool mote_script_rebase(mote_script *script, const char *folder, mote_error *error);
 
 const mote_asset *mote_script_asset(const mote_script *script, const char *name, bool is_image);
+
+/* versions.c: gives a script that was just read the defaults of the version that wrote it. */
+bool mote_script_upgrade(mote_script *script, uint32_t version, mote_error *error);
 
 /* Reads a parsed scene file. On failure `path` holds the place, such as bodies[1].color. */
 enum { MOTE_PATH_SIZE = 160 };

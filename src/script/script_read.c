@@ -77,12 +77,16 @@ bool mote_script_read(mote_script *script, const mote_json *root, char path[MOTE
     *path = 0;
     if (root->kind != MOTE_JSON_OBJECT)
         return mote_fail(error, MOTE_ERROR_FORMAT, "a scene is a JSON object, in braces");
-    const mote_json *version = mote_json_get(root, "version");
-    if (version &&
-        mote_json_number(version, strcmp(mote_json_string(version, ""), "1") == 0) != MOTE_SCENE_VERSION) {
+    const mote_json *stated = mote_json_get(root, "version");
+    char text[8] = "";
+    if (stated)
+        put_scalar(text, sizeof text, stated);
+    const int version = stated ? *text - '0' : MOTE_SCENE_VERSION;
+    if (text[1] || version < 1 || version > MOTE_SCENE_VERSION) {
         mote_format(path, MOTE_PATH_SIZE, "version");
-        return mote_fail(error, MOTE_ERROR_UNSUPPORTED,
-                         "version: this motefx reads scenes of version %d only", MOTE_SCENE_VERSION);
+        return mote_fail(error, MOTE_ERROR_UNSUPPORTED, "version: this motefx reads scenes up to version %d",
+                         MOTE_SCENE_VERSION);
     }
-    return read_place(&(reading){script, path, error}, 0, root);
+    return read_place(&(reading){script, path, error}, 0, root) &&
+           mote_script_upgrade(script, (uint32_t)version, error);
 }

@@ -45,7 +45,7 @@ test("a damaged, newer or foreign file is refused, and nothing is written", (t) 
     const file = bake(t, "morph", ...SHAPES, "-n", 500);
     const whole = readFileSync(file);
     const changed = (at) => whole.map((byte, i) => i === at ? byte + 1 : byte);
-    const cases = [[whole.subarray(0, -9), /cut short/], [changed(900), /checksum/], [changed(8), /version 2/], ["{}", /not a baked scene/]];
+    const cases = [[whole.subarray(0, -9), /cut short/], [changed(900), /checksum/], [changed(8), /version 3/], ["{}", /not a baked scene/]];
     for (const [bytes, cause] of cases) {
         writeFileSync(file, bytes);
         refused(["play", file, "-o", `${file}.png`], 1, cause);

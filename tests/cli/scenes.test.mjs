@@ -31,8 +31,13 @@ test("a printed scene plays as its command line does, from any folder", (t) => {
 
 test("the stored scene of version 1 opens whole", (t) => {
     const stored = join(root, "tests/scene/version-1.json");
-    const leaves = (value) => (typeof value === "object" ? Object.values(value).flatMap(leaves) : [value]);
-    assert.equal(leaves(JSON.parse(run(["play", stored, "--print-scene"]))).length, leaves(JSON.parse(readFileSync(stored))).length);
+    const leaves = (value, path) => (typeof value === "object" ? Object.keys(value).flatMap((key) => leaves(value[key], [...path, key])) : [path]);
+    const [printed, written] = [run(["play", stored, "--print-scene"]), readFileSync(stored)].map((text) => JSON.parse(text));
+    const implied = JSON.parse(run(["play", sceneFile(t, { version: 1, shape: "shape:cube" }), "--print-scene"]));
+    const isImplied = (path) => path.reduce((value, key) => value?.[key], implied) !== undefined;
+    const own = (scene) => leaves(scene, []).filter((path) => !isImplied(path)).length;
+    assert.equal(own(printed), own(written));
+    assert.deepEqual([printed.version, implied.up, implied.cleanup], [2, "declared", "white"]);
     const out = join(scratch(t), "out.ply");
     run(["play", stored, "--at", 5, "-o", out]);
     const points = readPly(out);
@@ -84,7 +89,7 @@ test("a mistake gets its line, its place and the nearest name", (t) => {
         [{ shape: "shape:cube", camera: { fvo: 20 } }, 2, /:4: camera\.fvo: .*"camera\.fov"/],
         [{ shape: "shape:cube", camera: { keys: [{ time: 2 }, { time: 1 }] } }, 2, /camera\.keys\[1\]\.time: keys must be in order/],
         [{ bodies: { shape: "shape:cube" } }, 2, /bodies.*list/],
-        [{ version: 2, shape: "shape:cube" }, 1, /:2: version: .*version 1/],
+        [{ version: 3, shape: "shape:cube" }, 1, /:2: version: .*version 2/],
         [{}, 2, /scene\.json: there is nothing to draw/],
         ["[]", 1, /a scene is a JSON object/],
         ['{\n"count": 1,\n"shape" "x"}', 1, /scene\.json.*line 3/],

@@ -86,7 +86,8 @@ static void set_upright(const mote_assimp *lib, const request *wanted, const str
     static const struct aiMatrix4x4 from_z_up = {.a1 = 1, .b3 = 1, .c2 = -1, .d4 = 1};
     struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation, turn = identity;
     const char *extension = wanted->extension;
-    const bool fbx = strcasecmp(extension, ".fbx") == 0, automatic = wanted->desc->up == MOTE_UP_AUTO;
+    const bool fbx = strcasecmp(extension, ".fbx") == 0,
+               automatic = wanted->desc->up == MOTE_UP_AUTO || wanted->desc->up == MOTE_UP_DECLARED;
     if (fbx || (!automatic && strcasecmp(extension, ".3ds") == 0))
         *root = identity;
     if (!automatic)
@@ -132,7 +133,7 @@ static bool convert(const void *context, FILE *out, mote_error *error)
     lib.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES,
                                    wanted->desc->part != NULL);
     lib.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
-                                   wanted->desc->up != MOTE_UP_AUTO);
+                                   wanted->desc->up != MOTE_UP_AUTO && wanted->desc->up != MOTE_UP_DECLARED);
     struct aiFileIO io = {open_model, close_model, (char *)wanted};
     const unsigned steps =
         aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
