@@ -21,6 +21,6 @@ else()
   add_custom_command(OUTPUT ${runtime_source} DEPENDS ${MOTEFX_PAGE_RUNTIME} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs
     COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs ${MOTEFX_PAGE_RUNTIME} ${runtime_source}
     VERBATIM)
-  add_dependencies(motefx motefx_web)
+  add_dependencies(motefx motefx_page)
 endif()
 target_sources(motefx PRIVATE ${runtime_source})

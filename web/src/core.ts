@@ -1,81 +1,67 @@
-// An instance of the C core, and the side modules that are linked into it when first needed.
+// An instance of the C core. Parts of its module are split off, and are linked in when first needed.
 import { errorKinds, failure, type MoteError } from "./error.js";
 
 export type Functions = Record<string, (...args: number[]) => unknown>;
 export type Argument = number | boolean | string;
 export type ModuleSource = (name: string) => Promise<WebAssembly.Module>;
 
-const MESSAGE_SIZE = 508;
+type Exports = Functions & { memory: WebAssembly.Memory; __stack_pointer: WebAssembly.Global };
+
+/** The namespace of the imports that stand in for a part's functions: see web/build/link.mjs. */
+const PART_PREFIX = "part.";
 
 export class Core {
-    /** Everything that C can call or be called by, by name. */
-    readonly functions: Functions = {
+    /** What C can call. More may be added at any time before it does. */
+    readonly imports: Functions = {
         give: (at, size) => this.parcels.push(this.bytes(at, size).slice().buffer),
-        take: (at) => {
-            const parcel = new Uint8Array(this.parcels[0] ?? 0);
-            if (at && this.parcels.shift()) this.bytes(at).set(parcel);
-            return parcel.length;
-        },
+        take: (at) => this.bytes(at).set(new Uint8Array(this.parcels.shift()!)),
+        next_size: () => this.parcels[0].byteLength,
+        require: (part) => this.#require(this.text(part)),
     };
 
     /** The queue that page_give adds to and page_take empties. */
     parcels: ArrayBuffer[] = [];
 
     readonly #source: ModuleSource;
-    readonly #linked: Partial<Record<string, Promise<void>>> = {};
-    #exports!: { memory: WebAssembly.Memory; __stack_pointer: WebAssembly.Global; __indirect_function_table: WebAssembly.Table };
-    #error = 0;
+    /** The parts that are not linked yet, each with its attempt if there is one. */
+    readonly #absent = new Map<string, Promise<void> | undefined>();
+    #exports!: Exports;
 
     constructor(source: ModuleSource) {
         this.#source = source;
     }
 
     async start(): Promise<this> {
-        this.#exports = await this.#instantiate("motefx", {}) as never;
-        this.#error = this.call("start");
+        const module = await this.#source("motefx");
+        const imports: Record<string, Functions> = {};
+        for (const { module: space, name } of WebAssembly.Module.imports(module)) {
+            const part = space.startsWith(PART_PREFIX) && space.slice(PART_PREFIX.length);
+            if (part) this.#absent.set(part, undefined);
+            (imports[space] ??= {})[name] = part ? () => this.#require(part) : (...args) => this.imports[name](...args);
+        }
+        this.#exports = (await WebAssembly.instantiate(module, imports)).exports as Exports;
+        this.must("start");
         return this;
     }
 
-    need(side: string): Promise<void> {
-        return BAKED_ONLY
-            ? Promise.resolve()
-            : this.#linked[side] ??= (async () => {
-                const [size, slots] = SIDE_MODULES[side];
-                await this.#source(side);
-                await this.#instantiate(side, {
-                    __memory_base: this.must("allocate", size),
-                    __table_base: this.#exports.__indirect_function_table.grow(slots),
-                });
-                this.functions.__wasm_apply_data_relocs?.();
-            })().catch((error: unknown) => {
-                this.#linked[side] = undefined;
-                throw error;
-            });
+    /** Links a part, which puts its functions in the table in place of those that stood in for them. */
+    async need(part: string): Promise<void> {
+        if (!this.#absent.has(part)) return;
+        const linking = this.#absent.get(part) ?? this.#source(part).then(async (module) => {
+            await WebAssembly.instantiate(module, { primary: this.#exports });
+            this.#absent.delete(part);
+        }, (error: unknown) => {
+            this.#absent.set(part, undefined);
+            throw error;
+        });
+        this.#absent.set(part, linking);
+        return linking;
     }
 
-    async #instantiate(name: string, bases: Record<string, number>): Promise<WebAssembly.Exports> {
-        const module = await this.#source(name);
-        const imports: Record<string, WebAssembly.ModuleImports> = {};
-        for (const { module: space, name: symbol } of WebAssembly.Module.imports(module)) {
-            let value: WebAssembly.ImportValue = bases[symbol] ?? this.functions[symbol] ?? ((...args: number[]) => this.#find(symbol)(...args));
-            if (!BAKED_ONLY && space.startsWith("GOT")) {
-                const address: unknown = space === "GOT.mem" ? value.valueOf() : this.#exports.__indirect_function_table.grow(1, value);
-                value = new WebAssembly.Global({ value: "i32", mutable: true }, address as number);
-            }
-            (imports[space] ??= {})[symbol] = value;
-        }
-        const { exports } = await WebAssembly.instantiate(module, imports);
-        if (!BAKED_ONLY) delete this.functions.__wasm_apply_data_relocs;
-        Object.assign(this.functions, exports);
-        return exports;
-    }
-
-    /** Where a side module is missing, throws the promise of it: see `retrying`. */
-    #find(name: string): Functions[string] {
-        const found = this.functions[name] as Functions[string] | undefined;
+    /** C cannot wait, so its call is abandoned by throwing the promise of the part. The caller may try again. */
+    #require(part: string): void {
         // eslint-disable-next-line @typescript-eslint/only-throw-error
-        if (!BAKED_ONLY && !found) throw this.need(Object.keys(SIDE_MODULES).find((side) => SIDE_MODULES[side].includes(name))!);
-        return found!;
+        if (this.#absent.has(part)) throw this.need(part);
     }
 
     bytes(at: number, size?: number): Uint8Array<ArrayBuffer> {
@@ -88,10 +74,6 @@ export class Core {
 
     floats(at: number, count: number): Float32Array {
         return new Float32Array(this.#exports.memory.buffer, at, count);
-    }
-
-    doubles(at: number, count: number): Float64Array {
-        return new Float64Array(this.#exports.memory.buffer, at, count);
     }
 
     text(at: number, size = this.bytes(at).indexOf(0)): string {
@@ -107,28 +89,27 @@ export class Core {
     }
 
     call(name: string, ...args: Argument[]): number {
+        if (!(name in this.#exports)) throw failure("unsupported", "an exported page plays only the shapes that it was made with");
         const numbers = args.map((arg) => typeof arg === "string" ? this.copy(arg) : +arg);
         const stack = this.#exports.__stack_pointer;
         const top: unknown = stack.value;
         try {
-            return this.#find(name)(...numbers) as number;
+            return this.#exports[name](...numbers) as number;
         } finally {
             stack.value = top;
-            args.forEach((arg, i) => typeof arg === "string" && this.functions.release(numbers[i]));
+            args.forEach((arg, i) => typeof arg === "string" && this.#exports.release(numbers[i]));
         }
     }
 
     /** For functions that give zero on failure. */
     must(name: string, ...args: Argument[]): number {
         const result = this.call(name, ...args);
-        if (!result) throw failure(errorKinds[this.words(this.#error, 1)[0]], this.text(this.#error + 4));
+        if (!result) throw failure(errorKinds[this.call("error_kind")], this.text(this.call("error_message")));
         return result;
     }
 
     /** Reports a failure to C, from a function that it called. */
     fail(error: MoteError): void {
-        const message = this.bytes(this.#error + 4, MESSAGE_SIZE).fill(0);
-        this.words(this.#error, 1)[0] = errorKinds.indexOf(error.kind);
-        new TextEncoder().encodeInto(error.message, message.subarray(0, -1));
+        this.call("fail", errorKinds.indexOf(error.kind), error.message);
     }
 }

@@ -19,7 +19,7 @@ export interface Order {
 }
 
 /** Gives every shape a name, and starts to fetch those that are addresses. */
-function fullOrder({ src, shapes = [], files = [], ...options }: Options): Order {
+export function orderFor({ src, shapes = [], files = [], ...options }: Options): Order {
     if (!src && typeof shapes[0] === "string" && /^(?!text:).*\.(mote|json)$/i.test(shapes[0])) [src, ...shapes] = shapes as string[];
     const given = new Map<string, Blob | Mesh>();
     const downloads: Partial<Record<string, Promise<Blob>>> = {};
@@ -61,9 +61,3 @@ function fullOrder({ src, shapes = [], files = [], ...options }: Options): Order
     }
     return { files: { open, beside, address: addressOf }, scene, settings };
 }
-
-function bakedOrder({ src, background }: Options): Order {
-    return { files: { open: () => src } as never, scene: "the page", settings: [["background", background!]] };
-}
-
-export const orderFor = BAKED_ONLY ? bakedOrder : fullOrder;

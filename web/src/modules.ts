@@ -25,25 +25,30 @@ export async function download(address: string | URL): Promise<Blob> {
     return response.blob();
 }
 
-export function fromBase64(text: string): Blob {
-    const binary = atob(text);
-    const bytes = new Uint8Array(binary.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-    return new Blob([bytes]);
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+let isWhole = false;
+
+/** For an exported page, which carries one module that is not split. */
+export function useWholeModule(module: Promise<WebAssembly.Module>): void {
+    compiled.set("motefx", module);
+    isWhole = true;
 }
 
 async function compile(name: string): Promise<WebAssembly.Module> {
-    const file = BAKED_ONLY
-        ? new Response(fromBase64(PACKED_MODULE).stream().pipeThrough(new DecompressionStream("deflate-raw")))
-        : await download(addressOf(name));
-    return WebAssembly.compile(await file.arrayBuffer());
+    try {
+        return await WebAssembly.compile(await (await download(addressOf(name))).arrayBuffer());
+    } catch (error) {
+        compiled.delete(name);
+        throw failure("io", `${name}.wasm: ${(error as Error).message}`);
+    }
 }
 
-const compiled: Partial<Record<string, Promise<WebAssembly.Module>>> = {};
-
 export function moduleNamed(name: string): Promise<WebAssembly.Module> {
-    return compiled[name] ??= compile(name).catch((error: unknown) => {
-        compiled[name] = undefined;
-        throw failure("io", `${name}.wasm: ${(error as Error).message}`);
-    });
+    if (!compiled.has(name)) compiled.set(name, compile(name));
+    return compiled.get(name)!;
+}
+
+/** Starts on a part of the module that will soon be asked for. */
+export async function fetchAhead(part: string): Promise<void> {
+    if (!isWhole) await moduleNamed(part);
 }

@@ -16,8 +16,8 @@ export interface Display {
     close: () => void;
 }
 
-/** The order of web_facts. */
-const enum Fact { Period, Bodies, Count, JourneyStart, JourneyLength, FirstFormed, Loops, Total }
+/** The questions that web/wasm/scene.c answers. */
+type Question = "period" | "body_count" | "particle_count" | "journey_start" | "journey_length" | "formed_time" | "follows_timeline";
 
 /** A job's slot is its body, or this. */
 const LOADING = -1;
@@ -72,7 +72,7 @@ export class Player<S = Shape> {
         const entries = Object.entries(changes);
         const restart = "shapes" in changes || "src" in changes;
         this.#merge(changes);
-        if (BAKED_ONLY || restart || this.#loading || !this.core || entries.some(([, value]) => value === undefined)) return this.#prepare(restart);
+        if (restart || this.#loading || !this.core || entries.some(([, value]) => value === undefined)) return this.#prepare(restart);
         return this.#reporting(this.#setLive(this.core, entries));
     }
 
@@ -84,7 +84,6 @@ export class Player<S = Shape> {
     }
 
     async #setLive(core: Core, entries: [string, unknown][]): Promise<void> {
-        if (BAKED_ONLY) return;
         await core.need("motion");
         for (const [path, value] of entries) {
             if (this.#loading || core !== this.core) return this.ready;
@@ -187,7 +186,6 @@ export class Player<S = Shape> {
     }
 
     async #move(effect: string, { body, ...rest }: MoveOptions, given?: S): Promise<boolean> {
-        if (BAKED_ONLY) throw failure("unsupported", "an exported page plays only its own timeline");
         const options = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined).map(([key, value]) => `${key}=${String(value)}`).join(";");
         const shape = given === undefined ? undefined : this.#toShape(given);
         if (this.#loading) await this.ready;
@@ -207,11 +205,11 @@ export class Player<S = Shape> {
         if (core !== this.core) return false;
 
         const time = this.time;
-        const bodies = body === undefined ? [...Array(this.#fact(Fact.Bodies)).keys()] : [body];
+        const bodies = body === undefined ? [...Array(this.#ask("body_count")).keys()] : [body];
         const arrivals = bodies.map((index) => {
-            this.#change(["retarget", target, effect, options, index, time]);
+            this.#change(["retarget", target, effect, options, index, time, shape !== undefined]);
             this.#abandonMoves(index);
-            const end = this.#fact(Fact.JourneyStart, index) + this.#fact(Fact.JourneyLength, index);
+            const end = this.#ask("journey_start", index) + this.#ask("journey_length", index);
             if (this.#prefersStill) this.#time = Math.max(this.#time, end);
             return new Promise<boolean>((resolve) => this.#arrivals.push([end, resolve, index]));
         });
@@ -230,8 +228,8 @@ export class Player<S = Shape> {
         this.#arrivals = this.#arrivals.filter(([end, settle, body]) => !which(end, body) || settle(arrived));
     }
 
-    #fact(fact: Fact, body = 0): number {
-        return this.core?.doubles(this.core.call("facts", body), Fact.Total)[fact] ?? 0;
+    #ask(question: Question, body = 0): number {
+        return this.core?.call(question, body) ?? 0;
     }
 
     get #prefersStill(): boolean {
@@ -271,30 +269,30 @@ export class Player<S = Shape> {
 
     /** Seconds. It goes on growing as the scene loops. */
     get time(): number {
-        return this.#prefersStill ? this.#time || this.#fact(Fact.FirstFormed) : this.#time;
+        return this.#prefersStill ? this.#time || this.#ask("formed_time") : this.#time;
     }
 
     /** Seconds in one loop. */
     get period(): number {
-        return this.#fact(Fact.Period);
+        return this.#ask("period");
     }
 
     /** Particles in the first body, as now drawn. */
     get count(): number {
-        return this.#fact(Fact.Count);
+        return this.#ask("particle_count");
     }
 
     /** 0 as the first move starts and 1 at the last shape, or likewise for a move asked for since. Setting it pauses. */
     get progress(): number {
-        const length = this.#fact(Fact.JourneyLength);
-        const start = this.#fact(Fact.JourneyStart);
-        const time = this.#fact(Fact.Loops) ? this.time % this.period : this.time;
+        const length = this.#ask("journey_length");
+        const start = this.#ask("journey_start");
+        const time = this.#ask("follows_timeline") ? this.time % this.period : this.time;
         return length ? Math.min(Math.max((time - start) / length, 0), 1) : this.#wantedProgress ?? 0;
     }
 
     set progress(fraction: number) {
         this.pause();
-        this.seek(this.#fact(Fact.JourneyStart) + Math.min(Math.max(fraction, 0), 1) * this.#fact(Fact.JourneyLength));
+        this.seek(this.#ask("journey_start") + Math.min(Math.max(fraction, 0), 1) * this.#ask("journey_length"));
         if (this.#sought) this.#wantedProgress = fraction;
     }
 

@@ -1,7 +1,7 @@
 // A player's own canvas: it picks the renderer, follows the size, and draws only when there is need.
 import type { Change, View } from "./change.js";
 import { failure } from "./error.js";
-import { moduleNamed } from "./modules.js";
+import { fetchAhead } from "./modules.js";
 import { Pacer } from "./pacer.js";
 import { type Display, type Player, prefersStillness } from "./player.js";
 import { Pointer } from "./pointer.js";
@@ -75,7 +75,7 @@ export class Screen implements Display {
         if (this.#gl) return;
         if (asked === "points") throw failure("graphics", "this browser has no WebGL 2");
         this.#painter = startWorker();
-        await Promise.all([this.#painter.ask("startPainting"), ...BAKED_ONLY ? [] : ["motion", "cpu"].map(moduleNamed)]);
+        await Promise.all([this.#painter.ask("startPainting"), ...["motion", "cpu"].map(fetchAhead)]);
     }
 
     update(change?: Change): void {

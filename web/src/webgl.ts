@@ -35,7 +35,7 @@ export class WebGlRenderer {
         this.#parallel = !!gl.getExtension("KHR_parallel_shader_compile");
         const floats = gl.getExtension("EXT_color_buffer_float");
         gl.getExtension("EXT_color_buffer_half_float");
-        Object.assign(core.functions, this.#calls());
+        Object.assign(core.imports, this.#calls());
         const [, largestPoint] = gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null ?? [1, 1];
         core.must("start_gl", !!(floats && gl.getExtension("EXT_float_blend")), largestPoint);
     }

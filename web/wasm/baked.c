@@ -9,6 +9,6 @@ bool EXPORT(read_baked_script)(const uint8_t *file, size_t size)
 
 bool EXPORT(read_baked_scene)(const uint8_t *file, size_t size)
 {
-    const mote_scene_desc limits = {.memory_limit = 2000000000};
+    const mote_scene_desc limits = {.memory_limit = WEB_MEMORY_LIMIT};
     return (web.scene = mote_baked_scene(web.script, (mote_bytes){file, size}, &limits, &web.error));
 }

@@ -1,5 +1,5 @@
 /* Changes to a running scene. */
-#include "glue.h"
+#include "handover.h"
 
 bool EXPORT(set)(const char *path, const char *value)
 {
@@ -19,30 +19,13 @@ bool EXPORT(give_positions)(uint32_t body, double time)
     return done;
 }
 
-/* In a worker, once it has taken the script. `positions` are the body's. */
-bool EXPORT(give_target)(const char *shape, const char *options, uint32_t body, const float *positions,
-                         size_t count)
-{
-    mote_target *target = mote_target_create(
-        web.script, &(mote_target_desc){shape, body, options, positions, count, web.loader, NULL},
-        &web.error);
-    if (target)
-        web_give_pose(target->pose);
-    mote_target_destroy(target);
-    return target;
-}
-
-bool EXPORT(retarget)(const char *effect, const char *options, uint32_t body, double time)
+/* With `has_target`, it takes what give_target gave. */
+bool EXPORT(retarget)(const char *effect, const char *options, uint32_t body, double time, bool has_target)
 {
     mote_target *target = NULL;
-    if (page_take(NULL)) {
-        if (!(target = mote_alloc(&web.host, 1, sizeof *target, &web.error)))
-            return false;
-        *target = (mote_target){web.host, web_take_pose()};
-        if (!target->pose) {
-            mote_target_destroy(target);
-            return false;
-        }
+    if (has_target && !web_pass_target(WEB_TAKE, &target)) {
+        mote_target_destroy(target);
+        return false;
     }
     return mote_scene_retarget(web.scene, &(mote_retarget_desc){body, time, effect, options, target},
                                &web.error);

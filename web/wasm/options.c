@@ -10,7 +10,12 @@ bool EXPORT(put)(const char *path, const char *value)
 bool EXPORT(default_background)(void)
 {
     const mote_node *root = &web.script->root;
-    const char *preset = mote_node_text(root, MOTE_OPTION_preset);
-    return mote_node_text(root, MOTE_OPTION_background) || (preset && (*preset | 32) != 'd') ||
+    const char *name = mote_node_text(root, MOTE_OPTION_preset);
+    mote_options options = {0};
+    mote_node preset = {.place = MOTE_IN_SCENE};
+    if (name && !(mote_option_parse(MOTE_OPTION_preset, name, &options, &web.error) &&
+                  mote_node_parse(&web.script->arena, &preset, mote_preset_text(options.preset), &web.error)))
+        return false;
+    return mote_node_text(root, MOTE_OPTION_background) || mote_node_text(&preset, MOTE_OPTION_background) ||
            web_put("background", "transparent");
 }

@@ -2,14 +2,11 @@
  * is still on its way fails with MOTE_ERROR_PENDING, and the worker calls again. The instance ends with
  * its job, so only large things are freed. */
 #include "prepare/prepare.h"
-#include "glue.h"
+#include "handover.h"
 #include "read/meshopt.h"
 #include "read/picture.h"
 #include "read/reader.h"
 #include <string.h>
-
-/* worker/structs.ts writes these word by word. */
-_Static_assert(sizeof(mote_json) == 24 && sizeof(mote_part) == 68 && offsetof(mote_mesh, origin) == 40, "");
 
 typedef enum source_kind { FAILED, FILE_BYTES, PICTURE, TEXT, MESH } source_kind;
 
@@ -26,6 +23,8 @@ bool IMPORT(fetch)(const char *model, const char *name, mote_bytes *out);
 bool IMPORT(image)(const char *model, uint32_t id, const uint8_t *file, size_t size, mote_image *out);
 bool IMPORT(draco)(const char *model, uint32_t id, const uint8_t *packed, size_t size, int32_t attribute,
                    uint32_t components, mote_bytes *out);
+/* Abandons the call until that part of the module is linked, unless it is. */
+void IMPORT(require)(const char *part);
 
 static const mote_json *parse_json(mote_arena *arena, const char *text, size_t size, mote_error *error)
 {
@@ -123,46 +122,54 @@ static bool load_image(void *user, const char *name, mote_arena *arena, mote_ima
     return kind == PICTURE || kind == TEXT || mote_fail_in(error, "%s", name);
 }
 
-void EXPORT(rewind)(void)
+static const mote_loader *rewound_loader(void)
 {
-    static const mote_loader loader = {load_shape, load_image, NULL};
-    web.loader = &loader;
+    static const mote_loader loader = {.shape = load_shape, .image = load_image};
     next_opened = &first_opened;
+    return &loader;
 }
 
 /* Asks for everything at once, so that no sampling is thrown away for want of a later file. */
-static bool open_all(mote_shape_source from)
+static bool open_all(const mote_scene *plan)
 {
+    const mote_shape_source from = {web.script, rewound_loader()};
     bool pending = false;
-    for (mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count; body++)
+    for (const mote_body *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
             mote_shape shape;
-            if (recipe->source || strncmp(recipe->options.shape, "shape:", 6) == 0 ||
-                mote_open_shape(&recipe->options, from, 0, &shape, &web.error))
-                continue;
-            if (web.error.kind != MOTE_ERROR_PENDING)
-                return false;
-            pending = true;
+            if (recipe->source)
+                page_require("motion");
+            else if (strncmp(recipe->options.shape, "shape:", 6) == 0)
+                page_require("shapes");
+            else if (!mote_open_shape(&recipe->options, from, 0, &shape, &web.error)) {
+                if (web.error.kind != MOTE_ERROR_PENDING)
+                    return false;
+                pending = true;
+            }
         }
-    web_rewind();
     return !pending || mote_fail(&web.error, MOTE_ERROR_PENDING, "waiting");
 }
 
-bool EXPORT(sample)(void)
+bool EXPORT(prepare)(void)
 {
-    const mote_shape_source from = {web.script, web.loader};
-    mote_scene_destroy(web.scene);
-    mote_scene *scene = web.scene = mote_scene_plan(web.script, &web.error);
-    bool done = scene && open_all(from);
-    for (uint32_t i = 0; done && i < scene->body_count; i++)
-        done = !*scene->bodies[i].options.sprite_image ||
-               mote_body_load_sprite(scene, &scene->bodies[i], from, &web.error);
-    for (uint32_t i = 0; done && i < scene->body_count; i++)
-        done = mote_body_sample(scene, &scene->bodies[i], from, &web.error);
-    return done;
+    mote_scene *plan = mote_scene_plan(web.script, &web.error);
+    const bool is_open = plan && open_all(plan);
+    mote_scene_destroy(plan);
+    if (is_open) {
+        const mote_scene_desc desc = {.loader = rewound_loader(), .memory_limit = WEB_MEMORY_LIMIT};
+        web.scene = mote_scene_create(web.script, &desc, &web.error);
+    }
+    return web.scene;
 }
 
-bool EXPORT(complete)(void)
+/* Once the worker has taken the script. `positions` are the body's. */
+bool EXPORT(give_target)(const char *shape, const char *options, uint32_t body, const float *positions,
+                         size_t count)
 {
-    return mote_scene_complete(web.scene, &web.error);
+    mote_target *target = mote_target_create(
+        web.script, &(mote_target_desc){shape, body, options, positions, count, rewound_loader(), NULL},
+        &web.error);
+    const bool done = target && web_pass_target(WEB_GIVE, &target);
+    mote_target_destroy(target);
+    return done;
 }

@@ -6,19 +6,17 @@ import { asFailure, failure } from "../error.js";
 import type { Order } from "../files.js";
 import type { PageCalls } from "../workers.js";
 import { bytesOf, lendBrowser } from "./opening.js";
-import { writeJson } from "./structs.js";
+import { writeJson } from "./values.js";
 
 type Box = [x: number, y: number, width: number, height: number];
 
 const core = new Core((name) => ask("module", name));
 const awaited: Promise<unknown>[] = [];
 
-/** Calls again after each wait for a file or a side module. What an abandoned call leaks ends with the worker. */
+/** Calls again after each wait for a file or a part of the module. What an abandoned call leaks ends with the worker. */
 async function retrying(name: string, ...args: Argument[]): Promise<void> {
-    if (BAKED_ONLY) return void core.must(name, ...args);
     for (;;) {
         try {
-            core.call("rewind");
             core.must(name, ...args);
             return;
         } catch (thrown) {
@@ -31,14 +29,13 @@ async function retrying(name: string, ...args: Argument[]): Promise<void> {
 
 /** Returns where a baked scene's bytes are; a JSON scene needs no more reading. */
 async function readScene(name: string): Promise<number[] | undefined> {
-    const file = await ask("open", name) as Blob;
-    const bytes = BAKED_ONLY ? new Uint8Array(await file.arrayBuffer()) : await bytesOf(file);
-    if (BAKED_ONLY || bytes[0] === 0x89 || /\.mote$/i.test(name)) {
+    const bytes = await bytesOf(await ask("open", name) as Blob);
+    if (bytes[0] === 0x89 || /\.mote$/i.test(name)) {
         const baked = [core.copy(bytes), bytes.length];
         await retrying("read_baked_script", ...baked);
         return baked;
     }
-    if (!BAKED_ONLY) await retrying("read_scene", writeJson(core, new TextDecoder().decode(bytes)));
+    await retrying("read_scene", writeJson(core, new TextDecoder().decode(bytes)));
 }
 
 const calls = {
@@ -49,15 +46,13 @@ const calls = {
         for (const setting of settings) core.must("put", ...setting);
         core.must("default_background");
         if (baked) await retrying("read_baked_scene", ...baked).catch(named);
-        else if (!BAKED_ONLY) await retrying("sample").then(() => retrying("complete"));
-        core.must("give_script");
-        core.call("give_poses");
+        else await retrying("prepare");
+        core.must("give_scene");
         return core.parcels;
     },
 
     async target(shape: string, options: string, body: number, [script, positions]: ArrayBuffer[]): Promise<ArrayBuffer[]> {
-        if (BAKED_ONLY) return [];
-        await (await core.start()).need("motion");
+        await core.start();
         core.parcels = [script];
         core.must("take_script");
         await retrying("give_target", shape, options, body, core.copy(new Uint8Array(positions)), positions.byteLength / 12);
@@ -75,7 +70,7 @@ const calls = {
 
     async startPainting(): Promise<void> {
         await core.start();
-        if (!BAKED_ONLY) for (const side of ["motion", "cpu"]) await core.need(side);
+        await Promise.all([core.need("motion"), core.need("cpu")]);
     },
 
     change(change: Change): void {
@@ -98,4 +93,4 @@ const calls = {
 export type WorkerCalls = typeof calls;
 
 const ask = connect<PageCalls>(self as never, calls);
-if (!BAKED_ONLY) lendBrowser(core, ask, awaited);
+lendBrowser(core, ask, awaited);

@@ -5,7 +5,7 @@ import type * as Draco from "../draco.js";
 import { asFailure, failure } from "../error.js";
 import type { Mesh, Picture } from "../types.js";
 import type { PageCalls } from "../workers.js";
-import { writeBytes, writeImage, writeJson, writeMesh } from "./structs.js";
+import { writeBytes, writeImage, writeJson, writeMesh } from "./values.js";
 
 const enum Source { FileBytes = 1, Picture, Text, Mesh }
 
@@ -98,7 +98,7 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
         },
     };
     for (const [name, lend] of Object.entries(lent)) {
-        core.functions[name] = (...args) => {
+        core.imports[name] = (...args) => {
             try {
                 return lend(...args) ?? 1;
             } catch (error) {

@@ -1,0 +1,104 @@
+/* What crosses from a worker to the page. Each pass_ function is run at both ends, so giving and taking
+ * cannot disagree: to send more of a scene, add a line to pass_body or web_pass_target. Both ends have the
+ * same plan, since the script goes first. */
+#include "handover.h"
+#include "bake/settings.h"
+#include "prepare/prepare.h"
+
+/* Memory that both ends already have. Pointers in it arrive stale, and must be passed next. */
+static void pass_bytes(web_direction direction, void *data, size_t size)
+{
+    if (direction == WEB_GIVE)
+        page_give(data, size);
+    else
+        page_take(data);
+}
+
+/* Memory that the taker allocates with mote_alloc; `size` matters only to the giver. NULL stays NULL. */
+static bool pass_block(web_direction direction, void **block, size_t size)
+{
+    if (direction == WEB_TAKE) {
+        size = page_next_size();
+        *block = size ? mote_alloc(&web.host, size, 1, &web.error) : NULL;
+        if (size && !*block)
+            return false;
+    }
+    pass_bytes(direction, *block, *block ? size : 0);
+    return true;
+}
+
+static bool pass_pose(web_direction direction, mote_pose **pose)
+{
+    mote_pose head = direction == WEB_GIVE ? **pose : (mote_pose){0};
+    pass_bytes(direction, &head, sizeof head);
+    if (direction == WEB_TAKE) {
+        if (!(*pose = mote_pose_create(&web.host, &head.stats, head.count, &web.error)))
+            return false;
+        head.places = (*pose)->places;
+        head.details = (*pose)->details;
+        head.users = 1;
+        **pose = head;
+    }
+    pass_bytes(direction, head.places, mote_padded(head.count) * sizeof(uint32_t) * (2 + !!head.details));
+    return true;
+}
+
+/* Derived poses travel too, so that the page does none of the slow work. */
+static bool pass_body(web_direction direction, mote_body *body)
+{
+    for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+        if (!pass_pose(direction, &recipe->pose))
+            return false;
+    return pass_block(direction, (void **)&body->sprite, sizeof *body->sprite);
+}
+
+static bool pass_bodies(web_direction direction, mote_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        if (!pass_body(direction, &scene->bodies[i]))
+            return false;
+    return true;
+}
+
+bool web_pass_target(web_direction direction, mote_target **target)
+{
+    if (direction == WEB_TAKE) {
+        if (!(*target = web_allocate(sizeof **target)))
+            return false;
+        (*target)->host = web.host;
+    }
+    return pass_pose(direction, &(*target)->pose);
+}
+
+bool EXPORT(give_script)(void)
+{
+    const mote_script *script = web.scene->script;
+    char *text = web_allocate(mote_settings_write(script, NULL));
+    if (text)
+        page_give(text, mote_settings_write(script, text));
+    mote_free(&web.host, text);
+    return text;
+}
+
+bool EXPORT(take_script)(void)
+{
+    const size_t size = page_next_size();
+    uint8_t *text = web_start() ? mote_arena_alloc(&web.script->arena, size, 1, &web.error) : NULL;
+    if (text)
+        page_take(text);
+    return text && mote_settings_read(web.script, (mote_bytes){text, size}, &web.error);
+}
+
+bool EXPORT(give_scene)(void)
+{
+    return web_give_script() && pass_bodies(WEB_GIVE, web.scene);
+}
+
+bool EXPORT(take_scene)(void)
+{
+    mote_scene *scene = web_take_script() ? mote_scene_plan(web.script, &web.error) : NULL;
+    const bool done = scene && pass_bodies(WEB_TAKE, scene) && mote_scene_complete(scene, &web.error);
+    mote_scene_destroy(done ? web.scene : scene);
+    web.scene = done ? scene : web.scene;
+    return done;
+}
