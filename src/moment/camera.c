@@ -14,6 +14,12 @@ static double framed_distance(const mote_framing *framing, double height_over_wi
     return framing->distance[i] + (framing->distance[i + 1] - framing->distance[i]) * s;
 }
 
+static double filling_distance(const mote_framing *framing, double height_over_width, const mote_shot *shot)
+{
+    const double half_height = MOTE_MIN(framing->half_size.y, framing->half_size.x * height_over_width);
+    return MOTE_MAX(framing->half_size.z + half_height / mote_half_height(shot), 0.01);
+}
+
 static vec4 row_of(vec3 axis, vec3 eye)
 {
     return vec4(axis.x, axis.y, axis.z, -dot(axis, eye));
@@ -82,8 +88,12 @@ bool mote_camera_at(const mote_scene *scene, const mote_view *view, double time,
                     mote_error *error)
 {
     const mote_framing framing = mote_framing_at(scene, time);
-    mote_shot shot =
-        mote_shot_at(scene, &framing, framed_distance(&framing, (double)view->height / view->width), time);
+    const double height_over_width = (double)view->height / view->width;
+    const mote_shot unframed = mote_shot_at(scene, &framing, 1, time);
+    const double distance = scene->options.frame == MOTE_FRAME_FILL
+                                ? filling_distance(&framing, height_over_width, &unframed)
+                                : framed_distance(&framing, height_over_width);
+    mote_shot shot = mote_shot_at(scene, &framing, distance, time);
     shot.azimuth += view->turn;
     shot.elevation += view->tilt;
     if (!view->clip_from_scene)

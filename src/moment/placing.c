@@ -24,8 +24,11 @@ mote_transform mote_placement_at(const mote_scene *scene, const mote_placement *
 static mote_framing between(const mote_framing *from, const mote_framing *to, double fraction)
 {
     const float x = (float)MOTE_CLAMP(fraction, 0, 1), s = x * x * (3 - 2 * x);
-    mote_framing out = {
-        mix3(from->target, to->target, s), from->azimuth + (to->azimuth - from->azimuth) * s, {0}};
+    mote_framing out = {.target = mix3(from->target, to->target, s),
+                        .half_size = mix3(from->half_size, to->half_size, s),
+                        .azimuth = from->azimuth + (to->azimuth - from->azimuth) * s,
+                        .elevation = from->elevation + (to->elevation - from->elevation) * s,
+                        .sway = from->sway + (to->sway - from->sway) * s};
     for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
         out.distance[i] = from->distance[i] + (to->distance[i] - from->distance[i]) * s;
     return out;
@@ -46,5 +49,11 @@ mote_framing mote_framing_at(const mote_scene *scene, double time)
         return scene->framing;
     double elapsed;
     const mote_step *step = mote_step_at(scene, scene->bodies, time - scene->bodies->options.delay, &elapsed);
-    return between(&step->from->framing, &step->to->framing, elapsed > 0 ? elapsed / step->duration : 0);
+    const double fraction = elapsed > 0 ? elapsed / step->duration : 0;
+    /* The camera is back before a cloud is wide, and stays back until it has nearly gathered. */
+    const double share = step->options.easing == MOTE_EASING_BURST ? 0.35 : 0.7;
+    const double moved = step->to->source     ? fraction / share
+                         : step->from->source ? 1 - (1 - fraction) / share
+                                              : fraction;
+    return between(&step->from->framing, &step->to->framing, moved);
 }

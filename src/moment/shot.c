@@ -16,7 +16,7 @@ double mote_turning(const mote_scene *scene, double rate, double time)
 static mote_shot shot_of(const mote_options *o, const mote_framing *framing, double framed_distance)
 {
     return (mote_shot){mote_unless_auto(o->azimuth, framing->azimuth),
-                       o->elevation,
+                       mote_unless_auto(o->elevation, framing->elevation),
                        o->fov,
                        mote_log(mote_unless_auto(o->distance, framed_distance)),
                        mote_log(o->zoom),
@@ -75,6 +75,15 @@ static mote_shot follow_keys(const mote_scene *scene, const mote_framing *framin
     return shot;
 }
 
+static double orbit_at(const mote_scene *scene, const mote_framing *framing, double time)
+{
+    if (!isnan(scene->options.orbit) || scene->key_count)
+        return mote_turning(scene, mote_unless_auto(scene->options.orbit, 0), time);
+    /* Whole turns cannot be scaled down, so with any flat picture the camera only swings. */
+    const double rate = scene->framing.sway < 1 ? MOTE_MIN(6, 120 / scene->period) : 6;
+    return framing->sway * mote_turning(scene, rate, time);
+}
+
 mote_shot mote_shot_at(const mote_scene *scene, const mote_framing *framing, double framed_distance,
                        double time)
 {
@@ -84,8 +93,7 @@ mote_shot mote_shot_at(const mote_scene *scene, const mote_framing *framing, dou
     /* They move in logarithms, so that a push in has a steady pace. */
     shot.distance = mote_exp(shot.distance);
     shot.zoom = mote_exp(shot.zoom);
-    shot.azimuth +=
-        mote_turning(scene, mote_unless_auto(scene->options.orbit, scene->key_count ? 0 : 6), time);
+    shot.azimuth += orbit_at(scene, framing, time);
     return shot;
 }
 

@@ -18,8 +18,9 @@ struct mote_loader {
 /* What keeps every shape in the picture. */
 enum { MOTE_FRAMED_ASPECTS = 5 };
 typedef struct mote_framing {
-    vec3 target;
-    float azimuth;
+    vec3 target, half_size;
+    float azimuth, elevation;
+    float sway;                          /* how much of the automatic orbit applies: 0 for a flat picture */
     float distance[MOTE_FRAMED_ASPECTS]; /* for pictures 4, 2, 1, 1/2 and 1/4 times as wide as high */
 } mote_framing;
 
@@ -97,6 +98,8 @@ struct mote_scene {
     mote_body floor; /* has no placement if there is none */
     float floor_level;
     mote_framing framing, old_framing;
+    vec3 middle; /* of a ball round every shape and heap */
+    float radius;
     mote_span reframing; /* when the camera moves from the old one */
 };
 

@@ -9,7 +9,7 @@
 #include "motion/prelude.h"
 #include "motion/shared/words.h"
 
-enum { GRAIN = 32 * MOTE_BATCH, SURVEYED = 6000 };
+enum { GRAIN = 32 * MOTE_BATCH, SURVEYED = 6000, SURVEY_GROUPS = 15 };
 
 mote_pose *mote_pose_create(const mote_host *host, const mote_pose_stats *stats, size_t count,
                             mote_error *error)
@@ -69,32 +69,52 @@ vec3 mote_pose_color(const mote_pose *pose, const End *end, size_t index)
     return stored_color(pose->places[2 * index + 1], *end);
 }
 
-/* Finds the outermost of a few thousand particles in evenly spread directions. */
-static void survey(mote_pose *pose)
+/* Of every `stride`th particle in a sample of `size`, the outermost in each direction. */
+static void find_outline(const mote_pose *pose, const vec3 *directions, size_t first, size_t stride,
+                         size_t size, vec3 *outline)
 {
-    vec3 directions[MOTE_OUTLINE_POINTS];
-    float furthest[MOTE_OUTLINE_POINTS], light = 0;
+    const End end = mote_pose_end(pose);
+    for (size_t i = first; i < size; i += stride) {
+        const vec3 position = mote_pose_position(pose, &end, (size_t)((uint64_t)i * pose->count / size));
+        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
+            if (i == first || dot(position, directions[k]) > dot(outline[k], directions[k]))
+                outline[k] = position;
+    }
+}
+
+/* The outline is the outermost of all groups; the bulk is their mean, which one stray hardly moves. */
+static void survey_outline(mote_pose *pose, size_t size)
+{
+    vec3 directions[MOTE_OUTLINE_POINTS], outline[MOTE_OUTLINE_POINTS];
     for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
         const float y = 1 - 2.0f * k / (MOTE_OUTLINE_POINTS - 1), ring = sqrt(max(1 - y * y, 0));
         directions[k] = vec3(ring * sine(0.381966f * k), y, ring * sine(0.381966f * k + 0.25f));
-        furthest[k] = -INFINITY;
     }
+    const size_t groups = MOTE_MIN(size, (size_t)SURVEY_GROUPS);
+    for (size_t group = 0; group < groups; group++) {
+        find_outline(pose, directions, group, groups, size, outline);
+        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
+            if (!group || dot(outline[k], directions[k]) > dot(pose->outline[k], directions[k]))
+                pose->outline[k] = outline[k];
+            pose->bulk[k] = mix3(pose->bulk[k], outline[k], 1 / (float)(group + 1));
+        }
+    }
+}
+
+static void survey(mote_pose *pose)
+{
     const End end = mote_pose_end(pose);
-    const size_t surveyed = MOTE_MIN(pose->count, (size_t)SURVEYED);
-    for (size_t i = 0; i < surveyed; i++) {
-        const size_t index = (size_t)((uint64_t)i * pose->count / surveyed);
-        const vec3 position = mote_pose_position(pose, &end, index),
-                   color = mote_pose_color(pose, &end, index);
+    const size_t size = MOTE_MIN(pose->count, (size_t)SURVEYED);
+    float light = 0;
+    for (size_t i = 0; i < size; i++) {
+        const size_t index = (size_t)((uint64_t)i * pose->count / size);
+        const vec3 color = mote_pose_color(pose, &end, index);
         pose->has_unseen |= pose->details && stored_unseen(pose->details[index]);
         /* Between true luminance and the mean, so that a pure blue does not count as black. */
         light += dot(mul(color, color), vec3(0.3f, 0.5f, 0.2f));
-        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
-            if (dot(position, directions[k]) > furthest[k]) {
-                furthest[k] = dot(position, directions[k]);
-                pose->outline[k] = position;
-            }
     }
-    pose->stats.luminance = light / (float)surveyed;
+    pose->stats.luminance = light / (float)size;
+    survey_outline(pose, size);
 }
 
 typedef struct digest {

@@ -36,6 +36,7 @@ enum {
 typedef struct mote_pose {
     mote_pose_stats stats;
     vec3 outline[MOTE_OUTLINE_POINTS]; /* its outermost particles, for the camera to frame */
+    vec3 bulk[MOTE_OUTLINE_POINTS];    /* the same, leaving out about one in a hundred */
     bool has_unseen;                   /* enough to have turned up in a sample */
     size_t count;
     uint32_t *places, *details, *velocities;
@@ -62,6 +63,13 @@ mote_pose *mote_pose_build(const mote_host *host, const mote_pose_stats *stats, 
 static inline size_t mote_padded(size_t count)
 {
     return (count + MOTE_BATCH - 1) / MOTE_BATCH * MOTE_BATCH;
+}
+
+/* A picture, text or the like, which is best seen from straight ahead. */
+static inline bool mote_is_flat(const mote_pose *pose)
+{
+    const float *low = pose->stats.min, *high = pose->stats.max;
+    return high[2] - low[2] < 1e-4f * MOTE_MIN(high[0] - low[0], high[1] - low[1]);
 }
 
 static inline mote_words mote_pose_words(const mote_pose *pose)

@@ -7,37 +7,63 @@
 #define MARGIN 1.12f
 enum { FRAMED_TIMES = 12, LONGEST_ROW = 5 };
 
-/* The poses worth framing: shapes and heaps, but not clouds. NULL past the last. */
-static const mote_pose *framed_pose(const mote_body *body, uint32_t index)
+/* A pose to keep in the picture: a shape, or where an effect leaves one. */
+typedef struct framed {
+    const mote_pose *pose, *shape;
+    mote_ending ending;
+} framed;
+
+static framed framed_recipe(const mote_recipe *recipe)
+{
+    const mote_recipe *shape = recipe;
+    while (shape->source)
+        shape = shape->source;
+    return (framed){recipe->pose, shape->pose,
+                    recipe->source ? mote_effects[recipe->options.effect].ending : MOTE_ENDS_SHAPED};
+}
+
+/* False past the last. */
+static bool framed_at(const mote_body *body, uint32_t index, framed *out)
 {
     const mote_interruption *interruption = &body->interruption;
     if (interruption->to) {
-        const bool heaped = mote_ends_on_floor(mote_effects[interruption->options.effect].ending);
-        return index == 0 ? interruption->home : index == 1 && heaped ? interruption->to : NULL;
+        const mote_ending ending = mote_effects[interruption->options.effect].ending;
+        *out = (framed){index ? interruption->to : interruption->home, interruption->home,
+                        index ? ending : MOTE_ENDS_SHAPED};
+        return index <= (ending != MOTE_ENDS_SHAPED && interruption->to != interruption->home);
     }
-    for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
-        if ((!recipe->source || mote_ends_on_floor(mote_effects[recipe->options.effect].ending)) &&
-            index-- == 0)
-            return recipe->pose;
-    return NULL;
+    const mote_recipe *recipe = body->recipes;
+    while (recipe && index--)
+        recipe = recipe->next;
+    if (recipe)
+        *out = framed_recipe(recipe);
+    return recipe;
 }
 
-/* A heap's stray grains may leave the picture. */
-static vec3 framed_point(const mote_body *body, const mote_pose *pose, int k)
+static bool is_airborne(framed f)
 {
-    bool shape = pose == body->interruption.home;
-    for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
-        shape |= recipe->pose == pose && !recipe->source;
-    return shape ? pose->outline[k] : mul(pose->outline[k], vec3(0.6f, 1, 0.6f));
+    return f.ending == MOTE_ENDS_AIRBORNE || f.ending == MOTE_ENDS_GONE;
+}
+
+/* Stray grains may leave the picture, and so may dust once it has faded. */
+static vec3 framed_point(framed f, int k)
+{
+    const float *low = f.pose->stats.min, *high = f.pose->stats.max;
+    if (f.ending == MOTE_ENDS_GONE)
+        return mix3(f.shape->outline[k], f.pose->bulk[k], 0.55f);
+    if (f.ending != MOTE_ENDS_SHAPED)
+        return f.pose->bulk[k];
+    return mote_is_flat(f.pose) ? vec3((k & 1 ? high : low)[0], (k & 2 ? high : low)[1], low[2])
+                                : f.pose->outline[k];
 }
 
 static float width_of(const mote_body *body, const mote_placement *placement)
 {
     float radius = 0.1f;
-    const mote_pose *pose;
-    for (uint32_t i = 0; (pose = framed_pose(body, i)); i++)
-        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
-            radius = MOTE_MAX(radius, length(mul(framed_point(body, pose, k), vec3(1, 0, 1))));
+    framed f;
+    for (uint32_t i = 0; framed_at(body, i, &f); i++)
+        for (int k = 0; k < MOTE_OUTLINE_POINTS && !is_airborne(f); k++)
+            radius = MOTE_MAX(radius, length(mul(framed_point(f, k), vec3(1, 0, 1))));
     return (2 * radius + 0.06f) * (float)placement->scale;
 }
 
@@ -73,12 +99,18 @@ void mote_scene_arrange(mote_scene *scene)
         }
 }
 
+/* Which poses a framing holds. */
+typedef struct choice {
+    const mote_pose *only; /* with the shape that it came from; NULL for all */
+    mote_ending last;      /* the widest kind: shapes alone, heaps too, or everything */
+} choice;
+
 typedef struct survey {
+    choice chosen;
     vec3 low, high;
     mote_transform axes; /* of the camera */
     float half_height;
     float distance[MOTE_FRAMED_ASPECTS];
-    const mote_pose *only; /* NULL for all */
 } survey;
 
 static void take_in(survey *s, vec3 p)
@@ -93,35 +125,64 @@ static void take_in(survey *s, vec3 p)
             fmaxf(s->distance[i], dot(offset, s->axes.z) + MARGIN * fmaxf(up, across) / s->half_height);
 }
 
+static bool is_chosen(choice chosen, framed f)
+{
+    return (!chosen.only || chosen.only == f.pose) &&
+           (f.ending == MOTE_ENDS_SHAPED || chosen.last == MOTE_ENDS_GONE ||
+            (chosen.last == MOTE_ENDS_HEAPED && !is_airborne(f)));
+}
+
 static void take_in_scene(const mote_scene *scene, double time, survey *s)
 {
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (uint32_t p = 0; p < body->placement_count; p++) {
             const mote_transform t = mote_placement_at(scene, &body->placements[p], time);
-            const mote_pose *pose;
-            for (uint32_t i = 0; (pose = framed_pose(body, i)); i++)
-                for (int k = 0; k < MOTE_OUTLINE_POINTS && (!s->only || s->only == pose); k++)
-                    take_in(s, add(t.origin, mote_turned(&t, framed_point(body, pose, k))));
+            framed f;
+            for (uint32_t i = 0; framed_at(body, i, &f); i++)
+                for (int k = 0; k < MOTE_OUTLINE_POINTS && is_chosen(s->chosen, f); k++) {
+                    take_in(s, add(t.origin, mote_turned(&t, framed_point(f, k))));
+                    take_in(s, add(t.origin, mote_turned(&t, framed_point((framed){.pose = f.shape}, k))));
+                }
         }
 }
 
-/* An animal is long from nose to tail, and a sign is flat: each reads best from its broad side. */
-static float best_azimuth(const mote_pose *pose)
+/* An animal is long from nose to tail, and a sign is wide: each reads best from its broad side. */
+static mote_framing best_view(const mote_pose *pose)
 {
+    if (mote_is_flat(pose))
+        return (mote_framing){0};
     const vec3 extent = sub(mote_vec3(pose->stats.max), mote_vec3(pose->stats.min));
     const float lengthwise = extent.z / (extent.x + extent.z + 1e-9f);
-    return floorf(MOTE_CLAMP(100 * (lengthwise - 0.33f), 0, 50));
+    return (mote_framing){
+        .azimuth = floorf(MOTE_CLAMP(100 * (lengthwise - 0.33f), 0, 50)), .elevation = 12, .sway = 1};
 }
 
-static mote_framing frame_poses(const mote_scene *scene, const mote_pose *only, float azimuth)
+/* One view for every shape: straight on if they are all flat, and steady if any is. */
+static mote_framing common_view(const mote_scene *scene)
 {
-    survey s = {.low = {INFINITY, INFINITY, INFINITY},
+    mote_framing view = {.sway = 1};
+    framed f;
+    for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (uint32_t i = 0; framed_at(body, i, &f); i++) {
+            const mote_framing own = best_view(f.shape);
+            view.azimuth = !i && scene->body_count == 1 ? own.azimuth : view.azimuth;
+            view.elevation = fmaxf(view.elevation, own.elevation);
+            view.sway = fminf(view.sway, own.sway);
+        }
+    view.azimuth *= view.sway;
+    return view;
+}
+
+static mote_framing frame_poses(const mote_scene *scene, choice chosen, mote_framing framing)
+{
+    survey s = {.chosen = chosen,
+                .low = {INFINITY, INFINITY, INFINITY},
                 .high = {-INFINITY, -INFINITY, -INFINITY},
-                .half_height = 1,
-                .only = only};
+                .half_height = 1};
     for (int i = 0; i < FRAMED_TIMES; i++)
         take_in_scene(scene, scene->period * i / FRAMED_TIMES, &s);
-    mote_framing framing = {.target = mix3(s.low, s.high, 0.5f), .azimuth = azimuth};
+    framing.target = mix3(s.low, s.high, 0.5f);
+    framing.half_size = scale(sub(s.high, s.low), 0.5f);
     const bool one_point = length(sub(s.high, s.low)) < 0.02f;
     for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
         s.distance[i] = one_point ? 2 : 0.1f;
@@ -137,20 +198,34 @@ static mote_framing frame_poses(const mote_scene *scene, const mote_pose *only, 
     return framing;
 }
 
+/* A shape is framed a little towards the largest, so that the camera moves less between them. */
+static mote_framing frame_recipe(const mote_scene *scene, const mote_recipe *recipe,
+                                 const mote_framing *shapes)
+{
+    const bool fills = scene->options.frame == MOTE_FRAME_FILL;
+    if (recipe->source && fills)
+        return recipe->source->framing;
+    mote_framing framing =
+        frame_poses(scene, (choice){recipe->pose, MOTE_ENDS_GONE}, best_view(framed_recipe(recipe).shape));
+    for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++) {
+        float *distance = &framing.distance[i];
+        *distance = 0.65f * *distance + 0.35f * fmaxf(*distance, shapes->distance[i]);
+    }
+    return framing;
+}
+
 void mote_scene_frame(mote_scene *scene)
 {
-    const mote_body *body = scene->bodies;
-    const float azimuth =
-        best_azimuth(body->interruption.to ? body->interruption.home : mote_first_pose(body));
-    scene->framing = frame_poses(scene, NULL, scene->body_count > 1 ? 0 : azimuth);
-    for (mote_recipe *recipe = body->recipes; recipe && mote_follows_shapes(scene); recipe = recipe->next) {
-        recipe->framing = recipe->source ? recipe->source->framing
-                                         : frame_poses(scene, recipe->pose, best_azimuth(recipe->pose));
-        for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++) {
-            float *distance = &recipe->framing.distance[i];
-            *distance = recipe->source
-                            ? 1.25f * *distance
-                            : 0.65f * *distance + 0.35f * fmaxf(*distance, scene->framing.distance[i]);
-        }
-    }
+    const mote_framing view = common_view(scene);
+    scene->framing = view;
+    const mote_framing shapes = frame_poses(scene, (choice){.last = MOTE_ENDS_SHAPED}, view);
+    const mote_framing grounded = frame_poses(scene, (choice){.last = MOTE_ENDS_HEAPED}, view);
+    scene->middle = grounded.target;
+    scene->radius = fmaxf(length(grounded.half_size), 1e-3f);
+    scene->framing = scene->options.frame == MOTE_FRAME_FILL
+                         ? shapes
+                         : frame_poses(scene, (choice){.last = MOTE_ENDS_GONE}, view);
+    for (mote_recipe *recipe = scene->bodies->recipes; recipe && mote_follows_shapes(scene);
+         recipe = recipe->next)
+        recipe->framing = frame_recipe(scene, recipe, &shapes);
 }

@@ -8,6 +8,7 @@ static const struct {
     bool was_auto; /* "auto" itself meant this value */
 } version_1[] = {
     {"up", "declared", true},
+    {"camera.elevation", "12", false},
     {"cleanup", "white", false},
 };
 
