@@ -7,7 +7,7 @@ target_link_libraries(motefx_headless PUBLIC motefx_gl PRIVATE PkgConfig::EGL)
 motefx_sources(cli_sources cli)
 add_executable(motefx ${cli_sources})
 motefx_configure(motefx)
-target_link_libraries(motefx PRIVATE motefx_load motefx_write motefx_headless motefx_core)
+target_link_libraries(motefx PRIVATE motefx_load motefx_write motefx_headless motefx_core PkgConfig::LIBDEFLATE)
 
 # -o page.html needs the web runtime inside the program. Without it, the program can say what is missing.
 include(${CMAKE_CURRENT_LIST_DIR}/web.cmake)

@@ -3,11 +3,13 @@
 #include "base/error.h"
 #include "cli/baked.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/progress.h"
 #include "cli/renderer.h"
 #include "cli/window/window.h"
-#include "plan/scene.h"
+#include "moment/moment.h"
 #include "write/frames.h"
+#include "write/label.h"
 #include "write/ply.h"
 #include <errno.h>
 #include <limits.h>
@@ -23,6 +25,8 @@ enum { POINTS_AT_ONCE = 1 << 18 };
 typedef struct schedule {
     const mote_request *request;
     uint64_t first, end;
+    double at;                         /* the time of the only frame; NaN when frames follow the rate */
+    char label[MOTE_FINGERPRINT_SIZE]; /* empty unless it is a sequence */
 } schedule;
 
 static bool is_one_file_a_frame(const mote_output *output)
@@ -30,13 +34,27 @@ static bool is_one_file_a_frame(const mote_output *output)
     return (output->kind == MOTE_OUTPUT_PNG || output->kind == MOTE_OUTPUT_PLY) && !output->sequence;
 }
 
-static bool plan_frames(const mote_request *request, double period, schedule *out, mote_error *error)
+/* When the first body first stands as a shape: a lone shape begins as a cloud. */
+static double first_time_on_shape(const mote_scene *plan)
+{
+    const mote_body *body = plan->bodies;
+    for (const mote_step *step = body->steps; step && step->from->source; step = step->next)
+        if (!step->to->source)
+            return (step->start + step->duration) / mote_body_pace(body) + body->options.delay;
+    return 0;
+}
+
+static bool plan_frames(const mote_request *request, const mote_scene *plan, schedule *out, mote_error *error)
 {
     const bool single = is_one_file_a_frame(&request->output);
-    const uint64_t in_period = (uint64_t)fmax(floor(period * request->fps + 0.5), 1);
-    *out = (schedule){request, request->first_frame, request->end_frame ? request->end_frame : in_period};
+    const uint64_t in_period = (uint64_t)fmax(floor(plan->period * request->fps + 0.5), 1);
+    *out = (schedule){.request = request,
+                      .first = request->first_frame,
+                      .end = request->end_frame ? request->end_frame : in_period,
+                      .at = NAN};
     if (request->given[MOTE_FLAG_AT] || (single && !request->given[MOTE_FLAG_FRAMES])) {
-        out->first = (uint64_t)fmax(floor(request->at * request->fps + 0.5), 0);
+        out->at = request->given[MOTE_FLAG_AT] ? request->at : first_time_on_shape(plan);
+        out->first = (uint64_t)fmax(floor(out->at * request->fps + 0.5), 0);
         out->end = out->first + 1;
     }
     if (out->end <= out->first)
@@ -53,16 +71,35 @@ static bool plan_frames(const mote_request *request, double period, schedule *ou
 
 static double time_of(const schedule *frames, uint64_t frame)
 {
-    return frames->request->given[MOTE_FLAG_AT] ? frames->request->at : (double)frame / frames->request->fps;
+    return mote_unless_auto(frames->at, (double)frame / frames->request->fps);
 }
 
-/* A file appears only when whole, so one that is there is done. */
+static const char *label_of(const schedule *frames)
+{
+    return *frames->label ? frames->label : NULL;
+}
+
+/* Only once the scene is made is every input known. */
+static mote_scene *prepare(const mote_script *script, schedule *frames, uint64_t graphics_memory,
+                           mote_error *error)
+{
+    const mote_request *request = frames->request;
+    mote_scene *scene = mote_request_scene(script, request, graphics_memory, error);
+    if (scene && mote_inputs_check_output(&request->output, frames->first, frames->end, error) &&
+        (!request->output.sequence || mote_inputs_fingerprint(script, request, frames->label, error))) {
+        mote_guard_output();
+        return scene;
+    }
+    mote_scene_destroy(scene);
+    return NULL;
+}
+
 static uint64_t next_needed(const schedule *frames, uint64_t frame)
 {
     char path[PATH_MAX];
     while (frame < frames->end && frames->request->given[MOTE_FLAG_RESUME] &&
            mote_output_frame_path(&frames->request->output, frame, path, sizeof path, NULL) &&
-           access(path, F_OK) == 0)
+           mote_frame_is_finished(path, frames->label))
         frame++;
     return frame;
 }
@@ -72,16 +109,15 @@ static bool write_pictures(const mote_scene *scene, mote_renderer *renderer, con
 {
     const double began = mote_seconds();
     const uint64_t first = next_needed(frames, frames->first);
-    uint64_t in_flight[MOTE_FRAMES_IN_FLIGHT] = {0}, started = 0;
-    for (uint64_t taken = 0, next = first; next < frames->end || taken < started; taken++) {
-        for (; next < frames->end && started - taken < renderer->frames_in_flight;
+    uint64_t in_flight[MOTE_FRAMES_IN_FLIGHT] = {0}, queued = 0;
+    for (uint64_t taken = 0, next = first; next < frames->end || taken < queued; taken++) {
+        for (; next < frames->end && queued - taken < MOTE_FRAMES_IN_FLIGHT;
              next = next_needed(frames, next + 1)) {
-            in_flight[started++ % MOTE_FRAMES_IN_FLIGHT] = next;
-            if (!mote_renderer_start(renderer, scene, time_of(frames, next), error))
-                return false;
+            in_flight[queued++ % MOTE_FRAMES_IN_FLIGHT] = next;
+            mote_renderer_queue(renderer, time_of(frames, next));
         }
         const uint64_t frame = in_flight[taken % MOTE_FRAMES_IN_FLIGHT];
-        const uint8_t *pixels = mote_renderer_take(renderer, error);
+        const uint8_t *pixels = mote_renderer_take(renderer, scene, error);
         if (!pixels || !mote_frames_write(sink, frame, pixels, error) ||
             !mote_progress(renderer->host, "drawing", 0, error))
             return false;
@@ -90,37 +126,67 @@ static bool write_pictures(const mote_scene *scene, mote_renderer *renderer, con
     return true;
 }
 
-static bool export_pictures(const mote_script *script, const mote_scene *plan, const schedule *frames,
+static bool write_output(const mote_scene *scene, mote_renderer *renderer, const schedule *frames,
+                         const mote_frames_desc *desc, mote_error *error)
+{
+    mote_frames *sink = mote_frames_open(&scene->host, desc, error);
+    if (sink && write_pictures(scene, renderer, frames, sink, error))
+        return mote_frames_finish(sink, error);
+    mote_frames_abort(sink);
+    return !sink && error->kind == MOTE_ERROR_MEMORY &&
+           mote_fail_in(error, "--resolution %ux%u", desc->width, desc->height);
+}
+
+/* Asking ffmpeg what it has would slow every video, and it lists encoders whose hardware is absent. */
+static bool write_with_any_encoder(const mote_scene *scene, mote_renderer *renderer, const schedule *frames,
+                                   mote_error *error)
+{
+    const mote_request *request = frames->request;
+    mote_frames_desc desc = {.output = request->output,
+                             .width = request->width,
+                             .height = request->height,
+                             .fps = request->fps,
+                             .transparent = !scene->options.background.count,
+                             .label = label_of(frames)};
+    mote_error first = {0};
+    while (!write_output(scene, renderer, frames, &desc, error)) {
+        if (error->kind != MOTE_ERROR_UNSUPPORTED || desc.output.kind == MOTE_OUTPUT_PNG)
+            return false;
+        first = desc.h264_encoder ? first : *error;
+        if (desc.output.kind != MOTE_OUTPUT_MP4 || ++desc.h264_encoder == MOTE_H264_ENCODERS)
+            return mote_fail(error, first.kind, "%s; install an ffmpeg with %s, or choose another format",
+                             first.message,
+                             desc.output.kind == MOTE_OUTPUT_MP4 ? "libx264 or libopenh264" : "this encoder");
+        while (renderer->queued_count)
+            if (!mote_renderer_take(renderer, scene, error))
+                return false;
+    }
+    return true;
+}
+
+static bool export_pictures(const mote_script *script, const mote_scene *plan, schedule *frames,
                             mote_error *error)
 {
     const mote_request *request = frames->request;
     const bool still = request->given[MOTE_FLAG_AT] || is_one_file_a_frame(&request->output);
-    const mote_frames_desc desc = {request->output, request->width, request->height, request->fps,
-                                   !plan->options.background.count};
+    const bool prefers_cpu = still && !(plan->bodies->options.count >= STILL_WORTH_A_GPU);
     mote_renderer renderer;
-    mote_scene *scene = NULL;
-    mote_frames *sink = NULL;
-    if (mote_renderer_open(&script->host, request,
-                           still && !(plan->bodies->options.count >= STILL_WORTH_A_GPU), &renderer, error) &&
-        (scene = mote_request_scene(script, request, renderer.graphics_memory, error))) {
-        mote_guard_output();
-        sink = mote_frames_open(&script->host, &desc, error);
-    }
-    const bool drawn = sink && write_pictures(scene, &renderer, frames, sink, error);
-    if (!drawn)
-        mote_frames_abort(sink);
+    mote_scene *scene = mote_renderer_open(&script->host, request, prefers_cpu, &renderer, error)
+                            ? prepare(script, frames, renderer.graphics_memory, error)
+                            : NULL;
+    const bool done = scene && write_with_any_encoder(scene, &renderer, frames, error);
     mote_scene_destroy(scene);
     mote_renderer_close(&renderer);
-    return drawn && mote_frames_finish(sink, error);
+    return done;
 }
 
-static bool write_points(const mote_scene *scene, double time, mote_particles part, mote_file *file,
-                         mote_error *error)
+static bool write_points(const mote_scene *scene, double time, const char *label, mote_particles part,
+                         mote_file *file, mote_error *error)
 {
     size_t total = 0;
     for (uint32_t body = 0; body < scene->body_count; body++)
         total += mote_scene_particle_count(scene, body);
-    bool done = mote_ply_write_header(file, total, error);
+    bool done = mote_ply_write_header(file, total, label, error);
     for (uint32_t body = 0; body < scene->body_count; body++) {
         const size_t count = mote_scene_particle_count(scene, body);
         for (part.first = 0; done && part.first < count; part.first += part.count) {
@@ -134,22 +200,22 @@ static bool write_points(const mote_scene *scene, double time, mote_particles pa
     return done;
 }
 
-static bool export_points(const mote_script *script, const schedule *frames, mote_error *error)
+static bool export_points(const mote_script *script, schedule *frames, mote_error *error)
 {
-    mote_scene *scene = mote_request_scene(script, frames->request, 0, error);
+    mote_scene *scene = prepare(script, frames, 0, error);
     float *space = scene ? mote_alloc(&script->host, POINTS_AT_ONCE, 4 * sizeof *space, error) : NULL;
     const double began = mote_seconds();
     const uint64_t first = next_needed(frames, frames->first);
     bool done = space;
-    mote_guard_output();
     for (uint64_t frame = first; done && frame < frames->end; frame = next_needed(frames, frame + 1)) {
         char path[PATH_MAX];
         const mote_particles part = {.positions = space, .colors = (uint8_t *)(space + 3 * POINTS_AT_ONCE)};
         mote_file *file = mote_output_frame_path(&frames->request->output, frame, path, sizeof path, error)
                               ? mote_file_open(&script->host, path, error)
                               : NULL;
-        done = mote_file_finish(file, file && write_points(scene, time_of(frames, frame), part, file, error),
-                                error);
+        done = mote_file_finish(
+            file, file && write_points(scene, time_of(frames, frame), label_of(frames), part, file, error),
+            error);
         mote_progress_frames(frame + 1 - first, frames->end - first, began);
     }
     mote_free(&script->host, space);
@@ -180,7 +246,7 @@ static bool export_scene(mote_script *script, const mote_scene *plan, const mote
         return print_scene(script, error);
     if (!request->given[MOTE_FLAG_OUTPUT])
         return mote_run_window(script, request, error);
-    if (!plan_frames(request, plan->period, &frames, error) || !mote_output_check(&request->output, error))
+    if (!plan_frames(request, plan, &frames, error) || !mote_output_check(&request->output, error))
         return false;
     switch (request->output.kind) {
     case MOTE_OUTPUT_PLY: return export_points(script, &frames, error);

@@ -13,7 +13,7 @@
     X(COUNT, "count", 'n', "COUNT", "count", "Particles in each body: 90686, 200k, 1M (200k)") \
     X(AT, "at", 0, "SECONDS", NULL, "One frame, at this time") \
     X(FRAMES, "frames", 0, "A:B", NULL, "Frames A to B-1 of the endless loop (one period)") \
-    X(RESUME, "resume", 0, NULL, NULL, "Skip the frames of a sequence that are already there") \
+    X(RESUME, "resume", 0, NULL, NULL, "Skip the frames of a sequence that this scene has already made") \
     X(FPS, "fps", 0, "N", NULL, "Frames a second (60)") \
     X(RESOLUTION, "resolution", 0, "WxH", NULL, "Picture size, up to 16384 each way (1920x1080)") \
     X(PRESET, "preset", 0, "NAME", "preset", "default, plain, classic-crumble or classic-morph") \

@@ -3,6 +3,7 @@
 #include "bake/bake.h"
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/progress.h"
 #include "write/file.h"
 #include <stdio.h>
@@ -103,7 +104,9 @@ bool mote_export_baked(const mote_script *script, const mote_request *request, m
                          mote_page_runtime);
     mote_scene *scene = mote_request_scene(script, request, 0, error);
     mote_guard_output();
-    mote_file *file = scene ? mote_file_open(&script->host, path, error) : NULL;
+    mote_file *file = scene && mote_inputs_check_output(&request->output, 0, 1, error)
+                          ? mote_file_open(&script->host, path, error)
+                          : NULL;
     const bool written = file && (is_page ? write_page(scene, path, file, error)
                                           : mote_bake(scene, (mote_sink){write_bytes, file}, error));
     mote_scene_destroy(scene);

@@ -19,7 +19,9 @@ extern const mote_command mote_commands[];
 mote_command_run mote_run_animation, mote_run_bench, mote_run_info, mote_run_sample, mote_run_pair,
     mote_run_options, mote_run_reference;
 
-/* request.c: the script that a request means: its scene file or shapes, and then its flags. */
+/* request.c: plays a scene that was given to morph, and morphs shapes that were given to play. */
+bool mote_request_match_command(mote_request *request, mote_error *error);
+/* The script that a request means: its scene file or shapes, and then its flags. */
 mote_script *mote_request_script(const mote_host *host, const mote_request *request, mote_error *error);
 /* Prepares it, within this machine's free memory and, if not 0, the card's. */
 mote_scene *mote_request_scene(const mote_script *script, const mote_request *request,

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/progress.h"
 #include "script/words.h"
 #include <errno.h>
@@ -52,7 +53,7 @@ static const mote_command *find_command(const char *name, mote_error *error)
     return NULL;
 }
 
-static bool run(const mote_request *request, mote_error *error)
+static bool run(mote_request *request, mote_error *error)
 {
     if (request->given[MOTE_FLAG_VERSION]) {
         printf("motefx %s\n", mote_version());
@@ -65,7 +66,8 @@ static bool run(const mote_request *request, mote_error *error)
     if (!request->command)
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "no command; try: motefx crumble shape:figure -o crumble.mp4, or motefx --help");
-    const mote_command *command = find_command(request->command, error);
+    const mote_command *command =
+        mote_request_match_command(request, error) ? find_command(request->command, error) : NULL;
     if (!command)
         return false;
     if (request->operand_count < command->fewest || request->operand_count > command->most)
@@ -80,7 +82,10 @@ static bool run(const mote_request *request, mote_error *error)
     if (!pool)
         return false;
     host.jobs = mote_pool_jobs(pool);
+    if (request->given[MOTE_FLAG_OUTPUT])
+        mote_inputs_track(&request->output);
     const bool done = command->run(&host, request, error);
+    mote_inputs_forget();
     mote_pool_destroy(pool);
     return done;
 }

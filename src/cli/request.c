@@ -19,12 +19,38 @@ bool mote_has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+static bool is_scene_file(const char *name)
+{
+    return strncmp(name, "text:", 5) != 0 &&
+           (mote_has_extension(name, ".json") || mote_has_extension(name, ".jsonc") ||
+            mote_has_extension(name, ".mote"));
+}
+
+bool mote_request_match_command(mote_request *request, mote_error *error)
+{
+    if (!request->operand_count)
+        return true;
+    const char *first = request->operands[0];
+    const bool alone = request->operand_count == 1;
+    if (strcmp(request->command, "play") == 0 &&
+        (strncmp(first, "shape:", 6) == 0 || mote_names_a_shape(first)))
+        request->command = "morph";
+    else if (strcmp(request->command, "morph") == 0 && alone && is_scene_file(first))
+        request->command = "play";
+    if (strcmp(request->command, "play") == 0 || (strcmp(request->command, "bench") == 0 && alone))
+        return true;
+    for (int i = 0; i < request->operand_count; i++)
+        if (is_scene_file(request->operands[i]))
+            return mote_fail(error, MOTE_ERROR_ARGUMENT, "%s is a scene, not a shape; use: motefx play %s",
+                             request->operands[i], request->operands[i]);
+    return true;
+}
+
 static bool names_a_scene(const mote_request *request)
 {
     const char *name = request->operands[0];
     return strcmp(request->command, "play") == 0 ||
-           (strcmp(request->command, "bench") == 0 && request->operand_count == 1 &&
-            (mote_has_extension(name, ".json") || mote_has_extension(name, ".mote")));
+           (strcmp(request->command, "bench") == 0 && request->operand_count == 1 && is_scene_file(name));
 }
 
 static bool names_a_baked_scene(const mote_request *request)
@@ -106,20 +132,45 @@ static uint64_t free_memory(void)
 {
     struct rlimit address_space;
     const bool limited = getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY;
-    const uint64_t limits[] = {number_in_file("/proc/meminfo", "MemAvailable:") * 1024,
-                               number_in_file("/sys/fs/cgroup/memory.max", ""),
-                               limited ? address_space.rlim_cur : 0};
+    /* Each thread that allocates maps an arena of its own later on. */
+    const uint64_t mapped = number_in_file("/proc/self/status", "VmSize:") * 1024 + (128 << 20);
+    const uint64_t limits[] = {
+        number_in_file("/proc/meminfo", "MemAvailable:") * 1024,
+        number_in_file("/sys/fs/cgroup/memory.max", ""),
+        limited ? address_space.rlim_cur - MOTE_MIN(mapped, address_space.rlim_cur / 4 * 3) : 0};
     uint64_t least = 0;
     for (size_t i = 0; i < MOTE_COUNT_OF(limits); i++)
         least = limits[i] && (!least || limits[i] < least) ? limits[i] : least;
     return least;
 }
 
+/* What the pictures leave for the particles. */
+static bool memory_for_particles(const mote_host *host, const mote_request *request, uint64_t *out,
+                                 mote_error *error)
+{
+    /* The frame and one layer of sums at least; at most a layer for each worker, bloom and the encoder's
+     * copies. */
+    enum { LEAST_BYTES_A_PIXEL = 20, LAYER_BYTES = 16, OTHER_BYTES = 32 };
+    const mote_output_kind kind = request->output.kind;
+    const bool draws = kind != MOTE_OUTPUT_PLY && kind != MOTE_OUTPUT_HTML && kind != MOTE_OUTPUT_MOTE;
+    const uint64_t pixels = draws ? (uint64_t)request->width * request->height : 0, available = free_memory();
+    if (available && pixels * LEAST_BYTES_A_PIXEL > available)
+        return mote_fail(
+            error, MOTE_ERROR_MEMORY, "--resolution %ux%u needs over %llu MB of memory, and %llu MB is free",
+            request->width, request->height, (unsigned long long)(pixels * LEAST_BYTES_A_PIXEL / 1000000),
+            (unsigned long long)(available / 1000000));
+    const uint64_t most = pixels * (OTHER_BYTES + (uint64_t)LAYER_BYTES * host->jobs.workers);
+    *out = available - MOTE_MIN(most, available / 2);
+    return true;
+}
+
 mote_scene *mote_request_scene(const mote_script *script, const mote_request *request,
                                uint64_t graphics_memory, mote_error *error)
 {
+    mote_scene_desc desc = {.loader = mote_file_loader(), .graphics_memory_limit = graphics_memory};
+    if (!memory_for_particles(&script->host, request, &desc.memory_limit, error))
+        return NULL;
     mote_progress_say("preparing particles");
-    const mote_scene_desc desc = {mote_file_loader(), free_memory(), graphics_memory};
     mote_scene *scene = names_a_baked_scene(request)
                             ? load_baked_scene(script, request->operands[0], &desc, error)
                             : mote_scene_create(script, &desc, error);

@@ -1,6 +1,7 @@
 /* info, sample and pair: the steps of preparation, one at a time. */
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/progress.h"
 #include "pair/pair.h"
 #include "prepare/paint.h"
@@ -74,11 +75,13 @@ static bool check_ply_output(const mote_request *request, mote_error *error)
 
 static bool write_cloud(const tool *t, const mote_cloud *cloud, mote_error *error)
 {
+    if (!mote_inputs_check_output(&t->request->output, 0, 1, error))
+        return false;
     mote_guard_output();
     mote_file *file = mote_file_open(t->host, t->request->output.path, error);
     return mote_file_finish(
         file,
-        file && mote_ply_write_header(file, cloud->count, error) &&
+        file && mote_ply_write_header(file, cloud->count, NULL, error) &&
             mote_ply_write_points(file, cloud->positions, cloud->colors, cloud->count, error) &&
             mote_progress(t->host, "writing", 1, error),
         error);

@@ -215,12 +215,13 @@ bool mote_memory_fits(uint64_t particles, uint64_t bytes, uint64_t limit, const 
 {
     if (!limit || bytes <= limit)
         return true;
+    const double margin = 0.9; /* for the shapes themselves, and since free memory varies */
     return mote_fail(
         error, MOTE_ERROR_MEMORY,
         "%llu particles need %llu MB of %s memory, and %llu MB is free; a count of %llu would fit",
         (unsigned long long)particles, (unsigned long long)(bytes / 1000000), memory,
         (unsigned long long)(limit / 1000000),
-        (unsigned long long)((double)particles * (double)limit / (double)bytes));
+        (unsigned long long)(margin * (double)particles * (double)limit / (double)bytes));
 }
 
 bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *desc, mote_error *error)

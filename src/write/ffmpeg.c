@@ -149,10 +149,8 @@ mote_ffmpeg *mote_ffmpeg_start(mote_arena *arena, char *const *arguments, size_t
 }
 
 /* The first line is the cause; those after it are its consequences. */
-static const char *first_complaint(const mote_ffmpeg *ffmpeg, char *log, size_t size)
+static const char *first_complaint(char *log)
 {
-    const ssize_t length = pread(ffmpeg->log, log, size - 1, 0);
-    log[length > 0 ? length : 0] = 0;
     if (strstr(log, strerror(ENOSPC)))
         return strerror(ENOSPC);
     log[strcspn(log, "\r\n")] = 0;
@@ -160,16 +158,39 @@ static const char *first_complaint(const mote_ffmpeg *ffmpeg, char *log, size_t 
     return after_tag ? after_tag + 2 : log;
 }
 
+/* What goes to a pipe cannot be counted. */
+static bool wrote_nothing(const mote_ffmpeg *ffmpeg)
+{
+    struct stat file;
+    return ffmpeg->target->temporary[0] && (stat(ffmpeg->target->temporary, &file) != 0 || !file.st_size);
+}
+
+/* It lacks the encoder, or the hardware for it. */
+static bool encoder_did_not_start(const char *log)
+{
+    static const char *const signs[] = {"Unknown encoder", "Unrecognized option", "Encoder not found",
+                                        "while opening encoder", "Could not open encoder"};
+    bool found = false;
+    for (size_t i = 0; i < MOTE_COUNT_OF(signs); i++)
+        found |= strstr(log, signs[i]) != NULL;
+    return found;
+}
+
 static bool explain_failure(const mote_ffmpeg *ffmpeg, int status, mote_error *error)
 {
-    char log[2048];
-    const char *complaint = first_complaint(ffmpeg, log, sizeof log);
+    char log[4096];
+    const ssize_t length = pread(ffmpeg->log, log, sizeof log - 1, 0);
+    log[length > 0 ? length : 0] = 0;
+    const mote_error_kind kind = encoder_did_not_start(log) ? MOTE_ERROR_UNSUPPORTED : MOTE_ERROR_IO;
+    const char *complaint = first_complaint(log);
     if (WIFSIGNALED(status))
         mote_error_set(error, MOTE_ERROR_IO, "ffmpeg was stopped: %s", strsignal(WTERMSIG(status)));
     else if (*complaint)
-        mote_error_set(error, MOTE_ERROR_IO, "ffmpeg failed: %s", complaint);
+        mote_error_set(error, kind, "ffmpeg failed: %s", complaint);
     else if (WEXITSTATUS(status) == CANNOT_RUN)
         mote_error_set(error, MOTE_ERROR_IO, "the ffmpeg on PATH cannot be run");
+    else if (!status && !ffmpeg->refused)
+        mote_error_set(error, MOTE_ERROR_IO, "ffmpeg ended without writing anything");
     else
         mote_error_set(error, MOTE_ERROR_IO, "ffmpeg ended early, with status %d", WEXITSTATUS(status));
     return mote_fail_in(error, "cannot write %s", ffmpeg->target->name);
@@ -200,7 +221,7 @@ bool mote_ffmpeg_finish(mote_ffmpeg *ffmpeg, mote_error *error)
     if (ended < 0)
         return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: cannot tell how ffmpeg ended: %s",
                          ffmpeg->target->name, strerror(cause));
-    return (!status && !ffmpeg->refused) || explain_failure(ffmpeg, status, error);
+    return (!status && !ffmpeg->refused && !wrote_nothing(ffmpeg)) || explain_failure(ffmpeg, status, error);
 }
 
 uint8_t *mote_ffmpeg_reserve(mote_ffmpeg *ffmpeg, mote_error *error)

@@ -70,7 +70,7 @@ static bool write_png(mote_frames *frames, uint64_t frame, const uint8_t *rgba, 
     char path[PATH_MAX];
     return mote_output_frame_path(output, frame, path, sizeof path, error) &&
            mote_target_open(&frames->target, &frames->host, path, error) &&
-           mote_png_write(frames->png, rgba, &frames->target, error) &&
+           mote_png_write(frames->png, rgba, frames->desc.label, &frames->target, error) &&
            (!output->sequence || mote_target_commit(&frames->target, error));
 }
 

@@ -11,8 +11,14 @@ typedef struct mote_frames_desc {
     mote_output output;
     uint32_t width, height;
     double fps;
-    bool transparent; /* when false, alpha is ignored, except that raw frames are passed on as they are */
+    bool transparent;  /* when false, alpha is ignored, except that raw frames are passed on as they are */
+    const char *label; /* optional, for PNG; borrowed until the end */
+    unsigned h264_encoder; /* which to use, of MOTE_H264_ENCODERS; the best is 0 */
 } mote_frames_desc;
+
+/* If ffmpeg cannot start the one asked for, a call fails with MOTE_ERROR_UNSUPPORTED: start again with the
+ * next. */
+enum { MOTE_H264_ENCODERS = 6 };
 
 typedef struct mote_frames mote_frames;
 

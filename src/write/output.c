@@ -28,6 +28,12 @@ typedef struct placeholder {
     int digits;
 } placeholder;
 
+size_t mote_folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
 static placeholder find_placeholder(const char *text)
 {
     for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
@@ -98,4 +104,18 @@ bool mote_output_frame_path(const mote_output *output, uint64_t frame, char *pat
         return true;
     mote_error_set(error, MOTE_ERROR_ARGUMENT, "the name is too long");
     return mote_fail_in(error, "%s", pattern);
+}
+
+bool mote_output_frame_of(const mote_output *output, const char *name, uint64_t *frame)
+{
+    const char *pattern = output->path + mote_folder_length(output->path);
+    const placeholder number = find_placeholder(pattern);
+    const size_t before = number.begin ? (size_t)(number.begin - pattern) : 0;
+    char digits[24];
+    if (!number.begin || strlen(name) <= before + strlen(number.end) || strncmp(name, pattern, before) != 0)
+        return false;
+    mote_format(digits, sizeof digits, "%.*s", (int)(strlen(name) - before - strlen(number.end)),
+                name + before);
+    *frame = strtoull(digits, NULL, 10);
+    return isdigit((unsigned char)*digits);
 }

@@ -33,4 +33,10 @@ bool mote_output_check(const mote_output *output, mote_error *error);
 bool mote_output_frame_path(const mote_output *output, uint64_t frame, char *path, size_t size,
                             mote_error *error);
 
+/* The frame of a sequence that a file with this name, without its folder, would be; false if none. */
+bool mote_output_frame_of(const mote_output *output, const char *name, uint64_t *frame);
+
+/* Up to and including the last slash. */
+size_t mote_folder_length(const char *path);
+
 #endif

@@ -2,21 +2,24 @@
 
 #include "base/format.h"
 #include "base/maths.h"
+#include "write/label.h"
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "rows are copied as they lie in memory");
 
 enum { POSITION_SIZE = 3 * sizeof(float), ROW_SIZE = POSITION_SIZE + 3, BATCH = 8192 };
 
-bool mote_ply_write_header(mote_file *file, size_t count, mote_error *error)
+bool mote_ply_write_header(mote_file *file, size_t count, const char *label, mote_error *error)
 {
-    char header[256];
+    char header[320], comment[64] = "";
+    if (label)
+        mote_format(comment, sizeof comment, "comment " MOTE_LABEL_KEY " %s\n", label);
     const size_t length = mote_format(header, sizeof header,
-                                      "ply\nformat binary_little_endian 1.0\nelement vertex %zu\n"
+                                      "ply\nformat binary_little_endian 1.0\n%selement vertex %zu\n"
                                       "property float x\nproperty float y\nproperty float z\n"
                                       "property uchar red\nproperty uchar green\nproperty uchar blue\n"
                                       "end_header\n",
-                                      count);
+                                      comment, count);
     return mote_file_write(file, header, length, error);
 }
 

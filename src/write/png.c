@@ -1,9 +1,11 @@
 /* Each strip of rows is filtered and compressed alone, into an IDAT chunk of its own. */
 #include "write/png.h"
 
+#include "base/format.h"
 #include "base/maths.h"
 #include "base/parallel.h"
 #include "write/deflate.h"
+#include "write/label.h"
 #include "write/pixels.h"
 #include <libdeflate.h>
 #include <string.h>
@@ -103,15 +105,20 @@ static void compress_strip(void *context, size_t begin, size_t end, uint32_t wor
         (strip){seal_chunk(chunk, "IDAT", compressed), size, libdeflate_adler32(1, filtered, size)};
 }
 
-static bool write_head(const mote_png *png, mote_target *target, mote_error *error)
+static bool write_head(const mote_png *png, const char *label, mote_target *target, mote_error *error)
 {
     uint8_t header[13] = {[8] = 8, [9] = png->channels == 4 ? COLOR_RGBA : COLOR_RGB};
     store_big_endian(header, png->width);
     store_big_endian(header + 4, png->height);
-    uint8_t head[64] = "\x89PNG\r\n\x1a\n";
+    uint8_t head[128] = "\x89PNG\r\n\x1a\n";
     size_t size = 8;
     size += put_chunk(head + size, "IHDR", header, sizeof header);
     size += put_chunk(head + size, "sRGB", "\0", 1);
+    if (label) {
+        char text[sizeof MOTE_LABEL_KEY + MOTE_LONGEST_LABEL] = MOTE_LABEL_KEY;
+        const size_t length = mote_format(text + sizeof MOTE_LABEL_KEY, MOTE_LONGEST_LABEL, "%s", label);
+        size += put_chunk(head + size, "tEXt", text, sizeof MOTE_LABEL_KEY + length);
+    }
     size += put_chunk(head + size, "IDAT", "\x78\x01", 2); /* opens the zlib stream */
     return mote_target_write(target, png->host, head, size, error);
 }
@@ -137,11 +144,12 @@ static bool write_tail(const mote_png *png, mote_target *target, mote_error *err
     return mote_target_write(target, png->host, tail, size, error);
 }
 
-bool mote_png_write(mote_png *png, const uint8_t *rgba, mote_target *target, mote_error *error)
+bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_target *target,
+                    mote_error *error)
 {
     png->rgba = rgba;
     mote_parallel_for(png->host, png->height, png->strip_rows, compress_strip, png);
-    bool ok = write_head(png, target, error);
+    bool ok = write_head(png, label, target, error);
     for (size_t i = 0; ok && i < png->strip_count; i++)
         ok = mote_target_write(target, png->host, png->chunks + i * png->chunk_room,
                                png->strips[i].chunk_size, error);

@@ -1,4 +1,4 @@
-/* PNG on all threads. The bytes depend only on the pixels. */
+/* PNG on all threads. The bytes depend only on the pixels and the label. */
 #ifndef MOTE_WRITE_PNG_H
 #define MOTE_WRITE_PNG_H
 
@@ -9,6 +9,8 @@ typedef struct mote_png mote_png;
 
 /* Lives in `arena` and uses its host. Without `alpha`, files are RGB. */
 mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, mote_error *error);
-bool mote_png_write(mote_png *png, const uint8_t *rgba, mote_target *target, mote_error *error);
+/* `label` may be NULL. */
+bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_target *target,
+                    mote_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "write/output.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -18,12 +19,6 @@ static bool fail_to_write(const char *name, int cause, mote_error *error)
 {
     mote_error_set(error, MOTE_ERROR_IO, "%s", strerror(cause));
     return mote_fail_in(error, "cannot write %s", name);
-}
-
-size_t mote_folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. Returns an errno. */

@@ -29,7 +29,4 @@ bool mote_write_all(const mote_host *host, int descriptor, const char *name, con
 /* Makes a pipe as large as a user may, for fewer hand-overs a frame. False if it is no pipe. */
 bool mote_enlarge_pipe(int descriptor);
 
-/* Up to and including the last slash. */
-size_t mote_folder_length(const char *path);
-
 #endif

@@ -118,15 +118,39 @@ static void choose_layout(mote_video *video)
     }
 }
 
-static const char *encoder_options(const mote_video *video)
+/* Particles defeat prediction, so slower searches buy little. Bits go to dark, smooth areas, and narrow dead
+ * zones keep faint specks. The others have no dependable measure of quality, so they get a bit rate. */
+static const char *const h264_encoders[MOTE_H264_ENCODERS] = {
+    ("libx264 -preset superfast -crf 19 -x264-params cabac=0:bframes=0:weightp=0:scenecut=0:aq-mode=3:"
+     "aq-strength=1.2:fast-pskip=0:deadzone-intra=3:deadzone-inter=6"),
+    "libopenh264",
+    "h264_nvenc",
+    "h264_qsv",
+    "h264_amf",
+    "h264_v4l2m2m"};
+
+/* An encoder states a level that allows its bit rate only if that rate has a ceiling. This one is a bit for
+ * each pixel, within what level 5.2 allows. */
+static const char *h264_options(const mote_video *video, char *out, size_t size)
+{
+    const double ceiling = MOTE_CLAMP((double)(video->width * video->height) * video->desc.fps, 4e6, 240e6);
+    const unsigned kilobits = (unsigned)(ceiling / 1000), encoder = video->desc.h264_encoder;
+    const size_t length =
+        mote_format(out, size, "-f mp4 -chroma_sample_location center -c:v %s -maxrate %uk -bufsize %uk",
+                    h264_encoders[encoder], kilobits, kilobits / 2);
+    if (encoder)
+        mote_format(out + length, size - length, " -b:v %uk", kilobits / 2);
+    return out;
+}
+
+#define GIF_OPTIONS(palette)                                                                                 \
+    "-f gif -loop 0 -gifflags 0 -filter_complex split[a][b];[a]palettegen=stats_mode=single" palette "[p];"  \
+    "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4"
+
+static const char *encoder_options(const mote_video *video, char *room, size_t size)
 {
     switch (video->desc.output.kind) {
-    case MOTE_OUTPUT_MP4:
-        /* Particles defeat prediction, so slower searches buy little. Bits go to dark, smooth areas, and
-         * narrow dead zones keep faint specks. */
-        return "-f mp4 -c:v libx264 -preset superfast -crf 19 -chroma_sample_location center -x264-params "
-               "cabac=0:bframes=0:weightp=0:scenecut=0:aq-mode=3:aq-strength=1.2:fast-pskip=0:"
-               "deadzone-intra=3:deadzone-inter=6";
+    case MOTE_OUTPUT_MP4: return h264_options(video, room, size);
     case MOTE_OUTPUT_WEBM:
         return "-f webm -c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -aq-mode 1 -b:v 0 -crf 24";
     case MOTE_OUTPUT_MOV: /* A fixed quantiser spares the search for one in every slice. */
@@ -134,8 +158,7 @@ static const char *encoder_options(const mote_video *video)
     default:
         /* A palette for each frame, because one for all would hold every frame in memory. Frames are stored
          * whole: ffmpeg finds changes by comparing indices, which is wrong when palettes differ. */
-        return "-f gif -loop 0 -gifflags 0 -filter_complex split[a][b];[a]palettegen=stats_mode=single[p];"
-               "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4";
+        return video->keeps_alpha ? GIF_OPTIONS("") : GIF_OPTIONS(":reserve_transparent=0");
     }
 }
 
@@ -149,6 +172,15 @@ static const char *container_options(const mote_video *video, bool seekable)
     return kind == MOTE_OUTPUT_MP4 ? "-movflags +write_colr+faststart" : "-movflags +write_colr";
 }
 
+/* The rate as the simplest fraction that gives it, such as 30000/1001. */
+static unsigned denominator_of(double rate)
+{
+    unsigned denominator = 1;
+    while (denominator < 100000 && fabs(rate * denominator - round(rate * denominator)) > 1e-7)
+        denominator++;
+    return denominator;
+}
+
 static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena, const mote_target *target,
                                  mote_error *error)
 {
@@ -158,14 +190,15 @@ static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena, con
             ? ""
             : "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
     const bool seekable = target->temporary[0];
-    char line[1024], url[PATH_MAX + 8];
+    const double rate = video->desc.fps / (double)video->stride;
+    const unsigned denominator = denominator_of(rate);
+    char line[1024], encoder[400], url[PATH_MAX + 8];
     mote_format(
         line, sizeof line,
         "ffmpeg -nostdin -v error -xerror -y -probesize 32 -f rawvideo -pixel_format %s -video_size %zux%zu "
-        "-framerate %llu/1000000 %s -i pipe:0 %s %s %s",
-        video->pixel_format, video->width, video->height,
-        (unsigned long long)(video->desc.fps / (double)video->stride * 1e6 + 0.5), tags,
-        encoder_options(video), tags, container_options(video, seekable));
+        "-framerate %u/%u %s -i pipe:0 %s %s %s",
+        video->pixel_format, video->width, video->height, (unsigned)round(rate * denominator), denominator,
+        tags, encoder_options(video, encoder, sizeof encoder), tags, container_options(video, seekable));
     /* The only word with a user's text in it; the prefix keeps it a file name. */
     mote_format(url, sizeof url, "%s%s", seekable ? "file:" : "pipe:1", target->temporary);
 

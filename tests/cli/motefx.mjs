@@ -1,7 +1,7 @@
 // Runs the program as a user would. MOTEFX names the build under test.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -33,6 +33,12 @@ export function refused(args, status, cause, options) {
     assert.equal(result.status, status, result.stderr);
     assert.match(result.stderr, /^motefx: [^\n]+\n$/);
     assert.match(result.stderr, cause);
+}
+
+/** Returns the file's path. */
+export function put(folder, name, contents, options) {
+    writeFileSync(join(folder, name), contents, options);
+    return join(folder, name);
 }
 
 export function readPly(path) {

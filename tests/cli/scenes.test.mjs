@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { readPly, refused, root, run, scratch } from "./motefx.mjs";
+import { put, readPly, refused, root, run, scratch } from "./motefx.mjs";
 
 const frame = (args, options) => run([...args, "--resolution", "96x54", "--at", 2, "-o", "-"], options);
 
@@ -96,4 +96,24 @@ test("a mistake gets its line, its place and the nearest name", (t) => {
         ["", 1, /scene\.json/],
     ];
     for (const [scene, status, cause] of mistakes) refused(["play", sceneFile(t, scene), "--at", 0, "-o", "-"], status, cause);
+});
+
+test("comments, trailing commas and UTF-16 change nothing, and keep the lines of mistakes", (t) => {
+    const cwd = scratch(t);
+    const text = '{ // a "note"\n/* on\ntwo lines */ "shapes": ["text:a//b,]", "shape:cube", /**/ ],\n"seed": 3,\n}';
+    const clean = run(["play", sceneFile(t, { shapes: ["text:a//b,]", "shape:cube"], seed: 3 }), "--print-scene"]);
+    const utf16 = Buffer.from(`\ufeff${text}`, "utf16le");
+    for (const contents of [text, utf16, Buffer.from(utf16).swap16()]) assert.deepEqual(run(["play", put(cwd, "a.json", contents), "--print-scene"]), clean);
+    refused(["play", put(cwd, "a.json", text.replace("seed", "sead")), "--print-scene"], 2, /a\.json:4: sead/);
+});
+
+test("morph plays a scene, play morphs a shape, and a lone shape's still shows it", (t) => {
+    const path = sceneFile(t, { shape: "shape:cube", seed: 3 });
+    const printed = (...args) => String(run([...args, "--print-scene"]));
+    assert.equal(printed("morph", path), printed("play", path));
+    assert.equal(printed("play", "model.OBJ"), printed("morph", "model.OBJ"));
+    refused(["crumble", path], 2, /is a scene, not a shape; use: motefx play/);
+    const out = join(scratch(t), "out.ply");
+    run(["morph", "shape:sphere", "-n", 500, "-o", out]);
+    assert.ok(readPly(out).every(({ position: [x, y, z] }) => Math.abs(Math.hypot(x, y - 0.5, z) - 0.5) < 0.01));
 });

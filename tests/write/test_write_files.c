@@ -145,7 +145,7 @@ static void ply_rows_are_packed_in_order(void **state)
     mote_host host = mote_host_defaults();
     mote_error error;
     mote_file *file = mote_file_open(&host, "a.ply", &error);
-    assert_ok(file && mote_ply_write_header(file, COUNT + 1, &error) &&
+    assert_ok(file && mote_ply_write_header(file, COUNT + 1, NULL, &error) &&
                   mote_ply_write_points(file, positions, colors, COUNT, &error) &&
                   mote_ply_write_points(file, positions, NULL, 1, &error) && mote_file_commit(file, &error),
               error);

@@ -268,7 +268,7 @@ static void a_failing_ffmpeg_gives_one_line_and_harms_nothing(void **state)
         mote_error error;
         assert_int_equal(mote_output_check(&desc.output, &error), cases[i][0] != NULL);
         assert_false(write_frames(&host, &desc, picture, 0, 1000, &error));
-        assert_int_equal(error.kind, MOTE_ERROR_IO);
+        assert_int_equal(error.kind, strstr(cases[i][1], "encoder") ? MOTE_ERROR_UNSUPPORTED : MOTE_ERROR_IO);
         assert_mentions(error.message, cases[i][1]);
         assert_null(strstr(error.message, "later"));
         assert_nothing_changed();

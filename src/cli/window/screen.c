@@ -2,7 +2,7 @@
 #include "cli/window/screen.h"
 
 #include "base/error.h"
-#include "native/headless.h"
+#include "cli/renderer.h"
 #include "plan/scene.h"
 #include "render/gl/renderer.h"
 #include <string.h>
@@ -91,8 +91,8 @@ bool mote_screen_open(const mote_host *host, const mote_request *request, mote_s
     if (choice != MOTE_RENDERER_AUTO &&
         !open_with_gl(out, request, choice == MOTE_RENDERER_POINTS ? MOTE_GL_POINTS : MOTE_GL_COMPUTE, error))
         return false;
-    const uint64_t available = mote_gl_free_memory(out->gl.gl);
-    out->graphics_memory = available - MOTE_MIN(available / 2, CARD_RESERVE);
+    out->may_fall_back = choice == MOTE_RENDERER_AUTO;
+    out->graphics_memory = out->may_fall_back ? 0 : mote_graphics_memory_limit(out->gl.gl, CARD_RESERVE);
     out->renderer_name = out->gl.gl->backend == &mote_compute_backend ? "compute" : "points";
     return true;
 }
@@ -118,6 +118,17 @@ static bool draw_on_cpu(mote_screen *screen, const mote_scene *scene, const mote
     return screen->pixels && mote_cpu_draw(screen->cpu, scene, view, &pixels, error);
 }
 
+/* The window keeps its context, which then only shows the CPU's pictures. */
+static bool fall_back_to_cpu(mote_screen *screen, mote_error *error)
+{
+    if (!screen->may_fall_back || screen->cpu)
+        return false;
+    mote_gl_drop_uploads(screen->gl.gl, true);
+    screen->renderer_name = "cpu";
+    screen->cpu = mote_cpu_create(screen->host, error);
+    return screen->cpu;
+}
+
 bool mote_screen_draw(mote_screen *screen, const mote_scene *scene, const mote_view *view,
                       const mote_panel *panels, mote_error *error)
 {
@@ -127,7 +138,7 @@ bool mote_screen_draw(mote_screen *screen, const mote_scene *scene, const mote_v
     if (screen->x11)
         return mote_x11_route_show(screen->x11, &shown, error);
     if (!mote_gl_route_show(&screen->gl, &shown, error))
-        return false;
+        return fall_back_to_cpu(screen, error) && mote_screen_draw(screen, scene, view, panels, error);
     mote_glfw.glfwSwapBuffers(screen->window);
     return true;
 }

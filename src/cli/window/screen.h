@@ -37,6 +37,7 @@ typedef struct mote_screen {
     const mote_host *host;
     GLFWwindow *window;
     const char *renderer_name;
+    bool may_fall_back;       /* from the GPU to the CPU */
     uint64_t graphics_memory; /* free for particles; 0 if unknown or unused */
     mote_x11_route *x11;
     mote_gl_route gl;

@@ -9,8 +9,10 @@
 static bool write_png(const mote_scene *scene, const mote_view *view, const uint8_t *rgba, const char *name,
                       mote_error *error)
 {
-    const mote_frames_desc desc = {
-        {name, MOTE_OUTPUT_PNG, false}, view->width, view->height, 1, !scene->options.background.count};
+    const mote_frames_desc desc = {.output = {name, MOTE_OUTPUT_PNG, false},
+                                   .width = view->width,
+                                   .height = view->height,
+                                   .transparent = !scene->options.background.count};
     mote_frames *file = mote_frames_open(&scene->host, &desc, error);
     if (file && mote_frames_write(file, 0, rgba, error))
         return mote_frames_finish(file, error);

@@ -21,6 +21,13 @@ struct mote_mapping {
     mote_bytes bytes;
 };
 
+static mote_file_observer *file_observer;
+
+void mote_observe_files(mote_file_observer *observer)
+{
+    file_observer = observer;
+}
+
 static bool fail_with_errno(mote_error *error)
 {
     return mote_fail(error, errno == ENOMEM ? MOTE_ERROR_MEMORY : MOTE_ERROR_IO, "%s", strerror(errno));
@@ -80,6 +87,8 @@ bool mote_files_open(mote_files *files, const char *path, mote_bytes *out, mote_
     if (descriptor < 0)
         return fail_with_errno(error);
     const bool done = mote_files_take(files, descriptor, out, error);
+    if (done && file_observer)
+        file_observer(path, descriptor, *out);
     close(descriptor);
     return done;
 }
@@ -104,6 +113,8 @@ bool mote_load_file(mote_arena *arena, const char *path, const uint8_t **bytes, 
     mote_bytes file;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     const bool done = descriptor < 0 ? fail_with_errno(error) : read_to_end(arena, descriptor, &file, error);
+    if (done && file_observer)
+        file_observer(path, descriptor, file);
     if (descriptor >= 0)
         close(descriptor);
     if (!done)

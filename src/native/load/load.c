@@ -14,6 +14,15 @@ static bool has_extension(const char *path, const char *extensions)
     return dot && mote_text_among((mote_text){dot + 1, dot + strlen(dot)}, extensions);
 }
 
+#define PICTURE_EXTENSIONS "png jpg jpeg webp tga bmp gif tif tiff ico avif heic heif ktx2"
+
+bool mote_names_a_shape(const char *name)
+{
+    return strncmp(name, "text:", 5) == 0 ||
+           has_extension(name, PICTURE_EXTENSIONS " svg svgz fbx dae 3mf 3ds dxf blend zip") ||
+           (!has_extension(name, "txt") && mote_find_format(name, (mote_bytes){(const uint8_t *)"", 0}));
+}
+
 static bool is_svg(const char *path, mote_bytes file)
 {
     mote_text start = mote_text_of((mote_bytes){file.data, MOTE_MIN(file.size, 1024)}), line;
@@ -56,13 +65,12 @@ bool mote_load_image(mote_arena *arena, const char *path, mote_image *out, mote_
     return done || mote_fail_in(error, "%s", path);
 }
 
-/* Excel's "Unicode text" and PowerShell's output are UTF-16, and say so in their first bytes. */
-static bool convert_utf16(mote_arena *arena, mote_bytes *file, mote_error *error)
+bool mote_convert_utf16(mote_arena *arena, mote_bytes *file, mote_error *error)
 {
     if (file->size < 4 || (memcmp(file->data, "\xff\xfe", 2) != 0 && memcmp(file->data, "\xfe\xff", 2) != 0))
         return true;
     size_t left = file->size, room = file->size / 2 * 3;
-    char *from = (char *)file->data, *text = mote_arena_alloc(arena, room, 1, error), *to = text;
+    char *from = (char *)file->data, *text = mote_arena_zero(arena, room + 1, 1, error), *to = text;
     if (!text)
         return false;
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
@@ -83,13 +91,12 @@ static bool load_file(mote_native_platform *native, const mote_read_desc *desc, 
         return false;
     mote_read_format *format = mote_find_format(native->path, file);
     if (mote_find_codec(file) ||
-        (!format && (is_svg(native->path, file) ||
-                     has_extension(native->path, "png jpg jpeg webp tga bmp gif tif tiff ico"))))
+        (!format && (is_svg(native->path, file) || has_extension(native->path, PICTURE_EXTENSIONS))))
         return decode_picture(native, file, true, &image, error) &&
                mote_picture_shape(&image, MOTE_PICTURE, desc->depth, out, error);
     if (!format)
         return mote_read_with_assimp(native, file, desc, out, error);
-    return convert_utf16(&native->scratch, &file, error) &&
+    return mote_convert_utf16(&native->scratch, &file, error) &&
            mote_read(format, file, &native->platform, desc, out, error);
 }
 
