@@ -1,5 +1,5 @@
-/* The layout of .mote. Files in the wild depend on every number here. Versions 1 and 2 differ only in
- * their defaults, which are those of scene files of the same version. */
+/* The layout of .mote. Files in the wild depend on every number here. Versions 1 and 2 differ in their
+ * defaults, which are those of scene files, and in that version 1 holds an additive sprite as sRGB. */
 #ifndef MOTE_BAKE_FORMAT_H
 #define MOTE_BAKE_FORMAT_H
 

@@ -12,6 +12,7 @@ typedef struct reader {
     mote_bytes rest;
     const mote_host *host;
     const mote_scene_desc *limits;
+    uint32_t version;
     uint64_t stored; /* bytes of poses so far */
     mote_error *error;
 } reader;
@@ -43,7 +44,7 @@ static bool read_script(reader *in, mote_script *script)
         return mote_fail(in->error, MOTE_ERROR_FORMAT, "this is not a baked scene; -o NAME.mote makes one");
     if (!take(in, MOTE_BAKED_MAGIC_SIZE + 4, &part))
         return false;
-    const uint32_t version = mote_load_u32(part.data + MOTE_BAKED_MAGIC_SIZE);
+    const uint32_t version = in->version = mote_load_u32(part.data + MOTE_BAKED_MAGIC_SIZE);
     if (!version || version > MOTE_BAKED_VERSION)
         return mote_fail(in->error, MOTE_ERROR_UNSUPPORTED,
                          "it is a baked scene of version %u, and this motefx reads up to version %d", version,
@@ -169,6 +170,7 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
 
 static bool read_sprite(reader *in, mote_body *body)
 {
+    const bool encoded = in->version == 1 && body->options.blend == MOTE_BLEND_ADDITIVE;
     mote_arena arena = {.host = in->host};
     const mote_record *records = read_records(in, &arena, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
     body->sprite = records ? mote_alloc(in->host, 1, sizeof *body->sprite, in->error) : NULL;
@@ -176,10 +178,9 @@ static bool read_sprite(reader *in, mote_body *body)
         float value[4];
         for (int k = 0; k < 4; k++)
             value[k] = MOTE_MIN((float)records[i].fields[k] / MOTE_BAKED_STEPS, 1);
-        body->sprite->texels[i] = vec4(value[0], value[1], value[2], value[3]);
+        const vec4 texel = vec4(value[0], value[1], value[2], value[3]);
+        body->sprite->linear[i] = encoded ? mote_convert_texel(texel, mote_srgb_to_linear) : texel;
     }
-    if (body->sprite)
-        mote_sprite_finish(body->sprite);
     mote_arena_free(&arena);
     return body->sprite;
 }

@@ -184,7 +184,7 @@ static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose,
 static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *records)
 {
     for (size_t i = 0; i < MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE; i++) {
-        const vec4 texel = sprite->texels[i];
+        const vec4 texel = sprite->linear[i];
         records[i] =
             (mote_record){{level_of(texel.x, MOTE_BAKED_STEPS), level_of(texel.y, MOTE_BAKED_STEPS),
                            level_of(texel.z, MOTE_BAKED_STEPS), level_of(texel.w, MOTE_BAKED_STEPS)}};

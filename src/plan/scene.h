@@ -62,11 +62,13 @@ struct mote_target {
     mote_pose *pose;
 };
 
-/* A square picture and its halvings, premultiplied and linear, largest first. */
+/* A square picture, premultiplied. */
 enum { MOTE_SPRITE_SIDE = 128, MOTE_SPRITE_LEVELS = 8, MOTE_SPRITE_TEXELS = (4 * 128 * 128 - 1) / 3 };
 typedef struct mote_sprite {
     uint64_t content;
-    vec4 texels[MOTE_SPRITE_TEXELS];
+    vec4 linear[MOTE_SPRITE_SIDE * MOTE_SPRITE_SIDE];
+    vec4
+        texels[MOTE_SPRITE_TEXELS]; /* it and its halvings, largest first; sRGB where the blend is additive */
 } mote_sprite;
 
 typedef struct mote_body {

@@ -20,13 +20,15 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
 bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_shape_source source,
                        size_t count, uint32_t seed, mote_cloud *out, mote_error *error);
 bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
-/* One shape, paired with `positions`, which are in stored order. */
+/* One shape, paired with `positions`, which are in stored order. `ordinal` chooses its default colours. */
 mote_pose *mote_shape_pose(const mote_host *host, const mote_options *options, mote_shape_source source,
-                           const float *positions, size_t count, mote_error *error);
+                           const float *positions, size_t count, uint32_t ordinal, mote_error *error);
 
 /* sprite.c */
-/* Once the largest level is written, makes the others. */
-void mote_sprite_finish(mote_sprite *sprite);
+/* Once the linear picture is written, makes the texels that the scene's blend needs. */
+void mote_sprite_finish(mote_sprite *sprite, const mote_options *options);
+/* A premultiplied texel, to or from linear light. */
+vec4 mote_convert_texel(vec4 texel, float (*convert)(float));
 bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
 
 /* derive.c: where the effect in `options` leaves the particles of `from`. */

@@ -13,7 +13,7 @@ mote_target *mote_target_create(const mote_script *script, const mote_target_des
     mote_scene *plan = mote_scene_plan(script, error);
     mote_target *target = NULL;
     mote_node node = {.place = MOTE_IN_STEP};
-    if (plan && (!desc->shape || !desc->positions || !desc->count || desc->body >= plan->body_count))
+    if (plan && (!desc || !desc->shape || !desc->positions || !desc->count || desc->body >= plan->body_count))
         mote_error_set(error, MOTE_ERROR_ARGUMENT,
                        "a target needs a shape, a body and that body's positions");
     else if (plan && mote_node_parse(&plan->arena, &node, desc->options, error))
@@ -25,7 +25,7 @@ mote_target *mote_target_create(const mote_script *script, const mote_target_des
         target->host = plan->host;
         target->host.jobs = desc->jobs ? *desc->jobs : plan->host.jobs;
         target->pose = mote_shape_pose(&target->host, &options, (mote_shape_source){script, desc->loader},
-                                       desc->positions, desc->count, error);
+                                       desc->positions, desc->count, desc->body, error);
     }
     mote_scene_destroy(plan);
     if (target && target->pose)
@@ -129,6 +129,10 @@ static bool read_step(mote_scene *scene, const mote_retarget_desc *desc, mote_op
         mote_node_parse(&arena, &node, desc->options, error);
     if (done)
         mote_step_options(scene, body, &node, options->effect, options);
+    /* The step outlives both this arena and the script. */
+    for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++)
+        if (mote_option_table[id].type == MOTE_TYPE_TEXT || mote_option_table[id].type == MOTE_TYPE_FILE)
+            mote_option_parse(id, "", options, NULL);
     mote_arena_free(&arena);
     return done;
 }
@@ -161,6 +165,8 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
 
 bool mote_scene_retarget(mote_scene *scene, const mote_retarget_desc *desc, mote_error *error)
 {
+    if (!desc)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "a retarget needs a description");
     mote_interruption interruption = {0};
     const bool done = read_step(scene, desc, &interruption.options, error) &&
                       start_interruption(scene, desc, &interruption, error);

@@ -43,11 +43,27 @@ static bool inherit_poses(mote_body *body, const mote_body *old)
         if (!recipe->pose && !recipe->source)
             return false;
     }
-    body->interruption = old->interruption;
-    mote_pose_share(body->interruption.from);
-    mote_pose_share(body->interruption.to);
-    mote_pose_share(body->interruption.home);
     return strcmp(body->options.sprite_image, old->options.sprite_image) == 0;
+}
+
+/* After the stage is set, since a retarget moves neither the other bodies nor the floor. */
+static void carry_on(mote_scene *next, mote_scene *old)
+{
+    for (uint32_t i = 0; i < next->body_count; i++) {
+        mote_body *body = &next->bodies[i];
+        body->interruption = old->bodies[i].interruption;
+        mote_pose_share(body->interruption.from);
+        mote_pose_share(body->interruption.to);
+        mote_pose_share(body->interruption.home);
+        body->sprite = old->bodies[i].sprite;
+        old->bodies[i].sprite = NULL;
+        if (body->sprite)
+            mote_sprite_finish(body->sprite, &next->options);
+    }
+    next->old_framing = old->old_framing;
+    next->reframing = old->reframing;
+    if (next->reframing.duration)
+        mote_scene_frame(next);
 }
 
 bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_error *error)
@@ -62,12 +78,7 @@ bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_erro
                            : mote_fail(error, MOTE_ERROR_UNSUPPORTED,
                                        "this changes the particles, so it needs a new scene");
     if (done) {
-        for (uint32_t i = 0; i < next->body_count; i++) {
-            next->bodies[i].sprite = scene->bodies[i].sprite;
-            scene->bodies[i].sprite = NULL;
-        }
-        next->old_framing = scene->old_framing;
-        next->reframing = scene->reframing;
+        carry_on(next, scene);
         const mote_scene old = *scene;
         *scene = *next;
         *next = old;

@@ -196,9 +196,8 @@ bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source sour
 }
 
 mote_pose *mote_shape_pose(const mote_host *host, const mote_options *options, mote_shape_source source,
-                           const float *positions, size_t count, mote_error *error)
+                           const float *positions, size_t count, uint32_t ordinal, mote_error *error)
 {
-    const uint32_t ordinal = (uint32_t)strlen(options->shape);
     mote_cloud cloud = {0}, reference = {.count = count};
     mote_pose *pose = NULL;
     if (mote_sample_shape(host, options, source, count, (uint32_t)options->seed, &cloud, error) &&

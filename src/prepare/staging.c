@@ -183,9 +183,9 @@ static mote_framing frame_poses(const mote_scene *scene, choice chosen, mote_fra
         take_in_scene(scene, scene->period * i / FRAMED_TIMES, &s);
     framing.target = mix3(s.low, s.high, 0.5f);
     framing.half_size = scale(sub(s.high, s.low), 0.5f);
-    const bool one_point = length(sub(s.high, s.low)) < 0.02f;
+    const float extent = length(sub(s.high, s.low));
     for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
-        s.distance[i] = one_point ? 2 : 0.1f;
+        s.distance[i] = extent < 1e-6f ? 2 : 0.1f * fminf(extent, 1);
     for (int i = 0; i < FRAMED_TIMES; i++) {
         const double time = scene->period * i / FRAMED_TIMES;
         const mote_shot shot = mote_shot_at(scene, &framing, 1, time);

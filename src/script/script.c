@@ -203,7 +203,11 @@ static bool copy_node(mote_arena *arena, mote_node *to, const mote_node *from, m
 mote_script *mote_script_copy(const mote_script *script, mote_error *error)
 {
     mote_script *copy = mote_script_create(&script->host, error);
-    if (copy && copy_node(&copy->arena, &copy->root, &script->root, error))
+    bool done = copy && copy_node(&copy->arena, &copy->root, &script->root, error);
+    for (const mote_asset *asset = script->assets; done && asset; asset = asset->next)
+        done = asset->is_image ? mote_script_add_image(copy, asset->name, &asset->image, error)
+                               : mote_script_add_mesh(copy, asset->name, &asset->mesh, error);
+    if (done)
         return copy;
     mote_script_destroy(copy);
     return NULL;

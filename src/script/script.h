@@ -67,7 +67,7 @@ bool mote_script_touch(mote_script *script, const char *path, mote_error *error)
 /* Fills a step from "key=value;key=value". Its settings live in `arena`. */
 bool mote_node_parse(mote_arena *arena, mote_node *node, const char *text, mote_error *error);
 
-/* Without the assets, and without the text of replaced values. */
+/* Borrows the same arrays, and leaves out the text of replaced values. */
 mote_script *mote_script_copy(const mote_script *script, mote_error *error);
 
 /* Puts `folder` and a slash before each relative file name. */

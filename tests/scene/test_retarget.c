@@ -197,7 +197,7 @@ static void preparation_can_be_cancelled_or_refused_beforehand(void **state)
     assert_true(test_set_all(script, "count=1G", NULL));
     assert_null(mote_scene_create(script, &(mote_scene_desc){.graphics_memory_limit = 2400000000U}, &error));
     assert_non_null(strstr(error.message, "graphics memory"));
-    assert_non_null(strstr(error.message, "a count of 100000000 would fit"));
+    assert_non_null(strstr(error.message, "a count of 90000000 would fit"));
     assert_between((double)memory.peak_bytes, 0, 2e7);
     mote_script_destroy(script);
     assert_int_equal(memory.live_blocks, 0);
