@@ -30,6 +30,12 @@ typedef struct mote_part {
     mote_texture emissive_texture;
     float alpha_cutoff; /* no particle goes where alpha is below this */
     float alpha_unseen; /* particles where it is below this are placed, but not drawn at rest */
+    /* The rest is for at_rest=source, and all zero is a plain, matte surface. Both textures go by `uvs`. */
+    float metalness, smoothness; /* 0 to 1; smoothness is 1 less the roughness */
+    mote_texture
+        finish_texture; /* linear, as in glTF: green multiplies the roughness, and blue the metalness */
+    mote_texture normal_texture; /* linear, as in glTF: red along u, and green up the image */
+    float normal_scale;
 } mote_part;
 
 /* Only `positions` and `vertex_count` are required. Read-only, so threads may share one. */

@@ -7,5 +7,6 @@ void mote_cloud_free(const mote_host *host, mote_cloud *cloud)
     mote_free(host, cloud->positions);
     mote_free(host, cloud->colors);
     mote_free(host, cloud->normals);
+    mote_free(host, cloud->model);
     *cloud = (mote_cloud){0};
 }

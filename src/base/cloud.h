@@ -22,6 +22,7 @@ typedef struct mote_cloud {
     bool has_color;
     float min[3], max[3]; /* of the fitted source, so they contain every position */
     float area;           /* that the points share, above 0: neighbours are about sqrt(area / count) apart */
+    struct mote_model *model; /* if one was wanted, and there is a surface */
 } mote_cloud;
 
 void mote_cloud_free(const mote_host *host, mote_cloud *cloud);

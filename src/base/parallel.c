@@ -50,3 +50,25 @@ void mote_parallel_copy(const mote_host *host, void *to, const void *from, size_
 {
     mote_parallel_for(host, size, 2 << 20, copy_range, &(copying){to, from});
 }
+
+typedef struct digest {
+    const uint32_t *words;
+    _Atomic uint64_t sum;
+} digest;
+
+static void digest_range(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    digest *job = context;
+    uint64_t sum = 0;
+    for (size_t i = begin; i < end; i++)
+        sum += (uint64_t)job->words[i] * ((uint32_t)i * 0x9e3779b2U + 0x7feb352dU);
+    job->sum += sum;
+}
+
+uint64_t mote_digest(const mote_host *host, const uint32_t *words, size_t count, uint64_t seed)
+{
+    digest job = {words, seed};
+    mote_parallel_for(host, count, 1 << 18, digest_range, &job);
+    return job.sum;
+}

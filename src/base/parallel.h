@@ -14,4 +14,7 @@ void mote_parallel_for(const mote_host *host, size_t count, size_t grain, mote_r
 /* memcpy, a huge page to a task. */
 void mote_parallel_copy(const mote_host *host, void *to, const void *from, size_t size);
 
+/* A quick hash, for telling large arrays apart. */
+uint64_t mote_digest(const mote_host *host, const uint32_t *words, size_t count, uint64_t seed);
+
 #endif

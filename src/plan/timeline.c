@@ -44,7 +44,7 @@ void mote_sign_recipes(mote_body *body, uint32_t index)
 {
     const mote_options *options = &body->options;
     uint64_t signature = 2 * index + mote_is_lit(options);
-    SIGN(count), SIGN(seed);
+    SIGN(count), SIGN(seed), SIGN(at_rest);
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         if (!recipe->source) {
             options = &recipe->options;

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include <math.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "motion/prelude.h"
@@ -43,6 +42,7 @@ void mote_pose_release(const mote_host *host, mote_pose *pose)
 {
     if (pose && !--pose->users) {
         mote_free(host, pose->places);
+        mote_free(host, pose->model);
         mote_free(host, pose);
     }
 }
@@ -117,21 +117,6 @@ static void survey(mote_pose *pose)
     survey_outline(pose, size);
 }
 
-typedef struct digest {
-    const uint32_t *words;
-    _Atomic uint64_t sum;
-} digest;
-
-static void digest_range(void *context, size_t begin, size_t end, uint32_t worker)
-{
-    (void)worker;
-    digest *job = context;
-    uint64_t sum = 0;
-    for (size_t i = begin; i < end; i++)
-        sum += (uint64_t)job->words[i] * ((uint32_t)i * 0x9e3779b2U + 0x7feb352dU);
-    job->sum += sum;
-}
-
 void mote_pose_finish(const mote_host *host, mote_pose *pose)
 {
     const size_t padded = mote_padded(pose->count), spare = padded - pose->count;
@@ -139,9 +124,8 @@ void mote_pose_finish(const mote_host *host, mote_pose *pose)
     memset(pose->places + 2 * pose->count, 0, 2 * spare * sizeof(uint32_t));
     for (size_t array = 2; array < words_each; array++)
         memset(pose->places + array * padded + pose->count, 0, spare * sizeof(uint32_t));
-    digest job = {pose->places, (uint64_t)pose->count << 8 | words_each};
-    mote_parallel_for(host, words_each * padded, 1 << 18, digest_range, &job);
-    pose->stats.content = job.sum;
+    pose->stats.content =
+        mote_digest(host, pose->places, words_each * padded, (uint64_t)pose->count << 8 | words_each);
     survey(pose);
 }
 

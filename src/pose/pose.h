@@ -8,6 +8,7 @@
 #define MOTE_POSE_POSE_H
 
 #include "base/maths.h"
+#include "base/model.h"
 #include "motion/stages.h"
 
 enum { MOTE_OUTLINE_POINTS = 64 };
@@ -40,6 +41,7 @@ typedef struct mote_pose {
     bool has_unseen;                   /* enough to have turned up in a sample */
     size_t count;
     uint32_t *places, *details, *velocities;
+    mote_model *model; /* to draw in place of resting particles; often NULL */
     uint32_t users;
 } mote_pose;
 

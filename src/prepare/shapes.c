@@ -14,7 +14,7 @@
 enum { DEFAULT_COUNT = 200000 };
 
 typedef struct packing {
-    const mote_cloud *cloud;
+    mote_cloud *cloud;       /* gives up its model */
     const uint32_t *partner; /* NULL for the first shape */
     mote_order order;
     mote_painter painter;
@@ -62,7 +62,12 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
                   (options->color.count != 1 || mote_is_lit(options) ? MOTE_HAS_DETAILS : 0) |
                   (job.order.banded_count ? MOTE_BANDED : 0) |
                   (options->pairing >= MOTE_PAIRING_RANDOM ? MOTE_SCATTERED : 0);
-    return mote_pose_build(host, &stats, false, cloud->count, fill_from_cloud, &job, error);
+    mote_pose *pose = mote_pose_build(host, &stats, false, cloud->count, fill_from_cloud, &job, error);
+    if (pose) {
+        pose->model = cloud->model;
+        job.cloud->model = NULL;
+    }
+    return pose;
 }
 
 bool mote_open_shape(const mote_options *options, mote_shape_source source, size_t count, mote_shape *shape,
@@ -88,6 +93,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .depth = (float)options->depth,
         .font = *options->font ? options->font : NULL,
         .skip_color = options->color.count > 0,
+        .keep_surface = options->at_rest == MOTE_AT_REST_SOURCE,
         .warn = shape->arena.host->warn,
         .warn_user = shape->arena.host->progress_user,
     };
@@ -102,8 +108,13 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
     if (done) {
         const size_t automatic =
             options->sampling == MOTE_SAMPLE_VERTICES ? shape.mesh.vertex_count : DEFAULT_COUNT;
-        const mote_sample_desc desc = {count ? count : automatic, seed, (mote_sample_mode)options->sampling,
-                                       (mote_fit)options->fit, mote_is_lit(options)};
+        const mote_sample_desc desc = {.count = count ? count : automatic,
+                                       .seed = seed,
+                                       .mode = (mote_sample_mode)options->sampling,
+                                       .fit = (mote_fit)options->fit,
+                                       .lit = mote_is_lit(options),
+                                       .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
+                                       .picture = shape.picture.image.pixels ? &shape.picture : NULL};
         done = mote_sample(host, &shape.mesh, &desc, out, error) || mote_fail_in(error, "%s", options->shape);
     }
     mote_arena_free(&shape.arena);

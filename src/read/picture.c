@@ -1,8 +1,8 @@
 /* Covers a stencil with triangles: large squares inside, and marching squares along the outline. */
 #include "read/picture.h"
 
+#include "read/card.h"
 #include "read/reader.h"
-#include "read/stencil.h"
 #include <string.h>
 
 enum { MOST_PIXELS = 2048, MOST_TRIANGLES = 1 << 22, LARGEST_SQUARE = 64, WALL_TRIANGLES = 1 << 18 };
@@ -168,9 +168,10 @@ static bool fill(tracing *t, bool colored, mote_shape *out, mote_error *error)
     return !colored || add_texture(t->stencil, out, error);
 }
 
-bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, float depth, mote_shape *out,
-                        mote_error *error)
+bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, const mote_read_desc *desc,
+                        mote_shape *out, mote_error *error)
 {
+    const float depth = desc->depth;
     if (!(depth >= 0 && depth <= 1000))
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "the depth must be from 0 to 1000");
     /* A dithered or noisy picture has too much outline, so it is taken more coarsely. */
@@ -184,7 +185,8 @@ bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, float d
         t.half_depth = depth / 2 * (float)stencil.longest_side * MOTE_MAX(t.scale[0], t.scale[1]);
         trace(&t);
         const bool fits = t.vertex_count / 3 + 2 * t.wall_count <= MOST_TRIANGLES;
-        const bool done = fits && fill(&t, stencil.colored, out, error);
+        const bool done = fits && fill(&t, stencil.colored, out, error) &&
+                          (!desc->keep_surface || depth > 0 || mote_keep_card(image, &stencil, out, error));
         mote_free(out->arena.host, stencil.image.pixels);
         if (fits)
             return done;

@@ -2,7 +2,7 @@
 #ifndef MOTE_READ_PICTURE_H
 #define MOTE_READ_PICTURE_H
 
-#include "base/shape.h"
+#include "read/read.h"
 
 typedef enum mote_picture_kind {
     /* Without transparency, a white surround is left out. All black gives a shape with no colour. */
@@ -11,8 +11,8 @@ typedef enum mote_picture_kind {
     MOTE_PICTURE_OF_TEXT
 } mote_picture_kind;
 
-/* The shape faces +z and is measured in pixels. `depth` is in its longest sides. Keeps no argument. */
-bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, float depth, mote_shape *out,
-                        mote_error *error);
+/* The shape faces +z and is measured in pixels. Keeps no argument. */
+bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, const mote_read_desc *desc,
+                        mote_shape *out, mote_error *error);
 
 #endif

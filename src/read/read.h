@@ -16,9 +16,10 @@ typedef struct mote_read_desc {
     double pose_time;      /* seconds into it */
     mote_up up;
     mote_cleanup cleanup;
-    float depth;      /* thickness of a picture or text, in longest sides */
-    const char *font; /* for text */
-    bool skip_color;  /* colours will be replaced, so decode only the images that cut holes */
+    float depth;       /* thickness of a picture or text, in longest sides */
+    const char *font;  /* for text */
+    bool skip_color;   /* colours will be replaced, so decode only the images that cut holes */
+    bool keep_surface; /* the shape itself will be drawn, so read its normal maps and finish too */
     /* Optional. Told, in one line, of a missing file that the shape can do without. */
     void (*warn)(void *user, const char *message);
     void *warn_user;

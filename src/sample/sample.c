@@ -2,6 +2,7 @@
 
 #include "base/shape.h"
 #include "sample/light.h"
+#include "sample/model.h"
 #include "sample/points.h"
 #include "sample/relax.h"
 #include "sample/sky.h"
@@ -179,13 +180,15 @@ static bool sample_triangles(mesh_sampling *job)
     bool filled = false;
     if (!mote_pieces_cut(work, &job->surface, &job->pieces) ||
         (desc->mode == MOTE_SAMPLE_VISIBLE && !mote_drop_hidden_pieces(&job->pieces)) ||
+        (desc->wants_model && !(mote_light_create(work, &job->pieces, &job->light) &&
+                                (out->model = mote_make_model(work, &job->light)))) ||
         (desc->mode == MOTE_SAMPLE_VOLUME && !mote_fill_volume(work, &job->pieces, &job->palette, &filled)))
         return false;
     if (filled)
         return true;
     if (desc->lit &&
         (!(out->normals = mote_alloc(work->host, out->count, sizeof *out->normals, work->error)) ||
-         !mote_light_create(work, &job->pieces, &job->light)))
+         !(out->model || mote_light_create(work, &job->pieces, &job->light))))
         return false;
     if (!mote_sampling_progress(work, 0.3f) ||
         !(desc->mode == MOTE_SAMPLE_VERTICES ? place_on_vertices(job) : place_on_surface(job)) ||

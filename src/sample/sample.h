@@ -3,7 +3,7 @@
 #define MOTE_SAMPLE_SAMPLE_H
 
 #include "base/cloud.h"
-#include <motefx/mesh.h>
+#include "base/shape.h"
 
 typedef enum mote_sample_mode {
     MOTE_SAMPLE_SURFACE,  /* evenly by area */
@@ -24,6 +24,8 @@ typedef struct mote_sample_desc {
     mote_sample_mode mode;
     mote_fit fit;
     bool lit; /* work out normals and openness; otherwise no normals, and full openness */
+    bool wants_model;
+    const mote_picture *picture; /* optional: makes a better model than the mesh traced from it */
 } mote_sample_desc;
 
 /* Neighbours in `out` are neighbours in space, at every scale. Checks the mesh. A volume has no normals;

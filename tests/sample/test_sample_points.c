@@ -129,8 +129,8 @@ static void vertices_are_thinned_or_reused_in_turn(void **state)
     const mote_mesh mesh = cube();
     static const size_t counts[] = {1, 3, 8, 20, 800};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
-        mote_cloud cloud =
-            sampled(&mesh, (mote_sample_desc){counts[i], 0, MOTE_SAMPLE_VERTICES, MOTE_FIT_NONE, true});
+        mote_cloud cloud = sampled(
+            &mesh, (mote_sample_desc){counts[i], 0, MOTE_SAMPLE_VERTICES, MOTE_FIT_NONE, .lit = true});
         size_t total = 0;
         for (int corner = 0; corner < 8; corner++) {
             const point at = {corner & 1 ? 0.5f : -0.5f, corner & 2 ? 0.5f : -0.5f,

@@ -36,11 +36,13 @@ static bool pass_pose(web_direction direction, mote_pose **pose)
             return false;
         head.places = (*pose)->places;
         head.details = (*pose)->details;
+        head.model = NULL;
         head.users = 1;
         **pose = head;
     }
     pass_bytes(direction, head.places, mote_padded(head.count) * sizeof(uint32_t) * (2 + !!head.details));
-    return true;
+    return pass_block(direction, (void **)&(*pose)->model,
+                      head.model ? (size_t)mote_model_size(head.model) : 0);
 }
 
 /* Derived poses travel too, so that the page does none of the slow work. */

@@ -79,8 +79,8 @@ static bool open_shape(const char *name, const mote_read_desc *desc, mote_shape 
     const bool done =
         kind == FILE_BYTES
             ? read_file(name, found.file, desc, out)
-            : mote_picture_shape(&found.image, kind == TEXT ? MOTE_PICTURE_OF_TEXT : MOTE_PICTURE,
-                                 desc->depth, out, &web.error);
+            : mote_picture_shape(&found.image, kind == TEXT ? MOTE_PICTURE_OF_TEXT : MOTE_PICTURE, desc, out,
+                                 &web.error);
     mote_free(&web.host, kind == FILE_BYTES ? found.file.data : found.image.pixels);
     return done;
 }

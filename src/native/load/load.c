@@ -93,7 +93,7 @@ static bool load_file(mote_native_platform *native, const mote_read_desc *desc, 
     if (mote_find_codec(file) ||
         (!format && (is_svg(native->path, file) || has_extension(native->path, PICTURE_EXTENSIONS))))
         return decode_picture(native, file, true, &image, error) &&
-               mote_picture_shape(&image, MOTE_PICTURE, desc->depth, out, error);
+               mote_picture_shape(&image, MOTE_PICTURE, desc, out, error);
     if (!format)
         return mote_read_with_assimp(native, file, desc, out, error);
     return mote_convert_utf16(&native->scratch, &file, error) &&
@@ -105,7 +105,7 @@ static bool load_text(mote_native_platform *native, const char *text, const mote
 {
     mote_image image;
     return mote_draw_text(&native->files, text, desc->font, &image, error) &&
-           mote_picture_shape(&image, MOTE_PICTURE_OF_TEXT, desc->depth, out, error);
+           mote_picture_shape(&image, MOTE_PICTURE_OF_TEXT, desc, out, error);
 }
 
 bool mote_load_shape(const char *name, const mote_read_desc *desc, mote_shape *out, mote_error *error)

@@ -98,6 +98,30 @@ static bool read_emission(gltf *g, const mote_json *json, gltf_material *out)
                     &out->part.emissive_texture);
 }
 
+/* These go by the base colour's coordinates, or by their own where it has no texture. */
+static bool read_surface_map(gltf *g, const mote_json *info, gltf_material *material, mote_texture *out)
+{
+    gltf_material own = *material;
+    return read_map(g, info, mote_part_uses_uvs(&material->part) ? &own : material, GLTF_BASE_MAP, out);
+}
+
+static bool read_surface(gltf *g, const mote_json *json, const mote_json *glossy, gltf_material *out)
+{
+    const mote_json *metal = mote_json_get(json, "pbrMetallicRoughness"),
+                    *normal = mote_json_get(json, "normalTexture");
+    const double metalness =
+        glossy || !json ? 0 : mote_json_number(mote_json_get(metal, "metallicFactor"), 1);
+    const double smoothness = glossy ? 0.6 * mote_json_number(mote_json_get(glossy, "glossinessFactor"), 1)
+                                     : 1 - mote_json_number(mote_json_get(metal, "roughnessFactor"), 1);
+    out->part.metalness = (float)MOTE_CLAMP(metalness, 0, 1);
+    out->part.smoothness = (float)MOTE_CLAMP(smoothness, 0, 1);
+    out->part.normal_scale =
+        (float)MOTE_CLAMP(mote_json_number(mote_json_get(normal, "scale"), 1), -100, 100);
+    return read_surface_map(g, normal, out, &out->part.normal_texture) &&
+           (glossy || read_surface_map(g, mote_json_get(metal, "metallicRoughnessTexture"), out,
+                                       &out->part.finish_texture));
+}
+
 bool mote_gltf_material(gltf *g, const mote_json *index, gltf_material *out)
 {
     const mote_json *json = index ? mote_gltf_item(g, GLTF_MATERIALS, index) : NULL;
@@ -114,11 +138,11 @@ bool mote_gltf_material(gltf *g, const mote_json *index, gltf_material *out)
     if (masks)
         out->part.alpha_cutoff = (float)mote_json_number(mote_json_get(json, "alphaCutoff"), 0.5);
     const bool skip_color = g->in->desc->skip_color;
-    if (skip_color && !masks && !out->blends)
-        return true;
     const mote_json *base = mote_json_get(model, glossy ? "diffuseTexture" : "baseColorTexture");
-    return read_map(g, base, out, GLTF_BASE_MAP, &out->part.texture) &&
-           (skip_color || read_emission(g, json, out));
+    return ((skip_color && !masks && !out->blends) ||
+            read_map(g, base, out, GLTF_BASE_MAP, &out->part.texture)) &&
+           (skip_color || read_emission(g, json, out)) &&
+           (!g->in->desc->keep_surface || read_surface(g, json, glossy, out));
 }
 
 /* Half of the material's greatest alpha: holes are cut, but evenly tinted glass stays. */

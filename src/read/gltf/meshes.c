@@ -25,7 +25,8 @@ static bool open_slot(gltf *g, const gltf_primitive *p, const mote_json *attribu
         mote_format(numbered, sizeof numbered, "WEIGHTS_%d", slot - GLTF_WEIGHTS);
     else if (slot >= GLTF_JOINTS)
         mote_format(numbered, sizeof numbered, "JOINTS_%d", slot - GLTF_JOINTS);
-    else if (slot >= GLTF_UV && (slot == GLTF_UV ? part->texture.image : part->emissive_texture.image))
+    else if (slot >= GLTF_UV &&
+             (slot == GLTF_UV ? mote_part_uses_uvs(part) : part->emissive_texture.image != NULL))
         mote_format(numbered, sizeof numbered, "TEXCOORD_%u", p->material.uv_set[slot - GLTF_UV]);
     else
         numbered[0] = 0;
@@ -147,7 +148,7 @@ static bool count_scene(gltf *g, totals *sums)
             sum->materials |= mote_json_get(p->json, "material") != NULL;
             for (int slot = 0; slot < GLTF_MORPHED_SLOTS; slot++)
                 sum->has[slot] |= p->slots[slot].data != NULL;
-            sum->has[GLTF_UV + GLTF_BASE_MAP] |= p->material.part.texture.image != NULL;
+            sum->has[GLTF_UV + GLTF_BASE_MAP] |= mote_part_uses_uvs(&p->material.part);
             sum->has[GLTF_UV + GLTF_EMISSIVE_MAP] |= p->material.part.emissive_texture.image != NULL;
         }
     }
