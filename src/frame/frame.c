@@ -40,7 +40,7 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
             mote_camera_at(scene, frame->view, time, &draw->camera, NULL);
         const mote_body *body = body_at(scene, draw->body);
         const mote_placement *placement = &body->placements[draw->placement];
-        mote_moment_at(scene, body, time - placement->options.delay, &draw->moment);
+        mote_moment_at(scene, body, placement, time, &draw->moment);
         Uniforms *u = &draw->moment.uniforms;
         u->unit = frame->unit;
         u->shutter = (float)slice * draw->moment.pace;

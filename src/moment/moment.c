@@ -4,27 +4,6 @@
 #include <math.h>
 
 #define NO_FLOOR (-1e4f)
-#define TICKS_A_SECOND 1048576.0
-
-/* Rounding to a tick makes frame k and frame k of a later loop the very same time. */
-static double wrap(double time, double period)
-{
-    const double wrapped =
-        floor((time - floor(time / period) * period) * TICKS_A_SECOND + 0.5) / TICKS_A_SECOND;
-    return wrapped > 0 && wrapped < period - 1 / TICKS_A_SECOND ? wrapped : 0;
-}
-
-double mote_wrap_time(const mote_scene *scene, double time)
-{
-    return wrap(time, scene->period);
-}
-
-float mote_phase(const mote_scene *scene, double time, double rate)
-{
-    const double turns =
-        MOTE_MAX(floor(rate * scene->period + 0.5), 1) * wrap(time, scene->period) / scene->period;
-    return (float)(turns - floor(turns));
-}
 
 static vec3 vec3_of(const double v[3])
 {
@@ -133,43 +112,40 @@ static void play(const mote_scene *scene, const mote_body *body, const mote_opti
     out->pace = reverse ? -1 : 1;
 }
 
-const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, double time, double *elapsed)
-{
-    time = wrap(wrap(time, scene->period), body->cycle) * mote_body_pace(body);
-    const mote_step *step = body->steps;
-    while (step && time >= step->start + step->duration)
-        step = step->next;
-    *elapsed = step ? time - step->start : 0;
-    return step ? step : body->steps;
-}
-
-static void follow_timeline(const mote_scene *scene, const mote_body *body, double time, mote_moment *out)
+static void follow_timeline(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
+                            double time, mote_moment *out)
 {
     double elapsed;
-    const mote_step *step = mote_step_at(scene, body, time, &elapsed);
-    if (!step || elapsed <= 0) {
-        hold(scene, body, step ? step->from->pose : mote_first_pose(body), out);
+    const mote_step *step = mote_step_at(scene, body, placement, time, &elapsed);
+    if (!step || elapsed <= 0 || elapsed >= step->duration) {
+        hold(scene, body,
+             !step         ? mote_first_pose(body)
+             : elapsed > 0 ? step->to->pose
+                           : step->from->pose,
+             out);
         return;
     }
     play(scene, body, &step->options, step->from->pose, step->to->pose, elapsed, out);
     out->pace *= (float)mote_body_pace(body);
 }
 
-void mote_moment_at(const mote_scene *scene, const mote_body *body, double time, mote_moment *out)
+void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
+                    double time, mote_moment *out)
 {
     const mote_interruption *interruption = &body->interruption;
+    const double interrupted_for = time - placement->options.delay - interruption->start;
     if (!interruption->to)
-        follow_timeline(scene, body, time, out);
-    else if (time < interruption->start + interruption->options.duration[1])
+        follow_timeline(scene, body, placement, time, out);
+    else if (interrupted_for < interruption->options.duration[1])
         play(scene, body, &interruption->options, interruption->from, interruption->to,
-             MOTE_MAX(time - interruption->start, 0), out);
+             MOTE_MAX(interrupted_for, 0), out);
     else
         hold(scene, body, interruption->to, out);
     if ((out->from->has_unseen || out->to->has_unseen) && out->from->details && out->to->details)
         out->stages |= MOTE_STAGE(paint) | MOTE_STAGE(veil);
     out->uniforms.drift = 0.0016f * (float)body->options.drift;
-    out->uniforms.drift_phase = mote_phase(scene, time, 0.22);
-    out->uniforms.twinkle_phase = mote_phase(scene, time, 0.6);
+    out->uniforms.drift_phase = mote_phase(scene, mote_late_time(scene, placement, time), 0.22);
+    out->uniforms.twinkle_phase = mote_phase(scene, mote_late_time(scene, placement, time), 0.6);
     out->stages |= body->options.drift > 0 ? MOTE_STAGE(drift) : 0;
 }
 

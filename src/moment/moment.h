@@ -12,22 +12,29 @@ typedef struct mote_moment {
     Uniforms uniforms;
 } mote_moment;
 
-/* Any time, to the same moment of the first period. */
+/* clock.c: any time, to the same moment of the first period. A one-shot stays at either end. */
 double mote_wrap_time(const mote_scene *scene, double time);
 
-/* Turns made by `time` at about `rate` a second: a whole number each period, and at least one. */
+/* The scene's time as a body or clone with a delay has it. */
+double mote_late_time(const mote_scene *scene, const mote_placement *placement, double time);
+
+/* Turns made by `time` at about `rate` a second: in a loop, a whole number each period, and at least one. */
 float mote_phase(const mote_scene *scene, double time, double rate);
 
-/* Only a period set shorter than the timeline hurries it. */
+/* Only a loop whose period is set shorter than the timeline hurries it. */
 static inline double mote_body_pace(const mote_body *body)
 {
-    return MOTE_MAX(body->length / body->cycle, 1);
+    return body->pace;
 }
 
-/* The step in play, or the next one, with nothing elapsed, during a hold. NULL if the body never moves. */
-const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, double time, double *elapsed);
+/* The step in play, or the next one, with nothing elapsed, during a hold. After the last step of a one-shot,
+ * that step, with endless time elapsed. NULL if the body never moves. */
+const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
+                              double time, double *elapsed);
 
-void mote_moment_at(const mote_scene *scene, const mote_body *body, double time, mote_moment *out);
+/* `time` is the scene's. */
+void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
+                    double time, mote_moment *out);
 
 /* The start of the effect in `options`, between two poses. */
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,

@@ -8,6 +8,8 @@ enum { SHOT_VALUES = sizeof(mote_shot) / sizeof(double) };
 
 double mote_turning(const mote_scene *scene, double rate, double time)
 {
+    if (!scene->options.loop)
+        return rate * mote_wrap_time(scene, time);
     const double phase = mote_wrap_time(scene, time) / scene->period, degrees = rate * scene->period;
     const double turns = floor(degrees / 360 + 0.5);
     return turns ? 360 * turns * phase : degrees / 4 * mote_sin(2 * MOTE_PI * phase);
@@ -36,6 +38,13 @@ static key key_at(const mote_scene *scene, const mote_framing *framing, double f
 {
     const int given = (int)scene->key_count;
     const mote_options *first = scene->keys, *last = first + given - 1;
+    if (!scene->options.loop) {
+        const int nearest = MOTE_CLAMP(index, 0, given - 1);
+        const mote_shot shot = shot_of(first + nearest, framing, framed_distance);
+        key out = {.time = first[nearest].key_time + (index - nearest) * scene->period};
+        memcpy(out.values, &shot, sizeof shot);
+        return out;
+    }
     const int count = given - (given > 1 && last->key_time - first->key_time >= scene->period);
     const int loop = (index + 3 * count) / count - 3;
     const mote_options *options = first + (index - loop * count);
@@ -79,6 +88,9 @@ static double orbit_at(const mote_scene *scene, const mote_framing *framing, dou
 {
     if (!isnan(scene->options.orbit) || scene->key_count)
         return mote_turning(scene, mote_unless_auto(scene->options.orbit, 0), time);
+    /* A one-shot drifts round to the best view, and ends there. */
+    if (!scene->options.loop)
+        return framing->sway * MOTE_MIN(4, 30 / scene->period) * (time - scene->period);
     /* Whole turns cannot be scaled down, so with any flat picture the camera only swings. */
     const double rate = scene->framing.sway < 1 ? MOTE_MIN(6, 120 / scene->period) : 6;
     return framing->sway * mote_turning(scene, rate, time);

@@ -15,7 +15,7 @@ mote_shot mote_shot_at(const mote_scene *scene, const mote_framing *framing, dou
 /* x is to the camera's right, y is up and z points back at it; `origin` is the target. */
 mote_transform mote_shot_axes(const mote_shot *shot);
 
-/* Degrees turned by `time` at about `rate` a second, ending each period as it began. */
+/* Degrees turned by `time` at about `rate` a second, in a loop ending each period as it began. */
 double mote_turning(const mote_scene *scene, double rate, double time);
 
 static inline double mote_radians(double degrees)

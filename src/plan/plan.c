@@ -60,10 +60,12 @@ static bool plan_keys(mote_scene *scene, mote_error *error)
 
 static bool time_keys(mote_scene *scene, mote_error *error)
 {
+    const bool loops = scene->options.loop;
+    const uint32_t gaps = MOTE_MAX(scene->key_count - !loops, 1);
     for (uint32_t i = 0; i < scene->key_count; i++) {
         double *time = &scene->keys[i].key_time;
-        *time = mote_unless_auto(*time, scene->period * i / scene->key_count);
-        if (*time > scene->period || (i && *time <= scene->keys[i - 1].key_time))
+        *time = mote_unless_auto(*time, scene->period * i / gaps);
+        if ((loops && *time > scene->period) || (i && *time <= scene->keys[i - 1].key_time))
             return mote_fail(error, MOTE_ERROR_ARGUMENT,
                              "camera.keys[%u].time: keys must be in order, and within the period of %g s", i,
                              scene->period);
@@ -71,7 +73,7 @@ static bool time_keys(mote_scene *scene, mote_error *error)
     return true;
 }
 
-static void plan_period(mote_scene *scene)
+static double loop_period(const mote_scene *scene)
 {
     double longest = 0;
     for (uint32_t i = 0; i < scene->body_count; i++)
@@ -80,11 +82,28 @@ static void plan_period(mote_scene *scene)
     /* The last key leaves the camera time to return to the first. */
     for (uint32_t i = 0; i < scene->key_count; i++)
         longest = MOTE_MAX(longest, mote_unless_auto(scene->keys[i].key_time, 0) + 1);
-    scene->period = mote_unless_auto(scene->options.period, MOTE_MAX(ceil(longest - 1e-6), 1));
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        mote_body *body = &scene->bodies[i];
-        const double repeats = body->length > 0 ? floor(scene->period / body->length + 1e-9) : 1;
-        body->cycle = scene->period / MOTE_MAX(repeats, 1);
+    return MOTE_MAX(ceil(longest - 1e-6), 1);
+}
+
+static double one_shot_period(const mote_scene *scene)
+{
+    double end = 0;
+    for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (uint32_t i = 0; i < body->placement_count && body->length > 0; i++)
+            end = MOTE_MAX(end, body->length + body->placements[i].options.delay);
+    for (uint32_t i = 0; i < scene->key_count; i++)
+        end = MOTE_MAX(end, mote_unless_auto(scene->keys[i].key_time, 0));
+    return end > 0 ? end : STILL_PERIOD;
+}
+
+static void plan_period(mote_scene *scene)
+{
+    const bool loops = scene->options.loop;
+    scene->period =
+        mote_unless_auto(scene->options.period, loops ? loop_period(scene) : one_shot_period(scene));
+    for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
+        body->pace = loops ? MOTE_MAX(body->length / scene->period, 1) : 1;
+        body->repeats = body->length > 0 ? MOTE_MAX(floor(scene->period / body->length + 1e-9), 1) : 0;
     }
 }
 

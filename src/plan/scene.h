@@ -76,9 +76,10 @@ typedef struct mote_body {
     mote_options options;
     mote_recipe *recipes; /* shapes, and each derived pose after its source */
     mote_step *steps;
-    double length; /* of the steps together */
-    double cycle;  /* divides the period; what the steps leave of it is a hold */
-    bool grounded; /* its particles stay above its floor */
+    double length;  /* of the steps together */
+    double repeats; /* times that they play in a period; what they leave of it is a hold */
+    double pace;    /* seconds of the timeline in one of the scene's */
+    bool grounded;  /* its particles stay above its floor */
     bool banded;
     mote_placement *placements;
     uint32_t placement_count;

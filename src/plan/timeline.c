@@ -1,6 +1,7 @@
 #include "plan/timeline.h"
 
 #include "base/error.h"
+#include <math.h>
 #include <string.h>
 
 typedef struct builder {
@@ -11,6 +12,7 @@ typedef struct builder {
     const mote_recipe *current;        /* NULL at the start of a timeline that begins loose */
     const mote_recipe *shape;          /* the latest */
     const mote_node *shapes, *visited; /* the body's list, and the latest of it */
+    const mote_node *first_node;       /* of the first move */
     mote_error *error;
 } builder;
 
@@ -93,12 +95,25 @@ static bool sets(const mote_node *node, mote_option_id id)
     return node && mote_node_text(node, id);
 }
 
+/* A step's `start` lengthens or shortens the hold before it. */
+static bool wait_for(builder *b, double start)
+{
+    const double free_at = b->last ? b->last->start + b->last->duration : 0;
+    if (start < free_at - 1e-6)
+        return mote_fail(b->error, MOTE_ERROR_ARGUMENT,
+                         "start: a step cannot begin at %g s, since the one before it lasts until %g s",
+                         start, free_at);
+    b->body->length = isnan(start) ? b->body->length : MOTE_MAX(start, free_at);
+    return true;
+}
+
 /* `shape`, if given, is where the step goes whatever the node says. */
 static bool add_move(builder *b, const mote_node *node, int effect, bool reverse, const mote_recipe *shape)
 {
     mote_options options;
     mote_step_options(b->scene, b->body, node, effect, &options);
     options.reverse |= reverse;
+    b->first_node = b->last ? b->first_node : node;
     const mote_effect *played = &mote_effects[options.effect];
     b->body->grounded |=
         mote_ends_on_floor(played->ending) || mote_ends_on_floor(mote_effects[played->partner].ending);
@@ -111,7 +126,7 @@ static bool add_move(builder *b, const mote_node *node, int effect, bool reverse
         options.shape = sets(node, MOTE_OPTION_shape) ? options.shape : b->shape->options.shape;
         to = recipe_for(b, NULL, &options);
     }
-    return append(b, &options, to, options.duration[1]);
+    return wait_for(b, options.start) && append(b, &options, to, options.duration[1]);
 }
 
 static bool leaves(int effect)
@@ -138,7 +153,8 @@ static bool add_written_step(builder *b, const mote_node *node)
     if (sets(node, MOTE_OPTION_effect))
         mote_option_parse(MOTE_OPTION_effect, mote_node_text(node, MOTE_OPTION_effect), &options, NULL);
     if (options.effect == MOTE_EFFECT_hold)
-        return add_hold(b, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
+        return wait_for(b, options.start) &&
+               add_hold(b, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
                         b->last != NULL);
     const int effect = options.effect;
     if (!b->last && starts_loose(effect, options.reverse))
@@ -158,7 +174,8 @@ static bool add_written_step(builder *b, const mote_node *node)
 static bool close_loop(builder *b)
 {
     mote_step *first = b->body->steps;
-    if (!first || !b->last || b->current == first->from || (!first->from && b->current->source))
+    if (!b->scene->options.loop || !first || !b->last || b->current == first->from ||
+        (!first->from && b->current->source))
         return true;
     const mote_recipe *reached = b->current;
     if (b->last->start + b->last->duration == b->body->length)
@@ -186,28 +203,32 @@ static bool add_tour(builder *b, const mote_node *shapes)
     if (effect == MOTE_EFFECT_morph && !(shapes && shapes->next))
         effect = MOTE_EFFECT_gather;
     const int partner = (int)mote_effects[effect].partner;
+    const bool loops = b->scene->options.loop, alone = !shapes || !shapes->next;
     const mote_node *node = shapes;
     if (starts_loose(effect, false)) {
         b->current = NULL;
         do {
-            if (!add_move(b, node, effect, false, NULL) || !add_rest_on(b, node) ||
-                !add_move(b, NULL, partner, false, NULL))
+            if (!add_move(b, node, effect, false, NULL) || !add_rest_on(b, node))
                 return false;
-            add_hold(b, options->rest, 1);
-        } while (node && (node = node->next));
+            node = node ? node->next : NULL;
+            if ((node || loops) &&
+                !(add_move(b, NULL, partner, false, NULL) && add_hold(b, options->rest, 1)))
+                return false;
+        } while (node);
         return true;
     }
     add_hold(b, options->lead, 0);
     do {
         node = node && node->next ? node->next : shapes;
         const mote_recipe *home = node == shapes ? b->body->recipes : NULL;
-        const bool moved = leaves(effect)
-                               ? add_move(b, NULL, effect, false, NULL) && add_hold(b, options->rest, 1) &&
-                                     add_return(b, node, effect, home)
-                               : add_move(b, node, effect, false, home);
-        if (!moved || !add_rest_on(b, node))
+        if (leaves(effect) && !(add_move(b, NULL, effect, false, NULL) && add_hold(b, options->rest, 1)))
             return false;
-    } while (node != shapes);
+        if (leaves(effect) && alone && !loops)
+            return true;
+        if (!(leaves(effect) ? add_return(b, node, effect, home) : add_move(b, node, effect, false, home)) ||
+            !add_rest_on(b, node))
+            return false;
+    } while (node != shapes && (loops || node->next));
     return true;
 }
 
@@ -227,6 +248,21 @@ static bool add_first_shape(builder *b, const mote_node *shapes, const mote_node
     return b->shape;
 }
 
+/* A timeline that starts as a cloud or a heap starts where its loop ends, or else where its first step,
+ * played the other way, would end. */
+static bool start_loose(builder *b)
+{
+    mote_step *first = b->body->steps;
+    first->from = b->current;
+    if (b->scene->options.loop)
+        return true;
+    mote_options options = first->options;
+    if (!leaves(options.effect))
+        mote_step_options(b->scene, b->body, b->first_node, (int)mote_effects[options.effect].partner,
+                          &options);
+    return first->from = recipe_for(b, first->to, &options);
+}
+
 bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error)
 {
     builder b = {.scene = scene, .body = body, .index = index, .end = &body->steps, .error = error};
@@ -243,7 +279,5 @@ bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote
             return false;
     if (!(timeline ? close_loop(&b) : add_tour(&b, shapes)))
         return false;
-    if (body->steps && !body->steps->from)
-        body->steps->from = b.current;
-    return true;
+    return !body->steps || body->steps->from || start_loose(&b);
 }

@@ -1,4 +1,5 @@
-/* A body's steps, each starting where the last ended and the last ending where the first starts. */
+/* A body's steps, each starting where the last ended and, in a loop, the last ending where the first starts.
+ */
 #ifndef MOTE_PLAN_TIMELINE_H
 #define MOTE_PLAN_TIMELINE_H
 

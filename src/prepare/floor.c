@@ -66,7 +66,6 @@ bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
     mote_body *floor = &scene->floor;
     floor->options = scene->defaults;
     floor->options.lighting = floor->options.sparkle = floor->options.size_variation = 0;
-    floor->cycle = scene->period;
     floor->recipes = mote_arena_zero(&scene->arena, 1, sizeof *floor->recipes, error);
     floor->placements =
         floor->recipes ? mote_arena_alloc(&scene->arena, 1, sizeof *floor->placements, error) : NULL;

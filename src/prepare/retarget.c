@@ -77,8 +77,8 @@ static void fill_caught(const void *context, mote_batch *batch)
 static mote_pose *catch_pose(const mote_scene *scene, const mote_body *body, double time, mote_error *error)
 {
     catching job = {.host = &scene->host};
-    mote_moment_at(scene, body, time, &job.now);
-    mote_moment_at(scene, body, time + VELOCITY_INTERVAL, &job.soon);
+    mote_moment_at(scene, body, body->placements, time, &job.now);
+    mote_moment_at(scene, body, body->placements, time + VELOCITY_INTERVAL, &job.soon);
     /* Drift goes on over the new step, so it must not be caught as well. */
     job.now.stages &= ~MOTE_STAGE(drift);
     job.soon.stages &= ~MOTE_STAGE(drift);
@@ -102,7 +102,7 @@ static mote_pose *home_at(const mote_scene *scene, const mote_body *body, double
     if (body->interruption.home)
         return body->interruption.home;
     mote_moment moment;
-    mote_moment_at(scene, body, time, &moment);
+    mote_moment_at(scene, body, body->placements, time, &moment);
     const mote_pose *heading_for = moment.pace < 0 ? moment.from : moment.to;
     const mote_recipe *recipe = body->recipes;
     while (recipe->next && recipe->pose != heading_for)
@@ -143,8 +143,8 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
     mote_body *body = &scene->bodies[desc->body];
     const mote_options *options = &next->options;
     next->start = desc->time - body->options.delay;
-    next->home = mote_pose_share(desc->target ? desc->target->pose : home_at(scene, body, next->start));
-    next->from = catch_pose(scene, body, next->start, error);
+    next->home = mote_pose_share(desc->target ? desc->target->pose : home_at(scene, body, desc->time));
+    next->from = catch_pose(scene, body, desc->time, error);
     if (!next->from)
         return false;
     if (options->effect == MOTE_EFFECT_hold)

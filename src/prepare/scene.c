@@ -167,7 +167,7 @@ bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time, co
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "body %u has no %zu particles from %zu at time %g", body,
                          out->count, out->first, time);
     evaluating job = {.host = &scene->host, .out = out, .skipped = out->first % MOTE_BATCH};
-    mote_moment_at(scene, &scene->bodies[body], time - scene->bodies[body].options.delay, &job.moment);
+    mote_moment_at(scene, &scene->bodies[body], scene->bodies[body].placements, time, &job.moment);
     mote_parallel_for(job.host, job.skipped + out->count, 32 * MOTE_BATCH, evaluate_range, &job);
     return true;
 }

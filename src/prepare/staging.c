@@ -173,6 +173,11 @@ static mote_framing common_view(const mote_scene *scene)
     return view;
 }
 
+static double framed_time(const mote_scene *scene, int index)
+{
+    return scene->period * index / (FRAMED_TIMES - !scene->options.loop);
+}
+
 static mote_framing frame_poses(const mote_scene *scene, choice chosen, mote_framing framing)
 {
     survey s = {.chosen = chosen,
@@ -180,14 +185,14 @@ static mote_framing frame_poses(const mote_scene *scene, choice chosen, mote_fra
                 .high = {-INFINITY, -INFINITY, -INFINITY},
                 .half_height = 1};
     for (int i = 0; i < FRAMED_TIMES; i++)
-        take_in_scene(scene, scene->period * i / FRAMED_TIMES, &s);
+        take_in_scene(scene, framed_time(scene, i), &s);
     framing.target = mix3(s.low, s.high, 0.5f);
     framing.half_size = scale(sub(s.high, s.low), 0.5f);
     const float extent = length(sub(s.high, s.low));
     for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++)
         s.distance[i] = extent < 1e-6f ? 2 : 0.1f * fminf(extent, 1);
     for (int i = 0; i < FRAMED_TIMES; i++) {
-        const double time = scene->period * i / FRAMED_TIMES;
+        const double time = framed_time(scene, i);
         const mote_shot shot = mote_shot_at(scene, &framing, 1, time);
         s.axes = mote_shot_axes(&shot);
         s.half_height = mote_half_height(&shot);

@@ -6,9 +6,10 @@
 static mote_span outward_journey(const mote_body *body)
 {
     mote_span span = mote_scene_transition(web.scene, (uint32_t)(body - web.scene->bodies));
-    const double pace = MOTE_MAX(body->length / body->cycle, 1);
-    for (const mote_step *step = body->steps; step && step->next && !body->interruption.to; step = step->next)
-        if (!step->to->source)
+    const double pace = body->pace;
+    for (const mote_step *step = body->steps;
+         step && (step->next || !web.scene->options.loop) && !body->interruption.to; step = step->next)
+        if (!step->to->source || !web.scene->options.loop)
             span.duration = (step->start + step->duration - body->steps->start) / pace;
     return span;
 }

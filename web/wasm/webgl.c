@@ -34,8 +34,7 @@ double EXPORT(telling_time)(uint32_t index)
     for (const mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count; body++)
         for (const mote_step *step = body->steps; step; step = step->next, index -= 2)
             if (index < 2)
-                return (step->start + step->duration * (index ? 1.01 : 0.5)) /
-                           MOTE_MAX(body->length / body->cycle, 1) +
+                return (step->start + step->duration * (index ? 1.01 : 0.5)) / body->pace +
                        body->options.delay;
     return -1;
 }

@@ -46,9 +46,10 @@ mote_span mote_player_span(const mote_player *player)
 void mote_player_seek(mote_player *player, double time)
 {
     const double period = mote_scene_period(player->scene);
-    player->time = player->morph.duration > 0    ? MOTE_MAX(time, player->morph.start)
-                   : time >= 0 && time <= period ? time
-                                                 : time - period * floor(time / period);
+    player->time = player->morph.duration > 0     ? MOTE_MAX(time, player->morph.start)
+                   : !player->scene->options.loop ? MOTE_CLAMP(time, 0, period)
+                   : time >= 0 && time <= period  ? time
+                                                  : time - period * floor(time / period);
 }
 
 bool mote_player_open(const mote_host *host, const mote_script *script, const mote_request *request,
