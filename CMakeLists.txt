@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/compile.cmake)
+include(cmake/shaders.cmake)
 include(cmake/library.cmake)
 include(cmake/core.cmake)
 if(MOTEFX_NATIVE OR MOTEFX_GL)

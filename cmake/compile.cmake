@@ -1,6 +1,9 @@
 # How every motefx target is compiled.
 
 function(motefx_configure target)
+  if(TARGET motefx_generated)
+    add_dependencies(${target} motefx_generated)
+  endif()
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)

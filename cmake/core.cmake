@@ -1,12 +1,7 @@
 # The core, which needs only the C library.
 find_package(Threads REQUIRED)
 
-file(GLOB effect_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/motion/effects/*.h)
-list(TRANSFORM effect_sources REPLACE ".*/src/(.+)" "#include \"\\1\"\n" OUTPUT_VARIABLE effect_includes)
-string(JOIN "" effect_includes ${effect_includes})
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/effect_sources.h CONTENT "${effect_includes}")
-
-motefx_sources(core_sources base read sample pair motion script pose plan moment prepare frame bake render/cpu)
+motefx_sources(core_sources base language read sample pair motion script pose plan moment prepare frame bake render/cpu)
 add_library(motefx_core STATIC ${core_sources})
 motefx_configure(motefx_core)
 motefx_add_wide_kernels(motefx_core ${core_sources})

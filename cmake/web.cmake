@@ -60,13 +60,11 @@ foreach(source ${web_sources} ${web_glue})
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d
     COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${MOTEFX_WEB_clang} ${own_flags} ${web_flags} -MD -MF ${object}.d -c ${source} -o ${object}
     COMMAND_EXPAND_LISTS VERBATIM)
-  if(name MATCHES "src/render/(gl|points)")
-    add_custom_command(OUTPUT ${object} APPEND DEPENDS ${shader_header})
-  endif()
   list(APPEND web_objects ${object})
 endforeach()
 # Both targets below need the objects, and Make would otherwise compile them twice at once.
 add_custom_target(motefx_web_objects DEPENDS ${web_objects})
+add_dependencies(motefx_web_objects motefx_generated)
 
 file(GLOB_RECURSE web_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/src/*.ts)
 

@@ -92,7 +92,7 @@ static const char *places_of(unsigned scope)
 static void print_markdown(void)
 {
     printf("# Options\n\nPrinted by `motefx reference markdown` from `src/script/options.def` and "
-           "`src/motion/effects.def`.\n"
+           "`src/motion/effects/`.\n"
            "[scenes.md](scenes.md) says how values are written, and how places inherit them.\n\n"
            "## Effects\n\n| Effect | What it does | Its defaults |\n| --- | --- | --- |\n");
     for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect++) {

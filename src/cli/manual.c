@@ -12,10 +12,7 @@ const char *const mote_examples[] = {
 };
 
 const char *const mote_effect_help[MOTE_EFFECT_COUNT] = {
-#define ARRIVE(name, stage, partner, classic, defaults, help) help,
-#define ARRIVE_AS ARRIVE
-#define LEAVE(name, stage, place, end, partner, classic, defaults, help) help,
-#define LEAVE_AS LEAVE
+#define EFFECT(name, ending, partner, classic, shades, defaults, help) help,
 #include "motion/effects.def"
 };
 

@@ -149,7 +149,8 @@ static float largest_size(const styling *d, const mote_moment *moment, float dep
     }
     const float closest = max(depth - d->scale * (radius + 3 * u->turbulence), u->near);
     const float size = max(u->from.size, u->to.size) * (u->size_over_depth / closest + u->size_fixed);
-    return min(size * (1 + 1.2f * u->size_variation) +
+    const float growth = moment->stages & MOTE_STAGE(grow) ? LARGEST_GROWTH : 1;
+    return min(size * growth * (1 + 1.2f * u->size_variation) +
                    (moment->stages & MOTE_STAGE(defocus) ? 0.03f * u->lines : 0),
                u->largest);
 }
@@ -161,8 +162,8 @@ static mote_stage_set set_mark(const styling *d, float depth, mote_draw *draw)
     const mote_stage_set stages = draw->moment.stages;
     const float weight = max(u->from.weight, u->to.weight), area = min(4 * square(draw->usual_size), 1);
     const float spacing = max(draw->moment.from->stats.spacing, draw->moment.to->stats.spacing);
-    const bool one_size = !(stages & (MOTE_STAGE(vary) | MOTE_STAGE(defocus))) && !d->options->perspective &&
-                          u->from.size == u->to.size;
+    const bool one_size = !(stages & (MOTE_STAGE(grow) | MOTE_STAGE(vary) | MOTE_STAGE(defocus))) &&
+                          !d->options->perspective && u->from.size == u->to.size;
     u->softness = (float)d->options->softness * (d->solid ? 0.3f : 1);
     u->thickness = 3 * (2 * draw->usual_size + 1) * depth / d->camera->pixels_a_unit;
     draw->stamp = 0;
@@ -176,7 +177,7 @@ static mote_stage_set set_mark(const styling *d, float depth, mote_draw *draw)
     }
     const mote_stage_set solid = draw->occludes ? MOTE_STAGE(solid) : 0;
     if (draw->usual_size < 0.4f && spacing * d->scale * d->camera->pixels_a_unit < DUST_SPACING * depth &&
-        !(stages & MOTE_STAGE(defocus)) && !draw->image) {
+        !(stages & (MOTE_STAGE(grow) | MOTE_STAGE(defocus))) && !draw->image) {
         draw->stamp = 1;
         return MOTE_STAGE(dust) | solid;
     }
@@ -224,6 +225,8 @@ void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_
     choose_image_level(body, draw);
     moment->stages |= MOTE_STAGE(paint) | MOTE_STAGE(project) | (d.natural ? MOTE_STAGE(linearize) : 0) |
                       (u->size_variation > 0 ? MOTE_STAGE(vary) : 0) | set_atmosphere(&d, draw, u);
+    if (moment->effect->shades)
+        moment->stages |= MOTE_EFFECT_SHADING;
     if (mote_is_lit(options))
         moment->stages |= MOTE_STAGE(surface) | MOTE_STAGE(light);
     draw->largest_size = largest_size(&d, moment, depth);

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "moment/moment.h"
 #include "moment/shot.h"
+#include "motion/shared/maths.glsl.h"
 #include <math.h>
 
 /* The distance needed is convex in height / width, so a straight line between two is safe. */

@@ -36,6 +36,12 @@ static void set_stagger(const mote_options *options, vec3 extent, Uniforms *u)
     u->stagger_offset = 0.5f - dot(u->stagger_axis, u->center);
 }
 
+static bool only_swirls(const mote_effect *effect)
+{
+    return effect->id == MOTE_EFFECT_morph || effect->id == MOTE_EFFECT_shuffle ||
+           effect->id == MOTE_EFFECT_scatter || effect->id == MOTE_EFFECT_gather;
+}
+
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
                          const mote_pose *from, const mote_pose *to, mote_moment *out)
 {
@@ -56,7 +62,7 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     const vec3 high = mix3(mote_vec3(from->stats.max), mote_vec3(to->stats.max), end);
     const float ground = MOTE_MIN(from->stats.min[1], (leaves ? first : to)->stats.min[1]);
 
-    *out = (mote_moment){.from = from, .to = to, .pace = 1};
+    *out = (mote_moment){.from = from, .to = to, .effect = effect, .pace = 1};
     Uniforms *u = &out->uniforms;
     u->from = mote_pose_end(from);
     u->to = mote_pose_end(to);
@@ -66,7 +72,8 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     u->spread = (float)options->spread;
     u->seed = mote_hash((uint32_t)scene->options.seed +
                         0x9e3779b9U * (body->node ? (uint32_t)(body - scene->bodies) + 1 : 1));
-    u->band_shift = order.block_shift;
+    u->band_mask = 15U << order.block_shift;
+    u->per_band = 1 / (float)(1U << order.block_shift);
     u->banded_count = order.banded_count;
     u->center = mix3(low, high, 0.5f);
     u->height = MOTE_MAX(high.y - (grounded ? ground : low.y), 0.02f);
@@ -81,14 +88,15 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     u->velocity_scale = from->stats.velocity_scale;
     u->stagger_end = end;
 
-    const bool straight = (effect->stage == MOTE_STAGE_morph || effect->stage == MOTE_STAGE_scatter) &&
-                          u->swirl == 0 && u->spread == 0 && options->easing == MOTE_EASING_LINEAR &&
-                          scene->options.motion_blur == 0;
-    out->stages = MOTE_STAGE(unpack) | (straight ? MOTE_STAGE(line) : (mote_stage_set)1 << effect->stage);
-    if (options->effect == MOTE_EFFECT_hold)
+    const bool straight = only_swirls(effect) && u->swirl == 0 && u->spread == 0 &&
+                          options->easing == MOTE_EASING_LINEAR && scene->options.motion_blur == 0;
+    if (effect->id == MOTE_EFFECT_hold) {
+        out->stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
         return;
-    out->stages |= (straight ? 0 : MOTE_STAGE(timing)) | (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
-                   (from->velocities ? MOTE_STAGE(coast) : 0);
+    }
+    out->stages = MOTE_STAGE(unpack) | (straight ? MOTE_STAGE(line) : MOTE_STAGE(timing) | MOTE_STAGE(move)) |
+                  (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
+                  (from->velocities ? MOTE_STAGE(coast) : 0);
     if (options->stagger != MOTE_STAGGER_RANDOM && u->spread > 0) {
         set_stagger(options, sub(high, low), u);
         out->stages |= MOTE_STAGE(stagger);
@@ -152,8 +160,7 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
 void mote_moment_move(const mote_host *host, const mote_moment *moment, mote_stage_set more,
                       mote_batch *batch)
 {
-    batch->from_words = mote_pose_words(moment->from);
-    batch->to_words = mote_pose_words(moment->to);
+    mote_moment_bind(moment, batch);
     MOTE_PICK_KERNEL(host, mote_move_batch)(batch, &moment->uniforms, moment->stages | more);
 }
 

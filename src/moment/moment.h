@@ -6,6 +6,7 @@
 
 typedef struct mote_moment {
     const mote_pose *from, *to;
+    const mote_effect *effect;
     mote_stage_set stages;
     float pace;     /* step seconds in a scene second; negative in reverse */
     float fraction; /* how far from `from` to `to` the step has got */
@@ -39,6 +40,14 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
 /* The start of the effect in `options`, between two poses. */
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
                          const mote_pose *from, const mote_pose *to, mote_moment *out);
+
+static inline void mote_moment_bind(const mote_moment *moment, mote_batch *batch)
+{
+    batch->from_words = mote_pose_words(moment->from);
+    batch->to_words = mote_pose_words(moment->to);
+    batch->effect = moment->effect;
+    batch->context = NULL;
+}
 
 /* Runs the moment's MOVE stages, and any others given, on the batch at batch->first. */
 void mote_moment_move(const mote_host *host, const mote_moment *moment, mote_stage_set more,

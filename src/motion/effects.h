@@ -1,14 +1,11 @@
-/* The table of effects. */
+/* The table of effects, whose rows are generated from the files in effects/. */
 #ifndef MOTE_MOTION_EFFECTS_H
 #define MOTE_MOTION_EFFECTS_H
 
 #include "motion/stages.h"
 
 typedef enum mote_effect_id {
-#define ARRIVE(name, ...) MOTE_EFFECT_##name,
-#define ARRIVE_AS ARRIVE
-#define LEAVE ARRIVE
-#define LEAVE_AS ARRIVE
+#define EFFECT(name, ...) MOTE_EFFECT_##name,
 #include "motion/effects.def"
     MOTE_EFFECT_COUNT
 } mote_effect_id;
@@ -23,9 +20,13 @@ typedef enum mote_ending {
 
 typedef struct mote_effect {
     const char *name, *defaults;
-    mote_stage stage, place;
     mote_ending ending;
-    mote_effect_id partner, classic;
+    mote_effect_id id;
+    /* For one that leaves a shape, what brings it back; itself, by running backwards. For one that arrives,
+     * the effect whose ending it starts from; itself, if it starts from a shape. */
+    mote_effect_id partner;
+    mote_effect_id classic; /* takes its place under the option of that name */
+    bool shades;
 } mote_effect;
 
 extern const mote_effect mote_effects[MOTE_EFFECT_COUNT];

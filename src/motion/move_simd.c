@@ -1,22 +1,23 @@
 #include "motion/stage_loop.h"
 
-#include "motion/shared/words.h"
+#include "motion/loops.h"
 
-#include "motion/shared/disturb.h"
-#include "motion/shared/timing.h"
-#include "motion/shared/unpack.h"
+typedef void stage_loop(mote_batch *restrict batch, const Uniforms *restrict uniforms);
 
-#include "effect_sources.h"
-
-#define MOVE STAGE_LOOP
-#define PREPARE STAGE_LOOP
-#define SHADE(name)
-#include "motion/stages.def"
+static const struct {
+    stage_loop *move, *place, *shade;
+} effect_loops[MOTE_EFFECT_COUNT] = {
+#define EFFECT(name, ...) {loop_##name##_move, loop_##name##_place, loop_##name##_shade},
+#include "motion/effects.def"
+};
 
 void MOTE_KERNEL(mote_move_batch)(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages)
 {
 #define MOVE RUN_STAGE
 #define PREPARE RUN_STAGE
 #define SHADE(name)
+#define OF_EFFECT(name)                                                                                      \
+    if (stages & MOTE_STAGE(name))                                                                           \
+        effect_loops[batch->effect->id].name(batch, uniforms);
 #include "motion/stages.def"
 }

@@ -2,12 +2,14 @@
 #ifndef MOTE_MOTION_STAGES_H
 #define MOTE_MOTION_STAGES_H
 
-#include "motion/types.h"
+#include "motion/shared/particle.glsl.h"
+#include "motion/shared/uniforms.glsl.h"
 
 typedef enum mote_stage {
 #define MOVE(name) MOTE_STAGE_##name,
 #define PREPARE MOVE
 #define SHADE MOVE
+#define OF_EFFECT MOVE
 #include "motion/stages.def"
     MOTE_STAGE_COUNT
 } mote_stage;
@@ -16,11 +18,11 @@ typedef uint64_t mote_stage_set;
 #define MOTE_STAGE(name) ((mote_stage_set)1 << MOTE_STAGE_##name)
 _Static_assert(MOTE_STAGE_COUNT <= 64, "a stage set has 64 bits");
 
-enum { MOTE_BATCH = 256 };
+/* What an effect that has a shade() adds to a draw. */
+#define MOTE_EFFECT_SHADING                                                                                  \
+    (MOTE_STAGE(before_shade) | MOTE_STAGE(shade) | MOTE_STAGE(after_shade) | MOTE_STAGE(grow))
 
-#define MOTE_UINT_LANES(name) uint name[MOTE_BATCH];
-#define MOTE_FLOAT_LANES(name) float name[MOTE_BATCH];
-#define MOTE_VEC3_LANES(name) float name[3][MOTE_BATCH];
+enum { MOTE_BATCH = 256 };
 
 /* The stored words of one end, padded to whole batches. Arrays that no stage reads may be NULL. */
 typedef struct mote_words {
@@ -30,13 +32,15 @@ typedef struct mote_words {
 } mote_words;
 
 typedef struct mote_batch {
-    PARTICLE_FIELDS(MOTE_UINT_LANES, MOTE_FLOAT_LANES, MOTE_VEC3_LANES)
-    _Alignas(64) mote_words from_words;
+    MOTE_PARTICLE_LANES /* such as float position[3][MOTE_BATCH] */
+        _Alignas(64) mote_words from_words;
     mote_words to_words;
     size_t first; /* a multiple of MOTE_BATCH */
+    const struct mote_effect *effect;
+    const void *context; /* for host functions */
 } mote_batch;
 
-/* Runs the MOVE and PREPARE stages that are in the set. */
+/* Runs the MOVE, PREPARE and OF_EFFECT stages that are in the set. */
 typedef void mote_stage_runner(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages);
 MOTE_DECLARE_KERNEL(mote_stage_runner, mote_move_batch);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "motion/prelude.h"
-#include "motion/shared/words.h"
+#include "motion/shared/words.glsl.h"
 
 enum { GRAIN = 32 * MOTE_BATCH, SURVEYED = 6000, SURVEY_GROUPS = 15 };
 

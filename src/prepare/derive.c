@@ -33,7 +33,7 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     job.still = job.placing;
     job.still.stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
     job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger);
-    job.placing.stages |= (mote_stage_set)1 << effect->place;
+    job.placing.stages |= MOTE_STAGE(place);
     if (job.ending == MOTE_ENDS_HEAPED)
         mote_heap_pile(job.host, &job.placing, &job.heap);
 

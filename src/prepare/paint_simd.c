@@ -1,7 +1,7 @@
 #include "prepare/paint.h"
 
 #include "motion/prelude.h"
-#include "motion/shared/words.h"
+#include "motion/shared/words.glsl.h"
 
 void MOTE_KERNEL(mote_spread_gathered)(mote_gathered *points, bool has_normals, const mote_painter *painter,
                                        bool painted, mote_batch *batch)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "motion/prelude.h"
-#include "motion/shared/words.h"
+#include "motion/shared/words.glsl.h"
 
 typedef struct buffer {
     uint8_t *data;

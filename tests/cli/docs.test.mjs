@@ -1,7 +1,7 @@
 // The docs' examples run, their generated parts are current, and the tree is as they describe it.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
 import { models } from "../web/fixtures.mjs";
@@ -75,19 +75,6 @@ test("every scene in the docs and in examples/ plays, and fits the schema", asyn
     }
     for (const wrong of [{ blom: 1 }, { bodies: [{ bloom: 1 }] }, { look: "matt" }, { camera: { fov: 999 } }, { timeline: ["melt"] }]) assert.ok(!fits(wrong));
     for (const file of inFolder("examples", /\.json$/)) assert.ok(read("docs/gallery.md").includes(file), file);
-});
-
-test("the example of a new effect builds, vectorised", (t) => {
-    const [stage, row] = blocks.filter(({ page, language }) => page === "docs/effects.md" && language === "c");
-    const cwd = scratch(t);
-    cpSync(join(root, "src/motion"), join(cwd, "motion"), { recursive: true });
-    writeFileSync(join(cwd, "motion/effects/leap.h"), stage.text);
-    writeFileSync(join(cwd, "motion/effects.def"), row.text + read("src/motion/effects.def"));
-    for (const name of readdirSync(join(cwd, "motion/effects"))) appendFileSync(join(cwd, "effect_sources.h"), `#include "motion/effects/${name}"\n`);
-    const flags = ["-O2", "-Werror", "-fno-math-errno", "-fno-trapping-math", "-I.", `-I${root}src`, `-I${root}include`];
-    const result = spawnSync("clang", [...flags, "-c", "motion/move_simd.c", "motion/effects.c"], { cwd });
-    assert.equal(result.status, 0, String(result.stderr));
-    assert.ok(readFileSync(join(cwd, "move_simd.o")).includes("loop_leap"));
 });
 
 test("the library page quotes an example that is built", () => {

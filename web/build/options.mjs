@@ -1,5 +1,5 @@
 // Reads the C tables of options and effects. Run by itself, it writes their TypeScript types.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 function rows(file, macro) {
@@ -8,7 +8,9 @@ function rows(file, macro) {
         list.match(/(?:"[^"]*"\s*)+|[^\s,]+/g).map((item) => item.trim().replace(/"\s*"|"/g, "")));
 }
 
-export const effects = rows("motion/effects.def", "(?:ARRIVE|LEAVE)(?:_AS)?").map((row) => ({ name: row[0], help: row.at(-1) }));
+const effectsFolder = new URL("../../src/motion/effects/", import.meta.url);
+export const effects = readdirSync(effectsFolder).map((file) =>
+    ({ name: file.replace(".glsl", ""), help: /^#pragma help (.*)/m.exec(readFileSync(new URL(file, effectsFolder), "utf8"))[1] }));
 
 export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, low, high, choices, initial, help]) =>
     ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }));
@@ -41,7 +43,7 @@ const members = (list) => list.map((option) =>
 function writeTypes() {
     const folder = new URL("../src/generated/", import.meta.url);
     mkdirSync(folder, { recursive: true });
-    writeFileSync(new URL("options.ts", folder), `// Made from src/script/options.def and src/motion/effects.def.
+    writeFileSync(new URL("options.ts", folder), `// Made from src/script/options.def and src/motion/effects/.
 export type Effect = ${effects.map(({ name }) => `"${name}"`).join(" | ")};
 
 /** Such as "#f80" or "white". */

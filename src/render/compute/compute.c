@@ -55,7 +55,7 @@ static bool dispatch_pass(mote_gl *gl, uint32_t flags, const vec4 values[4], pas
                           mote_error *error)
 {
     const mote_gl_program *program =
-        mote_gl_use(gl, 0, flags | MOTE_SHADER(COMPUTE), MOTE_GLSL_SUMS MOTE_GLSL_COMPUTE_PASS, error);
+        mote_gl_use(gl, NULL, 0, flags | MOTE_SHADER(COMPUTE), MOTE_GLSL_SUMS MOTE_GLSL_COMPUTE_PASS, error);
     if (!program)
         return false;
     if (values)
@@ -118,7 +118,7 @@ static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw,
     flags |= (is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0) |
              (frame->finish.additive ? MOTE_SHADER(ADDITIVE) : 0);
     const mote_gl_program *program =
-        mote_gl_use(gl, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
+        mote_gl_use(gl, moment->effect, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
                     MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, error);
     if (!program)
         return false;

@@ -195,14 +195,14 @@ Pair load_pair(uint pair)
 void draw_particle(Pair words, uint pair, uint which)
 {
     Particle p;
-    p.index = run.x + 2u * pair + which;
-    p.from_xy = words.from[2u * which];
-    p.from_zc = words.from[2u * which + 1u];
-    p.to_xy = words.to[2u * which];
-    p.to_zc = words.to[2u * which + 1u];
-    p.from_detail = words.from_detail[which];
-    p.to_detail = words.to_detail[which];
-    p.velocity = words.velocity[which];
+    p.stored.index = run.x + 2u * pair + which;
+    p.stored.from_xy = words.from[2u * which];
+    p.stored.from_zc = words.from[2u * which + 1u];
+    p.stored.to_xy = words.to[2u * which];
+    p.stored.to_zc = words.to[2u * which + 1u];
+    p.stored.from_detail = words.from_detail[which];
+    p.stored.to_detail = words.to_detail[which];
+    p.stored.velocity = words.velocity[which];
     RUN_STAGES
     float weight = p.weight * (NEAREST == 1 ? p.occludes : 1.0);
     vec4 deposit = deposit_of(p.color, weight, U.unit);

@@ -1,29 +1,21 @@
-#include "render/cpu/lanes.h"
+#include "render/cpu/canvas.h"
 
-#include "motion/prelude.h"
-
-typedef mote_bloom_level Image;
-
-/* A texel is one short vector here, as it is on a GPU. */
-#undef vec4
-#define vec4 floats4
-#define add4(a, b) ((a) + (b))
-#define scale4(a, s) ((a) * (s))
-
-FN floats4 texel(Image image, int x, int y)
-{
-    return ((const floats4 *)image.texels)[MOTE_CLAMP(y, 0, image.height - 1) * image.width +
-                                           MOTE_CLAMP(x, 0, image.width - 1)];
-}
-
-#include "render/shared/bloom.h"
+#include "render/shared/bloom.glsl.h"
 
 enum { TEXELS_A_TASK = 2048 };
 
 typedef struct pass {
-    Image from, coarser, into;
+    mote_bloom_level from, coarser, into;
     float weight, coarser_weight;
 } pass;
+
+MOTE_INLINE vec4 texel(const void *context, int image, int x, int y)
+{
+    const pass *p = context;
+    const mote_bloom_level *level = image == LEVEL ? &p->from : &p->coarser;
+    return level
+        ->texels[MOTE_CLAMP(y, 0, level->height - 1) * level->width + MOTE_CLAMP(x, 0, level->width - 1)];
+}
 
 static void halve_rows(void *context, size_t begin, size_t end, uint32_t worker)
 {
@@ -31,7 +23,7 @@ static void halve_rows(void *context, size_t begin, size_t end, uint32_t worker)
     const pass p = *(const pass *)context;
     for (int y = (int)begin; y < (int)end; y++)
         for (int x = 0; x < p.into.width; x++)
-            ((floats4 *)p.into.texels)[y * p.into.width + x] = halved(p.from, x, y);
+            p.into.texels[y * p.into.width + x] = halved(&p, x, y);
 }
 
 static void spread_rows(void *context, size_t begin, size_t end, uint32_t worker)
@@ -40,8 +32,7 @@ static void spread_rows(void *context, size_t begin, size_t end, uint32_t worker
     const pass p = *(const pass *)context;
     for (int y = (int)begin; y < (int)end; y++)
         for (int x = 0; x < p.into.width; x++)
-            ((floats4 *)p.into.texels)[y * p.into.width + x] =
-                spread(p.from, p.weight, p.coarser, p.coarser_weight, x, y);
+            p.into.texels[y * p.into.width + x] = spread(&p, p.weight, p.coarser_weight, x, y);
 }
 
 static void run(const mote_host *host, mote_range_task *task, pass p)

@@ -135,8 +135,8 @@ static void draw_run(void *context, const mote_strip *strip, uint32_t item, uint
     const mote_stage_set stages =
         job->pass == MOTE_PASS_NEAREST ? mote_depth_stages(moment->stages) : moment->stages;
     mote_batch batch;
-    batch.from_words = mote_pose_words(moment->from);
-    batch.to_words = mote_pose_words(moment->to);
+    mote_moment_bind(moment, &batch);
+    batch.context = run->draw;
     for (batch.first = run->begin; batch.first < run->end; batch.first += MOTE_BATCH) {
         MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, stages);
         fetch_ahead(moment->from, batch.first + MOTE_BATCH, stages);

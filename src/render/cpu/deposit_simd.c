@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "motion/prelude.h"
-#include "render/shared/coverage.h"
+#include "render/shared/coverage.glsl.h"
 
 /* How many particles ahead their pixels are fetched. */
 enum { AHEAD = 24 };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "motion/prelude.h"
-#include "render/shared/resolve.h"
+#include "render/shared/resolve.glsl.h"
 
 enum { WIDE = MOTE_TILE_WIDTH, HIGH = MOTE_TILE_HEIGHT };
 

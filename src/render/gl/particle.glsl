@@ -1,7 +1,3 @@
-layout(std140) uniform Draw
-{
-    Uniforms U;
-};
 uniform sampler2D first_image;
 uniform vec4 values[4];
 

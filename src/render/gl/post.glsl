@@ -10,6 +10,16 @@ uniform vec4 values[4];
 
 vec4 sums_at(ivec2 at);
 
+vec4 clamped_texel(sampler2D image, int x, int y)
+{
+    return texelFetch(image, clamp(ivec2(x, y), ivec2(0), textureSize(image, 0) - 1), 0);
+}
+
+vec4 texel(int image, int x, int y)
+{
+    return image == LEVEL ? clamped_texel(first_image, x, y) : clamped_texel(second_image, x, y);
+}
+
 #if GATHER || FINISH
 vec4 light_at(ivec2 at)
 {
@@ -29,9 +39,9 @@ vec4 pass(ivec2 at)
             sum += light_at(ivec2(x, y));
     return sum / (bloom_span * bloom_span);
 #elif HALVE
-    return halved(first_image, at.x, at.y);
+    return halved(at.x, at.y);
 #elif SPREAD
-    return spread(first_image, values[2].x, second_image, values[2].y, at.x, at.y);
+    return spread(values[2].x, values[2].y, at.x, at.y);
 #elif FINISH
     vec3 bloom = vec3(0.0);
 #if BLOOM

@@ -19,6 +19,7 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
 #define MOVE(name) #name,
 #define PREPARE MOVE
 #define SHADE MOVE
+#define OF_EFFECT MOVE
 #include "motion/stages.def"
     };
     char *at = head, *const end = head + LONGEST_HEAD;
@@ -37,19 +38,29 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
                       !!(stages & MOTE_STAGE(hold)));
     for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
         if (stages >> i & 1)
-            at += mote_format(at, (size_t)(end - at), "p=stage_%s(p);", stage_names[i]);
+            at += mote_format(at, (size_t)(end - at), "%s(p);", stage_names[i]);
+}
+
+static const char *effect_text(const mote_effect *effect)
+{
+    static const char *const texts[] = {
+#define EFFECT(name, ...) MOTE_GLSL_EFFECT_##name,
+#include "motion/effects.def"
+    };
+    return texts[effect->id];
 }
 
 static GLuint attach(const mote_gl *gl, const mote_gl_program *program, GLenum kind, const char *own)
 {
     char head[LONGEST_HEAD];
     write_head(gl, program->stages, program->flags, kind, head);
-    const bool is_pass = !program->stages;
+    const bool is_pass = !program->stages, moves = !is_pass && kind != GL_FRAGMENT_SHADER;
     const char *parts[] = {head,
                            "\n",
                            MOTE_GLSL_COMMON,
                            is_pass ? MOTE_GLSL_POST : MOTE_GLSL_PARTICLE,
-                           is_pass || kind == GL_FRAGMENT_SHADER ? "" : MOTE_GLSL_STAGES,
+                           moves ? MOTE_GLSL_STAGES : "",
+                           moves ? effect_text(program->effect) : "",
                            own};
     const GLuint shader = gl->api.CreateShader(kind);
     gl->api.ShaderSource(shader, MOTE_COUNT_OF(parts), parts, NULL);
@@ -86,11 +97,11 @@ static bool link_program(const mote_gl *gl, mote_gl_program *program, const char
     return true;
 }
 
-const mote_gl_program *mote_gl_use(mote_gl *gl, mote_stage_set stages, uint32_t flags, const char *own,
-                                   mote_error *error)
+const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_stage_set stages,
+                                   uint32_t flags, const char *own, mote_error *error)
 {
     mote_gl_program *program = gl->programs;
-    while (program && (program->stages != stages || program->flags != flags))
+    while (program && (program->effect != effect || program->stages != stages || program->flags != flags))
         program = program->next;
     if (program) {
         gl->api.UseProgram(program->name);
@@ -98,7 +109,8 @@ const mote_gl_program *mote_gl_use(mote_gl *gl, mote_stage_set stages, uint32_t 
     }
     program = mote_alloc(&gl->host, 1, sizeof *program, error);
     if (program) {
-        *program = (mote_gl_program){.next = gl->programs, .stages = stages, .flags = flags};
+        *program =
+            (mote_gl_program){.next = gl->programs, .effect = effect, .stages = stages, .flags = flags};
         if (link_program(gl, program, own, error))
             return gl->programs = program;
     }

@@ -29,6 +29,7 @@ enum {
 
 typedef struct mote_gl_program {
     struct mote_gl_program *next;
+    const mote_effect *effect;
     mote_stage_set stages;
     uint32_t flags;
     GLuint name;
@@ -108,9 +109,9 @@ void mote_gl_drop_texture(mote_gl *gl, mote_gl_texture *texture);
 void mote_gl_bind_texture(const mote_gl *gl, GLuint unit, GLuint texture);
 
 /* programs.c: compiles the variant on first use, and makes it current. `own` is the text after the shared
- * text, for every shader of the program. With no stages it is a pass. */
-const mote_gl_program *mote_gl_use(mote_gl *gl, mote_stage_set stages, uint32_t flags, const char *own,
-                                   mote_error *error);
+ * text, for every shader of the program. With no effect and no stages it is a pass. */
+const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_stage_set stages,
+                                   uint32_t flags, const char *own, mote_error *error);
 
 /* uploads.c */
 bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *error);

@@ -37,9 +37,9 @@ static bool draw_particles(mote_gl *gl, const mote_frame *frame, const mote_draw
     const bool quads = 3.4f * draw->largest_size + 3 >
                        MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
     flags |= mote_gl_set_draw(gl, draw) | (quads && draw->stamp != 1 ? MOTE_SHADER(QUADS) : 0);
-    const mote_gl_program *program =
-        mote_gl_use(gl, flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages,
-                    flags, MOTE_GLSL_POINTS, error);
+    const mote_gl_program *program = mote_gl_use(
+        gl, moment->effect, flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages,
+        flags, MOTE_GLSL_POINTS, error);
     /* Where sums are coarse, fewer and brighter particles stand for the rest. */
     const bool coarse = !target->texture || target->texture->format == GL_RGBA16F;
     const uint32_t thinning =
@@ -137,7 +137,7 @@ static bool sum(mote_gl *gl, const mote_frame *frame, mote_error *error)
 static bool run_pass(mote_gl *gl, const mote_frame *frame, uint32_t flags, const vec4 values[4],
                      const mote_gl_target *target, mote_error *error)
 {
-    const mote_gl_program *program = mote_gl_use(gl, 0, flags, MOTE_GLSL_POINTS_PASS, error);
+    const mote_gl_program *program = mote_gl_use(gl, NULL, 0, flags, MOTE_GLSL_POINTS_PASS, error);
     if (!program)
         return false;
     aim(gl, frame, target);

@@ -20,17 +20,17 @@ layout(location = 4) in uint velocity;
 void main()
 {
     Particle p;
-    p.index = (uint(values[0].y) << 16) + uint(QUADS == 1 ? gl_InstanceID : gl_VertexID) * uint(values[0].z);
+    p.stored.index = (uint(values[0].y) << 16) + uint(QUADS == 1 ? gl_InstanceID : gl_VertexID) * uint(values[0].z);
 #if DIRECT
-    p.index += uint(values[2].x);
+    p.stored.index += uint(values[2].x);
 #endif
-    p.from_xy = from_place.x;
-    p.from_zc = from_place.y;
-    p.to_xy = to_place.x;
-    p.to_zc = to_place.y;
-    p.from_detail = from_detail;
-    p.to_detail = to_detail;
-    p.velocity = velocity;
+    p.stored.from_xy = from_place.x;
+    p.stored.from_zc = from_place.y;
+    p.stored.to_xy = to_place.x;
+    p.stored.to_zc = to_place.y;
+    p.stored.from_detail = from_detail;
+    p.stored.to_detail = to_detail;
+    p.stored.velocity = velocity;
     RUN_STAGES
     float weight = p.weight * (NEAREST == 1 ? p.occludes : values[2].y);
 #if DIRECT && DETAILED

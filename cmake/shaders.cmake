@@ -1,0 +1,78 @@
+# Every .glsl file, in order: each sees the ones before it. These come out, under generated/:
+#   FILE.glsl.h         a file's structs, constants and functions, in C
+#   FOLDER/loops.h      the stages in motion/ or render/, as loops over a batch
+#   motion/effects.def  a row for each effect
+#   shader_sources.h    MOTE_GLSL_<BUNDLE> for each bundle and effect, and MOTE_GLSL_LIBRARY, which is what comes
+#                       before the effects and so what a user's effect may call
+# `language` is the stage language. `verbatim` is any GLSL, for GPUs alone.
+set(shaders
+  verbatim:COMMON:render/gl/prelude.glsl
+  language:COMMON:motion/shared/maths.glsl
+  language:PARTICLE:motion/shared/uniforms.glsl
+  language:PARTICLE:motion/shared/particle.glsl
+  language:STAGES:motion/shared/paths.glsl
+
+  effect:EFFECT:motion/effects/hold.glsl
+  effect:EFFECT:motion/effects/morph.glsl
+  effect:EFFECT:motion/effects/crumble.glsl
+  effect:EFFECT:motion/effects/rebuild.glsl
+  effect:EFFECT:motion/effects/scatter.glsl
+  effect:EFFECT:motion/effects/gather.glsl
+  effect:EFFECT:motion/effects/explode.glsl
+  effect:EFFECT:motion/effects/dissolve.glsl
+  effect:EFFECT:motion/effects/vortex.glsl
+  effect:EFFECT:motion/effects/sink.glsl
+  effect:EFFECT:motion/effects/climb.glsl
+  effect:EFFECT:motion/effects/shuffle.glsl
+
+  language:COMMON:render/shared/coverage.glsl
+  language:COMMON:render/shared/resolve.glsl
+  verbatim:PARTICLE:render/gl/particle.glsl
+  language:STAGES:motion/shared/words.glsl
+  language:STAGES:motion/shared/unpack.glsl
+  language:STAGES:motion/shared/timing.glsl
+  language:STAGES:motion/shared/disturb.glsl
+  language:STAGES:render/shared/shading.glsl
+  language:POST:render/shared/bloom.glsl
+  verbatim:POST:render/gl/post.glsl
+  verbatim:POINTS:render/points/points.glsl
+  verbatim:POINTS_PASS:render/points/pass.glsl
+  verbatim:SUMS:render/compute/sums.glsl
+  verbatim:DEPOSIT:render/compute/deposit.glsl
+  verbatim:COMPUTE_PASS:render/compute/pass.glsl)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+motefx_sources(generator_sources language generate)
+list(APPEND generator_sources
+  ${PROJECT_SOURCE_DIR}/src/base/error.c ${PROJECT_SOURCE_DIR}/src/base/format.c ${PROJECT_SOURCE_DIR}/src/base/memory.c)
+if(CMAKE_CROSSCOMPILING)
+  find_program(MOTEFX_HOST_CC NAMES cc gcc clang NO_CMAKE_FIND_ROOT_PATH REQUIRED
+    DOC "A C compiler for the machine that builds")
+  file(GLOB generator_headers ${PROJECT_SOURCE_DIR}/src/language/* ${PROJECT_SOURCE_DIR}/src/generate/*)
+  set(generator ${PROJECT_BINARY_DIR}/motefx_generate${CMAKE_HOST_EXECUTABLE_SUFFIX})
+  add_custom_command(OUTPUT ${generator} DEPENDS ${generator_sources} ${generator_headers}
+    COMMAND ${MOTEFX_HOST_CC} -std=c11 -ffp-contract=off -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+            ${generator_sources} -lm -o ${generator}
+    VERBATIM)
+else()
+  set(generator motefx_generate)
+  add_executable(motefx_generate EXCLUDE_FROM_ALL ${generator_sources})
+  motefx_configure(motefx_generate)
+  target_link_libraries(motefx_generate PRIVATE m)
+endif()
+
+list(TRANSFORM shaders REPLACE ".*:(.*)" "${PROJECT_SOURCE_DIR}/src/\\1" OUTPUT_VARIABLE shader_files)
+set(generated_headers ${shaders})
+list(FILTER generated_headers INCLUDE REGEX "^language:")
+list(TRANSFORM generated_headers REPLACE ".*:(.*)" "\\1.h")
+list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h)
+list(TRANSFORM generated_headers PREPEND ${generated}/)
+foreach(header ${generated_headers})
+  get_filename_component(folder ${header} DIRECTORY)
+  file(MAKE_DIRECTORY ${folder})
+endforeach()
+add_custom_command(OUTPUT ${generated}/shaders.stamp BYPRODUCTS ${generated_headers} DEPENDS ${generator} ${shader_files}
+  COMMAND ${generator} ${PROJECT_SOURCE_DIR}/src ${generated} ${shaders}
+  COMMAND ${CMAKE_COMMAND} -E touch ${generated}/shaders.stamp
+  COMMENT "Compiling the stage language" VERBATIM)
+add_custom_target(motefx_generated DEPENDS ${generated}/shaders.stamp)

@@ -1,0 +1,167 @@
+#include "generate/generate.h"
+
+#include <string.h>
+
+/* The member of Particle that is read from the poses, by load_stored(), and has no lanes in a batch. */
+#define STORED "stored"
+
+/* Under std140. */
+static uint32_t alignment_of(const mote_sl_type *type)
+{
+    return type->form == MOTE_SL_SCALAR ? 4 : type->form == MOTE_SL_VECTOR && type->size == 2 ? 8 : 16;
+}
+
+static const char *stored_type_name(const mote_sl_type *type)
+{
+    return type == mote_sl_vector(MOTE_SL_BOOL, 1) ? "uint" : type->name;
+}
+
+static void print_lanes(mote_printer *out, const mote_sl_type *particle)
+{
+    mote_print(out, "#define MOTE_PARTICLE_LANES");
+    for (const mote_syntax *member = particle->members; member; member = member->next) {
+        const mote_sl_type *type = member->type;
+        if (mote_token_is(member->token, STORED) && !member->next)
+            continue;
+        if (!mote_sl_is_plain(type) || type->base == MOTE_SL_BOOL)
+            mote_mistake(out->compiler, member->token,
+                         "a particle's fields are numbers and vectors, and lastly `" STORED "`");
+        mote_print(out, " \\\n    %s %.*s", mote_sl_vector(type->base, 1)->name, MOTE_SPELLED(member->token));
+        mote_print(out, type->size > 1 ? "[%u][MOTE_BATCH];" : "[MOTE_BATCH];", type->size);
+    }
+    mote_print(out, "\n");
+}
+
+/* Laid out as std140 lays it out, so that any struct can be a uniform block. */
+static void print_struct(mote_printer *out, const mote_sl_type *type)
+{
+    mote_print(out, "typedef struct %s {\n", type->name);
+    for (const mote_syntax *member = type->members; member; member = member->next) {
+        const bool is_array = member->type->form == MOTE_SL_ARRAY;
+        const mote_sl_type *element = is_array ? member->type->element : member->type;
+        if (element->form == MOTE_SL_MATRIX || (is_array && !element->members && element->size != 4))
+            mote_mistake(out->compiler, member->token,
+                         "std140 would pad each element of this: use vec4 or a struct");
+        mote_print(out, "    _Alignas(%u) %s %.*s", member == type->members ? 16 : alignment_of(member->type),
+                   stored_type_name(element), MOTE_SPELLED(member->token));
+        mote_print(out, is_array ? "[%u];\n" : ";\n", member->type->count);
+    }
+    mote_print(out, "} %s;\n", type->name);
+    if (strcmp(type->name, "Particle") == 0)
+        print_lanes(out, type);
+}
+
+/* Only scalars and vectors are passed on to C. */
+static void print_constant(mote_printer *out, const mote_syntax *constant)
+{
+    const mote_sl_type *type = constant->type;
+    const uint32_t *bits = mote_sl_is_plain(type) ? mote_constant_value(out->compiler, constant) : NULL;
+    if (!bits)
+        return;
+    mote_print(out, "#define %.*s %s(", MOTE_SPELLED(constant->token), type->size > 1 ? type->name : "");
+    for (uint32_t i = 0; i < type->size; i++) {
+        mote_print(out, "%s", i ? ", " : "");
+        if (type->base == MOTE_SL_INT)
+            mote_print(out, "%d", (int32_t)bits[i]);
+        else
+            mote_print_constant(out, mote_scalar_of(type->base), bits[i]);
+    }
+    mote_print(out, ")\n");
+}
+
+static void print_host_prototype(mote_printer *out, const mote_syntax *function)
+{
+    mote_print(out, "MOTE_INLINE %s %.*s(const void *context", function->type->name,
+               MOTE_SPELLED(function->token));
+    for (const mote_syntax *parameter = function->a; parameter; parameter = parameter->next)
+        mote_print(out, ", %s %.*s", parameter->type->name, MOTE_SPELLED(parameter->token));
+    mote_print(out, ");\n");
+}
+
+static bool has_types_of_c(const mote_syntax *function)
+{
+    bool has = function->type->form != MOTE_SL_MATRIX && function->type->form != MOTE_SL_ARRAY;
+    for (const mote_syntax *parameter = function->a; parameter; parameter = parameter->next)
+        has &= parameter->type->form != MOTE_SL_MATRIX &&
+               !(parameter->type->form == MOTE_SL_ARRAY && parameter->writes);
+    return has;
+}
+
+/* C has no overloading, so a second function of one name is called after its first parameter too. */
+static void print_library_function(mote_printer *out, const mote_syntax *function)
+{
+    const mote_syntax *earlier = function->next;
+    while (earlier && !mote_same_name(earlier->token, function->token))
+        earlier = earlier->next;
+    const bool suffixed = earlier && function->a;
+    char name[128];
+    mote_format(name, sizeof name, "%.*s%s%s", MOTE_SPELLED(function->token), suffixed ? "_" : "",
+                suffixed ? function->a->type->name : "");
+    mote_code code;
+    if (has_types_of_c(function) && mote_lower(out->compiler, function, &code))
+        mote_print_function(out, &code, name);
+}
+
+void generate_c(mote_printer *out, const mote_syntax *declaration)
+{
+    if (declaration->kind == MOTE_SYNTAX_STRUCT)
+        print_struct(out, declaration->type);
+    else if (declaration->kind == MOTE_SYNTAX_VARIABLE)
+        print_constant(out, declaration);
+    else if (declaration->kind == MOTE_SYNTAX_FUNCTION)
+        (declaration->b ? print_library_function : print_host_prototype)(out, declaration);
+    mote_print(out, "\n");
+}
+
+static void print_lane(mote_printer *out, const mote_syntax *particle, uint32_t offset, bool writes)
+{
+    const mote_syntax *member;
+    uint32_t index;
+    const mote_sl_type *type = mote_sl_step_into(particle->type, &offset, &member, &index);
+    if (mote_token_is(member->token, STORED)) {
+        if (writes)
+            mote_mistake(out->compiler, particle->token, "a stage cannot change what is stored");
+        mote_print(out, "load_stored(streams, i)");
+        mote_print_path(out, type, offset);
+    } else {
+        mote_print(out, "batch->%.*s", MOTE_SPELLED(member->token));
+        mote_print(out, type->size > 1 ? "[%u][i]" : "[i]", offset);
+    }
+}
+
+static void print_turn(mote_printer *out, const mote_code *code)
+{
+    for (uint32_t i = 0; i < code->count; i++) {
+        const mote_instruction *instruction = &code->instructions[i];
+        if (instruction->varies && instruction->op == MOTE_OP_INPUT) {
+            mote_print_definition(out, code, i);
+            print_lane(out, code->variables[0], instruction->bits, false);
+            mote_print(out, ";\n");
+        } else if (instruction->varies) {
+            mote_print_instruction(out, code, i);
+        }
+    }
+    for (uint32_t i = 0; i < code->output_count; i++) {
+        mote_print(out, "    ");
+        print_lane(out, code->variables[0], code->outputs[i].offset, true);
+        mote_print(out, " = t_%u;\n", code->outputs[i].value);
+    }
+}
+
+void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name)
+{
+    mote_code code;
+    if (!mote_lower(out->compiler, stage, &code))
+        return;
+    for (uint32_t i = 1; i < code.variable_count; i++)
+        if (!mote_token_is(code.variables[i]->token, "U"))
+            mote_mistake(out->compiler, stage->token,
+                         "a stage reads no uniform block but U; nest a struct in that");
+    mote_print(out, "/* %u operations */\nSTAGE_LOOP(loop_%s)\n{\n    STAGE_LOCALS\n", code.count, name);
+    for (uint32_t i = 0; i < code.count; i++)
+        if (!code.instructions[i].varies)
+            mote_print_instruction(out, &code, i);
+    mote_print(out, "    FOR_EACH_PARTICLE(i) {\n");
+    print_turn(out, &code);
+    mote_print(out, "    }\n}\n\n");
+}

@@ -1,0 +1,39 @@
+/* A particle's words in the two poses; pose/pose.h gives their layout. */
+struct Stored {
+    uint index;
+    uint from_xy;
+    uint from_zc;
+    uint from_detail;
+    uint to_xy;
+    uint to_zc;
+    uint to_detail;
+    uint velocity;
+};
+
+/* One particle on its way through the stages. Each stage fills in or changes a few fields. */
+struct Particle {
+    uint random;
+    uint from_levels; /* of red, green and blue */
+    uint to_levels;
+    vec3 from;
+    vec3 to;
+    float pace;     /* 0 to 1: how long it takes; shared with its neighbours in memory */
+    float order;    /* 0 to 1: when it leaves */
+    float progress; /* 0 to 1, steadily in time */
+    float blend;    /* 0 to 1: how much it looks like `to` */
+    float flight;   /* 0 at rest, 1 in mid-air */
+    vec3 position;
+    vec3 color;
+    vec3 normal;
+    float openness;
+    float loose; /* 0 on a closed surface, 1 where it shows from every side */
+    float weight;
+    float opacity; /* as an effect's shade() leaves it */
+    float growth;  /* the same, for size */
+    float x;
+    float y;
+    float depth;
+    float size; /* half a side, in pixels; but in an effect's shade(), a factor */
+    float occludes;
+    Stored stored;
+};

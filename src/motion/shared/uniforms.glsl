@@ -1,0 +1,103 @@
+/* All that a draw tells its particles. A vec3 packs best with one scalar after it. */
+
+const int MOTE_POINTER_SAMPLES = 16;
+
+/* The most by which an effect's shade() may multiply a particle's size. */
+const float LARGEST_GROWTH = 8.0;
+
+/* How to read one end of a step. */
+struct End {
+    vec3 origin; /* position = origin + step * the stored integers */
+    float size;  /* half the side of a square of a particle's area */
+    vec3 step;
+    float weight;     /* density at a particle's centre */
+    vec3 color_scale; /* sRGB = color_offset + color_scale * the stored integers */
+    float gain;       /* with `lift`, brightens a dark model */
+    vec3 color_offset;
+    float lift;
+};
+
+struct Uniforms {
+    End from;
+    End to;
+
+    /* Timing */
+    vec4 easing; /* coefficients of s^2 to s^5; that of s makes their sum 1 */
+    vec3 stagger_axis;
+    float stagger_offset;
+    float stagger_radial;
+    float stagger_noise;
+    float stagger_random;
+    float stagger_end; /* the order is read at `from` (0) or `to` (1) */
+    float time;        /* seconds into the step */
+    float shutter;
+    float shortest;
+    float longest;
+    float spread; /* the share of a duration that goes on waiting */
+    uint seed;
+    uint band_mask; /* the four bits of an index that say which band it is in */
+    float per_band;
+    uint banded_count;
+
+    /* Motion, in the body's own frame */
+    vec3 center;
+    float height;
+    vec3 origin;
+    float reach;
+    vec3 wind;
+    float floor_y;
+    float swirl;
+    float bounce;
+    float turbulence;
+    float turbulence_frequency;
+    float velocity_scale;
+    float drift;
+    float drift_phase; /* phases are in turns, and go round a whole number of times a period */
+    float twinkle_phase;
+
+    /* Light, in the body's own frame */
+    vec3 eye;
+    float lighting;
+    vec3 key_light;
+    float brightness;
+    vec3 rim_light;
+    float back_weight; /* of a particle that faces away */
+    vec3 highlight;
+    float sparkle;
+
+    /* Projection: pixel = (row_x, row_y) / row_w, with y down; row_z is a host's clip depth */
+    vec4 row_x;
+    vec4 row_y;
+    vec4 row_z;
+    vec4 row_w;
+    float width;
+    float lines;
+    float near;
+    float fog;
+    float fog_start;
+    float mirror_fade;
+    float size_over_depth; /* pixels = size * (size_over_depth / depth + size_fixed) */
+    float size_fixed;
+    float size_variation;
+    float largest; /* half a side, in pixels */
+    float focus;
+    float aperture;
+    float edge_blur;
+    float blur_budget;                  /* the squared size above which blurred particles are thinned */
+    float softness;                     /* of a round sprite's edge */
+    float thickness;                    /* how far behind the nearest solid particle one still shows */
+    vec4 sprite_mean;                   /* stands in for an image too small to see */
+    vec4 pointer[MOTE_POINTER_SAMPLES]; /* x, y, strength */
+    float pointer_radius;               /* pixels */
+    float hidden_weight;                /* of a particle with no openness */
+    float unit;                         /* what a density of 1 comes to in a sum */
+    float rim_fade;
+    float per_near;
+
+    vec4 params[16]; /* the uniforms of a user's effect */
+};
+
+layout(std140) uniform Draw
+{
+    Uniforms U;
+};

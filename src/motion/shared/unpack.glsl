@@ -1,0 +1,66 @@
+/* From the stored words at both ends to a particle's place, colour and surface. */
+
+/* What five or six bits lost of a colour. Only exports put it back. */
+vec3 stored_color_error(uint detail, End end)
+{
+    vec3 levels =
+        vec3(float((detail >> 21) & 15u) - 8.0, float((detail >> 25) & 7u) - 4.0, float(detail >> 28) - 8.0);
+    return levels * end.color_scale * vec3(31.0 / 255.0, 63.0 / 255.0, 31.0 / 255.0);
+}
+
+void exact_color(inout Particle p)
+{
+    vec3 from = stored_color_error(p.stored.from_detail, U.from);
+    p.color += mix(from, stored_color_error(p.stored.to_detail, U.to), p.blend);
+}
+
+void unpack(inout Particle p)
+{
+    p.from = stored_position(p.stored.from_xy, p.stored.from_zc, U.from);
+    p.to = stored_position(p.stored.to_xy, p.stored.to_zc, U.to);
+    p.from_levels = p.stored.from_zc;
+    p.to_levels = p.stored.to_zc;
+    p.random = hash(p.stored.index ^ U.seed);
+    float own = chance(p.random);
+    float banded = (float(int(p.stored.index & U.band_mask)) * U.per_band + own) * (1.0 / 16.0);
+    p.pace = p.stored.index < U.banded_count ? banded : own;
+    p.order = p.pace;
+}
+
+void paint(inout Particle p)
+{
+    p.color = mix(stored_color(p.from_levels, U.from), stored_color(p.to_levels, U.to), p.blend);
+    p.weight = mix(U.from.weight, U.to.weight, p.blend);
+}
+
+void veil(inout Particle p)
+{
+    float from = float(stored_unseen(p.stored.from_detail)), to = float(stored_unseen(p.stored.to_detail));
+    p.weight *= 1.0 - mix(from, to, p.blend);
+}
+
+void surface(inout Particle p)
+{
+    p.normal =
+        direction(mix(stored_normal(p.stored.from_detail), stored_normal(p.stored.to_detail), p.blend));
+    float openness =
+        mix(float((p.stored.from_detail >> 14) & 15u), float((p.stored.to_detail >> 14) & 15u), p.blend);
+    float loose =
+        mix(float((p.stored.from_detail >> 18) & 7u), float((p.stored.to_detail >> 18) & 7u), p.blend);
+    p.openness = mix(openness * (1.0 / 15.0), 1.0, 0.6 * p.flight);
+    p.loose = mix(loose * (1.0 / 7.0), 1.0, 0.35 * p.flight);
+}
+
+/* An effect's shade() runs between these two, and sees its size and opacity as factors. */
+void before_shade(inout Particle p)
+{
+    p.size = 1.0;
+    p.opacity = 1.0;
+}
+
+void after_shade(inout Particle p)
+{
+    p.color = max(p.color, 0.0);
+    p.weight *= max(p.opacity, 0.0);
+    p.growth = clamp(p.size, 0.001, LARGEST_GROWTH);
+}

@@ -1,0 +1,89 @@
+/* From a pixel's sums (weighted colour, and density) to its final colour. */
+
+/* Premultiplied linear light. The colour is a mean, so no crowd of particles burns to white; but with
+ * `glow` it goes on brightening a little after it is opaque, which shows the folds in a cloud. */
+vec4 gathered_light(vec4 sums, float glow)
+{
+    float alpha = 1.0 - decay(sums.w);
+    float crowd = min(sums.w * sums.w, 1e6);
+    float share = alpha * (crowd + 45.0 + glow * crowd) / (max(sums.w, 1e-9) * (crowd + 45.0));
+    return vec4(sums.rgb * share, alpha);
+}
+
+vec4 added_light(vec4 sums)
+{
+    return vec4(min(sums.rgb, 1.0), 0.0);
+}
+
+/* To within half a level of 255. */
+float encode_srgb(float linear)
+{
+    float s = sqrt(linear);
+    float curve = -0.0356477 + s * (1.4256353 + s * (-0.8517581 + s * (0.7040834 - s * 0.2423129)));
+    return linear < 0.0031308 ? 12.92 * linear : curve;
+}
+
+/* Straight up to 0.55, then a shoulder that keeps the hue and only slowly gives up saturation. */
+vec4 toned(vec4 light, vec3 bloom, float exposure)
+{
+    vec3 c = (light.xyz + bloom) * exposure;
+    float peak = max(max(c.x, c.y), max(c.z, 1e-9));
+    float over = max(peak - 0.55, 0.0);
+    float bend = over / (over + 0.45);
+    float shown = min(peak, 0.55) + 0.45 * bend;
+    float white = 0.3 * shown * square(square(bend));
+    c = c * ((shown - white) / peak) + white;
+    return vec4(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z), encode_srgb(light.w));
+}
+
+vec4 untoned(vec4 light, vec3 bloom)
+{
+    return added_light(vec4(light.rgb + bloom, 0.0));
+}
+
+/* Bloom's tail ends, so that far corners are exactly the background. */
+const float BLOOM_FLOOR = 0.0005;
+
+vec3 bloom_above_floor(vec3 bloom)
+{
+    return max(bloom - BLOOM_FLOOR, 0.0);
+}
+
+/* Lays an encoded, premultiplied colour over the background as a browser would, so a transparent
+ * frame over a page looks like an opaque one. `cover` is 0 where light only adds. */
+vec4 composed(vec4 c, vec4 background, float cover)
+{
+    float alpha = min(max(max(c.x, c.y), max(c.z, c.w)), 1.0);
+    float behind = 1.0 - alpha * cover;
+    return vec4(c.rgb + background.rgb * behind, alpha + background.w * (1.0 - alpha));
+}
+
+vec4 grained(vec4 c, float amount, uint cell)
+{
+    uint bits = hash(cell);
+    float noise = amount * (chance(bits) - chance(bits >> 16));
+    float gain = 1.0 + 0.3 * noise;
+    float shift = 0.035 * noise * c.w;
+    return vec4(c.rgb * gain + shift, c.w);
+}
+
+uint grain_cell(float x, float y, float cells_a_pixel, uint seed)
+{
+    return uint(x * cells_a_pixel) + (uint(y * cells_a_pixel) << 14) + seed;
+}
+
+vec4 straightened(vec4 c)
+{
+    float inverse = c.w > 0.5 / 255.0 ? 1.0 / max(c.w, 1e-6) : 0.0;
+    return vec4(c.rgb * inverse, c.w);
+}
+
+/* `plain` promises an opaque background and no grain. */
+vec4 finished(vec4 light, vec3 bloom, vec4 background, float exposure, float grain, uint cell, bool additive,
+              bool plain)
+{
+    vec3 glow = bloom_above_floor(bloom);
+    vec4 c = additive ? composed(untoned(light, glow), background, 0.0)
+                      : composed(toned(light, glow, exposure), background, 1.0);
+    return plain ? vec4(c.rgb, 1.0) : straightened(grained(c, grain, cell));
+}
