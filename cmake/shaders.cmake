@@ -2,6 +2,7 @@
 #   FILE.glsl.h         a file's structs, constants and functions, in C
 #   FOLDER/loops.h      the stages in motion/ or render/, as loops over a batch
 #   motion/effects.def  a row for each effect
+#   choices.h           an enum for each list of choices in src/script/options.def
 #   shader_sources.h    MOTE_GLSL_<BUNDLE> for each bundle and effect, and MOTE_GLSL_LIBRARY, which is what comes
 #                       before the effects and so what a user's effect may call
 # `language` is the stage language. `verbatim` is any GLSL, for GPUs alone.
@@ -48,7 +49,8 @@ list(APPEND generator_sources
 if(CMAKE_CROSSCOMPILING)
   find_program(MOTEFX_HOST_CC NAMES cc gcc clang NO_CMAKE_FIND_ROOT_PATH REQUIRED
     DOC "A C compiler for the machine that builds")
-  file(GLOB generator_headers ${PROJECT_SOURCE_DIR}/src/language/* ${PROJECT_SOURCE_DIR}/src/generate/*)
+  file(GLOB generator_headers ${PROJECT_SOURCE_DIR}/src/language/* ${PROJECT_SOURCE_DIR}/src/generate/*
+    ${PROJECT_SOURCE_DIR}/src/script/options.def)
   set(generator ${PROJECT_BINARY_DIR}/motefx_generate${CMAKE_HOST_EXECUTABLE_SUFFIX})
   add_custom_command(OUTPUT ${generator} DEPENDS ${generator_sources} ${generator_headers}
     COMMAND ${MOTEFX_HOST_CC} -std=c11 -ffp-contract=off -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
@@ -65,7 +67,7 @@ list(TRANSFORM shaders REPLACE ".*:(.*)" "${PROJECT_SOURCE_DIR}/src/\\1" OUTPUT_
 set(generated_headers ${shaders})
 list(FILTER generated_headers INCLUDE REGEX "^language:")
 list(TRANSFORM generated_headers REPLACE ".*:(.*)" "\\1.h")
-list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h)
+list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h choices.h)
 list(TRANSFORM generated_headers PREPEND ${generated}/)
 foreach(header ${generated_headers})
   get_filename_component(folder ${header} DIRECTORY)

@@ -89,12 +89,25 @@ static const char *places_of(unsigned scope)
     }
 }
 
+static const char *when_it_changes(const mote_option *option)
+{
+    switch (option->invalidates) {
+    case MOTE_INVALIDATES_NOTHING:
+    case MOTE_INVALIDATES_ENDING: return "yes";
+    case MOTE_INVALIDATES_DETAILS: return "while one of `lighting` and `sparkle` stays above 0";
+    case MOTE_INVALIDATES_INDIRECT: return "if the shapes stay the same";
+    default: return "no";
+    }
+}
+
 static void print_markdown(void)
 {
-    printf("# Options\n\nPrinted by `motefx reference markdown` from `src/script/options.def` and "
-           "`src/motion/effects/`.\n"
-           "[scenes.md](scenes.md) says how values are written, and how places inherit them.\n\n"
-           "## Effects\n\n| Effect | What it does | Its defaults |\n| --- | --- | --- |\n");
+    printf(
+        "# Options\n\nPrinted by `motefx reference markdown` from `src/script/options.def` and "
+        "`src/motion/effects/`.\n"
+        "[scenes.md](scenes.md) says how values are written, and how places inherit them.\n"
+        "A live option changes at once in a running scene; for any other, the particles are made again.\n\n"
+        "## Effects\n\n| Effect | What it does | Its defaults |\n| --- | --- | --- |\n");
     for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect++) {
         printf("| `%s` | %s | ", mote_effects[effect].name, mote_effect_help[effect]);
         for (const char *c = mote_effects[effect].defaults; *c; c++)
@@ -106,12 +119,12 @@ static void print_markdown(void)
         const mote_option_text text = mote_option_text_of(id);
         char values[256];
         if (text.section)
-            printf("\n## %s\n\n| Option | Meaning | Values | Default | Places |\n| --- | --- | --- | --- | "
-                   "--- |\n",
+            printf("\n## %s\n\n| Option | Meaning | Values | Default | Places | Live |\n"
+                   "| --- | --- | --- | --- | --- | --- |\n",
                    text.section);
         mote_describe_values(option, values, sizeof values);
-        printf("| `%s` | %s | %s | %s | %s |\n", option->key, text.help, values, mote_default_of(option),
-               places_of(option->scope));
+        printf("| `%s` | %s | %s | %s | %s | %s |\n", option->key, text.help, values, mote_default_of(option),
+               places_of(option->scope), when_it_changes(option));
     }
 }
 

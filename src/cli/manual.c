@@ -20,7 +20,7 @@ mote_option_text mote_option_text_of(mote_option_id id)
 {
     static const mote_option_text rows[] = {
 #define SECTION(title) {title, NULL},
-#define OPTION(field, key, type, scope, low, high, choices, initial, help) {NULL, help},
+#define OPTION(field, key, type, scope, invalidates, low, high, choices, initial, help) {NULL, help},
 #include "script/options.def"
     };
     const mote_option_text *row = rows;

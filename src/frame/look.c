@@ -112,7 +112,7 @@ static mote_stage_set set_atmosphere(const styling *d, const mote_draw *draw, Un
     u->mirror_fade = draw->mirrored ? 3.5f : 0;
     const bool is_floor = draw->body == d->frame->scene->body_count;
     const float radius = u->center.x - u->from.origin.x;
-    u->rim_fade = is_floor && scene->floor_style == MOTE_FLOOR_DISC ? 7 / square(radius) : 0;
+    u->rim_fade = is_floor && scene->floor_style == MOTE_FLOOR_STYLE_DISC ? 7 / square(radius) : 0;
     u->pointer_radius = (float)scene->pointer_radius * u->lines;
     u->focus = d->camera->focus;
     u->aperture = 0.028f * d->camera->depth_of_field * u->lines;

@@ -15,4 +15,8 @@ void generate_glsl(mote_printer *out, const mote_syntax *declaration);
 /* Hand-written GLSL, less its comments and indentation. */
 void generate_verbatim(mote_printer *out, const char *text);
 
+/* choices.c */
+void generate_choices(mote_printer *out);
+void generate_capitals(mote_printer *out, const char *text, size_t length);
+
 #endif

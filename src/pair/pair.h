@@ -3,13 +3,9 @@
 #define MOTE_PAIR_PAIR_H
 
 #include "base/cloud.h"
+#include "choices.h"
 
-typedef enum mote_pairing {
-    MOTE_PAIRING_OPTIMAL, /* close to the least squared distance, quickly */
-    MOTE_PAIRING_BEST,    /* closer, and slower */
-    MOTE_PAIRING_RANDOM,  /* a deliberate scramble */
-    MOTE_PAIRING_INDEX    /* point i with point i */
-} mote_pairing;
+typedef enum mote_pairing_choice mote_pairing;
 
 typedef struct mote_pair_desc {
     mote_pairing pairing;

@@ -16,51 +16,25 @@ typedef struct builder {
     mote_error *error;
 } builder;
 
-static uint64_t sign_bytes(uint64_t signature, const void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        signature = (signature ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3ULL;
-    return signature + size;
-}
-
-#define SIGN(field) signature = sign_bytes(signature, &options->field, sizeof options->field)
-#define SIGN_TEXT(field) signature = sign_bytes(signature, options->field, strlen(options->field))
-
-static uint64_t sign_shape(const mote_options *options)
-{
-    uint64_t signature = 0xcbf29ce484222325ULL;
-    SIGN_TEXT(shape), SIGN_TEXT(part), SIGN_TEXT(animation), SIGN_TEXT(font);
-    SIGN(sampling), SIGN(fit), SIGN(up), SIGN(cleanup), SIGN(pose_time), SIGN(depth), SIGN(color),
-        SIGN(gradient);
-    return signature;
-}
-
-static uint64_t sign_derived(uint64_t signature, const mote_options *options)
-{
-    SIGN(effect), SIGN(reach), SIGN(origin), SIGN(wind), SIGN(stagger);
-    return signature;
-}
-
 /* Each shape is paired with the others, so each depends on them all. */
 void mote_sign_recipes(mote_body *body, uint32_t index)
 {
-    const mote_options *options = &body->options;
-    uint64_t signature = 2 * index + mote_is_lit(options);
-    SIGN(count), SIGN(seed), SIGN(at_rest);
+    uint64_t signature =
+        mote_sign_options(2 * index + mote_is_lit(&body->options), &body->options, MOTE_INVALIDATES_BODY);
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         if (!recipe->source) {
-            options = &recipe->options;
-            signature = sign_bytes(signature, &recipe->signature, sizeof signature);
-            SIGN(pairing), SIGN(pair_color);
+            signature = mote_sign_bytes(signature, &recipe->signature, sizeof signature);
+            signature = mote_sign_options(signature, &recipe->options, MOTE_INVALIDATES_PAIRING);
         }
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
-        recipe->signature =
-            sign_bytes(signature + (recipe->source && body->grounded), &recipe->signature, sizeof signature);
+        recipe->signature = mote_sign_bytes(signature + (recipe->source && body->grounded),
+                                            &recipe->signature, sizeof signature);
 }
 
 static const mote_recipe *recipe_for(builder *b, const mote_recipe *source, const mote_options *options)
 {
-    const uint64_t signature = source ? sign_derived(source->signature, options) : sign_shape(options);
+    const uint64_t signature = source ? mote_sign_options(source->signature, options, MOTE_INVALIDATES_ENDING)
+                                      : mote_sign_options(1, options, MOTE_INVALIDATES_SHAPE);
     mote_recipe **slot = &b->body->recipes;
     while (*slot && (*slot)->signature != signature)
         slot = &(*slot)->next;

@@ -54,10 +54,10 @@ static float find_stage(const mote_scene *scene, vec3 *center)
 bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
 {
     const mote_options *options = &scene->options;
-    laying job = {.dots = options->floor_style == MOTE_FLOOR_GRID ? (uint32_t)options->floor_dots : 0};
+    laying job = {.dots = options->floor_style == MOTE_FLOOR_STYLE_GRID ? (uint32_t)options->floor_dots : 0};
     const float reach = find_stage(scene, &job.center);
     scene->floor_level = job.center.y;
-    if (options->floor_style == MOTE_FLOOR_NONE)
+    if (options->floor_style == MOTE_FLOOR_STYLE_NONE)
         return true;
     job.size = (float)mote_unless_auto(options->floor_size, job.dots ? 6 * reach : 3.2f * reach);
 

@@ -43,7 +43,8 @@ static bool inherit_poses(mote_body *body, const mote_body *old)
         if (!recipe->pose && !recipe->source)
             return false;
     }
-    return strcmp(body->options.sprite_image, old->options.sprite_image) == 0;
+    return mote_sign_options(1, &body->options, MOTE_INVALIDATES_SPRITE) ==
+           mote_sign_options(1, &old->options, MOTE_INVALIDATES_SPRITE);
 }
 
 /* After the stage is set, since a retarget moves neither the other bodies nor the floor. */

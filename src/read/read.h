@@ -3,11 +3,12 @@
 #define MOTE_READ_READ_H
 
 #include "base/shape.h"
+#include "choices.h"
 #include "read/platform.h"
 
-typedef enum mote_up { MOTE_UP_AUTO, MOTE_UP_Y, MOTE_UP_Z, MOTE_UP_MINUS_Y, MOTE_UP_DECLARED } mote_up;
+typedef enum mote_up_choice mote_up;
 
-typedef enum mote_cleanup { MOTE_CLEANUP_AUTO, MOTE_CLEANUP_WHITE, MOTE_CLEANUP_NONE } mote_cleanup;
+typedef enum mote_cleanup_choice mote_cleanup;
 
 /* All zero gives the defaults. */
 typedef struct mote_read_desc {

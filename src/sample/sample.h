@@ -4,6 +4,7 @@
 
 #include "base/cloud.h"
 #include "base/shape.h"
+#include "choices.h"
 
 typedef enum mote_sample_mode {
     MOTE_SAMPLE_SURFACE,  /* evenly by area */
@@ -12,11 +13,7 @@ typedef enum mote_sample_mode {
     MOTE_SAMPLE_VERTICES, /* on the vertices: thinned evenly if there are more, reused in turn if fewer */
 } mote_sample_mode;
 
-typedef enum mote_fit {
-    MOTE_FIT_FLOOR,  /* longest side 1, centred in x and z, standing on y = 0 */
-    MOTE_FIT_CENTER, /* longest side 1, centred on the origin */
-    MOTE_FIT_NONE
-} mote_fit;
+typedef enum mote_fit_choice mote_fit;
 
 typedef struct mote_sample_desc {
     size_t count;

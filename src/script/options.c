@@ -6,7 +6,7 @@
 
 const mote_option mote_option_table[MOTE_OPTION_COUNT] = {
 #define SECTION(title)
-#define OPTION(field, key, type, scope, low, high, choices, initial, help)                                   \
+#define OPTION(field, key, type, scope, invalidates, low, high, choices, initial, help)                      \
     {key,                                                                                                    \
      MOTE_TYPE_##type == MOTE_TYPE_EFFECT ? mote_effect_names : (choices),                                   \
      initial,                                                                                                \
@@ -14,7 +14,8 @@ const mote_option mote_option_table[MOTE_OPTION_COUNT] = {
      high,                                                                                                   \
      offsetof(mote_options, field),                                                                          \
      MOTE_TYPE_##type,                                                                                       \
-     MOTE_SCOPE_##scope},
+     MOTE_SCOPE_##scope,                                                                                     \
+     MOTE_INVALIDATES_##invalidates},
 #include "script/options.def"
 };
 

@@ -2,6 +2,7 @@
 #ifndef MOTE_SCRIPT_OPTIONS_H
 #define MOTE_SCRIPT_OPTIONS_H
 
+#include "choices.h"
 #include "motion/effects.h"
 
 /* The places in a script where an option can stand. */
@@ -38,6 +39,18 @@ typedef enum mote_option_type {
     MOTE_TYPE_FILE
 } mote_option_type;
 
+/* What must be made again when an option changes. */
+typedef enum mote_invalidated {
+    MOTE_INVALIDATES_NOTHING,
+    MOTE_INVALIDATES_ENDING,  /* the heap or cloud that a step leaves, which a live scene can make again */
+    MOTE_INVALIDATES_SHAPE,   /* that shape's particles, and so its pairing with the others */
+    MOTE_INVALIDATES_PAIRING, /* of all the body's shapes */
+    MOTE_INVALIDATES_BODY,    /* all its particles */
+    MOTE_INVALIDATES_DETAILS, /* whether normals are stored: see mote_is_lit */
+    MOTE_INVALIDATES_SPRITE,
+    MOTE_INVALIDATES_INDIRECT /* whatever the options or steps that it stands for do */
+} mote_invalidated;
+
 enum { MOTE_MOST_COLORS = 12 };
 
 /* A count of 0 means the option's one word, such as "transparent". */
@@ -72,24 +85,7 @@ typedef enum mote_option_id {
     MOTE_OPTION_COUNT
 } mote_option_id;
 
-/* Choices, in the table's order. */
-enum { MOTE_BLEND_NATURAL, MOTE_BLEND_ADDITIVE };
-enum { MOTE_FLOOR_AUTO, MOTE_FLOOR_NONE, MOTE_FLOOR_GRID, MOTE_FLOOR_DISC };
-enum { MOTE_FRAME_FIT, MOTE_FRAME_FILL };
-enum { MOTE_EASING_SMOOTH, MOTE_EASING_LINEAR, MOTE_EASING_BURST = 5 };
-enum { MOTE_LOOK_GLOW, MOTE_LOOK_SOLID };
-enum { MOTE_AT_REST_PARTICLES, MOTE_AT_REST_SOURCE };
-enum { MOTE_GRADIENT_Y, MOTE_GRADIENT_X, MOTE_GRADIENT_Z, MOTE_GRADIENT_RADIAL };
-enum { MOTE_SPRITE_ROUND, MOTE_SPRITE_SQUARE, MOTE_SPRITE_PIXEL, MOTE_SPRITE_IMAGE };
-enum {
-    MOTE_STAGGER_RANDOM,
-    MOTE_STAGGER_X,
-    MOTE_STAGGER_MINUS_X = MOTE_STAGGER_X + 3,
-    MOTE_STAGGER_RADIAL = MOTE_STAGGER_MINUS_X + 3,
-    MOTE_STAGGER_MINUS_RADIAL,
-    MOTE_STAGGER_NOISE,
-    MOTE_STAGGER_WIND
-};
+enum { MOTE_SPRITE_IMAGE = MOTE_SPRITE_CHOICES };
 
 typedef struct mote_option {
     const char *key;
@@ -97,7 +93,7 @@ typedef struct mote_option {
     const char *initial;
     double low, high;
     uint16_t offset;
-    uint8_t type, scope;
+    uint8_t type, scope, invalidates;
 } mote_option;
 
 extern const mote_option mote_option_table[MOTE_OPTION_COUNT];
@@ -116,6 +112,10 @@ bool mote_option_parse(mote_option_id id, const char *text, mote_options *into, 
 
 /* One of "a|b|c|", as its number. The error gives the nearest. */
 bool mote_parse_choice(const char *choices, const char *text, int *field, mote_error *error);
+
+/* Hashes onto `signature` the value of every option that invalidates `what`. */
+uint64_t mote_sign_options(uint64_t signature, const mote_options *options, mote_invalidated what);
+uint64_t mote_sign_bytes(uint64_t signature, const void *bytes, size_t size);
 
 static inline void *mote_option_field(const mote_options *options, mote_option_id id)
 {

@@ -95,6 +95,17 @@ static bool check_change(const char *start, uint32_t unchanged, const char *key,
     return taken;
 }
 
+static bool is_valid(const char *start, const char *key, const char *value)
+{
+    mote_script *script = script_of(start);
+    mote_scene *scene =
+        mote_script_set(script, key, value, NULL) ? mote_scene_create(script, NULL, NULL) : NULL;
+    const bool valid = scene;
+    mote_scene_destroy(scene);
+    mote_script_destroy(script);
+    return valid;
+}
+
 static void a_live_change_of_any_option_equals_a_fresh_scene(void **state)
 {
     (void)state;
@@ -110,8 +121,13 @@ static void a_live_change_of_any_option_equals_a_fresh_scene(void **state)
         for (const mote_option *option = mote_option_table; option < mote_option_table + MOTE_OPTION_COUNT;
              option++) {
             char value[64];
-            for (int n = 0; value_for(option, n, value, sizeof value); n++)
-                taken += check_change(starts[i], unchanged, option->key, value);
+            for (int n = 0; value_for(option, n, value, sizeof value); n++) {
+                const bool is_taken = check_change(starts[i], unchanged, option->key, value);
+                if (!is_taken && option->invalidates == MOTE_INVALIDATES_NOTHING &&
+                    is_valid(starts[i], option->key, value))
+                    fail_msg("the table says that %s is live, but %s was refused", option->key, value);
+                taken += is_taken;
+            }
         }
     }
     assert_true(taken > 2 * MOTE_OPTION_COUNT);

@@ -12,7 +12,7 @@ const effectsFolder = new URL("../../src/motion/effects/", import.meta.url);
 export const effects = readdirSync(effectsFolder).map((file) =>
     ({ name: file.replace(".glsl", ""), help: /^#pragma help (.*)/m.exec(readFileSync(new URL(file, effectsFolder), "utf8"))[1] }));
 
-export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, low, high, choices, initial, help]) =>
+export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, , low, high, choices, initial, help]) =>
     ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }));
 
 options.find(({ key }) => key === "background").initial = "transparent"; // in a page: see web/wasm/options.c
