@@ -27,6 +27,16 @@ MOTE_API bool mote_script_add_mesh(mote_script *script, const char *name, const 
 MOTE_API bool mote_script_add_image(mote_script *script, const char *name, const mote_image *image,
                                     mote_error *error);
 
+typedef struct mote_sound {
+    const float *samples; /* from -1 to 1, a frame at a time, with one for each channel */
+    size_t frame_count;
+    uint32_t channels, rate; /* frames a second */
+} mote_sound;
+
+/* Likewise for "audio". The library follows a sound, and leaves playing it to the caller. */
+MOTE_API bool mote_script_add_sound(mote_script *script, const char *name, const mote_sound *sound,
+                                    mote_error *error);
+
 /* Writes the scene file as snprintf would: returns its whole length, and `out` may be NULL. */
 MOTE_API size_t mote_script_print(const mote_script *script, char *out, size_t size);
 

@@ -209,6 +209,19 @@ static bool read_body(reader *in, mote_body *body)
     return !*body->options.sprite_image || read_sprite(in, body);
 }
 
+static bool read_spectrum(reader *in, mote_scene *scene)
+{
+    const uint32_t count = in->rest.size >= 4 ? mote_load_u32(in->rest.data) : 0;
+    mote_bytes part;
+    if (!count || count > MOTE_LONGEST_SOUND * MOTE_SPECTRUM_RATE)
+        return damaged(in, "its sound has no sensible length");
+    if (!take(in, mote_spectrum_size(count), &part) ||
+        !(scene->spectrum = mote_alloc(in->host, part.size, 1, in->error)))
+        return false;
+    memcpy(scene->spectrum, part.data, part.size);
+    return true;
+}
+
 mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const mote_scene_desc *desc,
                              mote_error *error)
 {
@@ -219,6 +232,7 @@ mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const m
     bool done = scene;
     for (uint32_t i = 0; done && i < scene->body_count; i++)
         done = read_body(&in, &scene->bodies[i]);
+    done = done && (!scene->listens || read_spectrum(&in, scene));
     if (done && (!in.rest.size || damaged(&in, "there is more after the last body"))) {
         if (mote_scene_rescript(scene, script, error))
             return scene;

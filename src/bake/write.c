@@ -216,6 +216,8 @@ bool mote_bake(const mote_scene *scene, mote_sink sink, mote_error *error)
                 put_script(&out);
     for (uint32_t i = 0; done && i < scene->body_count; i++)
         done = put_body(&out, &scene->bodies[i]);
+    done =
+        done && (!scene->listens || put(&out, scene->spectrum, mote_spectrum_size(scene->spectrum->count)));
     mote_arena_free(&out.arena);
     return done && put_number(&out, out.crc);
 }

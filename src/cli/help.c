@@ -78,7 +78,7 @@ bool mote_run_options(const mote_host *host, const mote_request *request, mote_e
 static const char *places_of(unsigned scope)
 {
     switch (scope) {
-    case MOTE_SCOPE_KEY: return "scene, key";
+    case MOTE_SCOPE_REACTION_ONLY: return "reaction";
     case MOTE_SCOPE_KEY_ONLY: return "key";
     case MOTE_SCOPE_BODY: return "scene, body";
     case MOTE_SCOPE_STEP: return "scene, body, step";
@@ -123,8 +123,9 @@ static void print_markdown(void)
                    "| --- | --- | --- | --- | --- | --- |\n",
                    text.section);
         mote_describe_values(option, values, sizeof values);
-        printf("| `%s` | %s | %s | %s | %s | %s |\n", option->key, text.help, values, mote_default_of(option),
-               places_of(option->scope), when_it_changes(option));
+        printf("| `%s` | %s | %s | %s | %s%s | %s |\n", option->key, text.help, values,
+               mote_default_of(option), places_of(option->scope), mote_option_is_keyable(id) ? ", key" : "",
+               when_it_changes(option));
     }
 }
 

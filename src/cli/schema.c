@@ -67,11 +67,11 @@ static void print_member(bool *first, const char *name, int length, const char *
 static void print_members(bool *first, mote_place place, const char *group)
 {
     const size_t skip = strlen(group);
-    for (const mote_option *option = mote_option_table; option < mote_option_table + MOTE_OPTION_COUNT;
-         option++)
-        if ((option->scope & place) && strncmp(option->key, group, skip) == 0 &&
-            !strchr(option->key + skip, '.'))
-            print_member(first, option->key + skip, (int)strlen(option->key + skip), option->key);
+    for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++) {
+        const char *key = mote_option_key_in(id, place);
+        if (mote_option_stands_in(id, place) && strncmp(key, group, skip) == 0 && !strchr(key + skip, '.'))
+            print_member(first, key + skip, (int)strlen(key + skip), mote_option_table[id].key);
+    }
 }
 
 static void print_place(const char *name, mote_place place, const char *group)
@@ -88,15 +88,16 @@ static void print_place(const char *name, mote_place place, const char *group)
          effect < MOTE_EFFECT_COUNT && (place & MOTE_SCOPE_BODY) && !*group; effect++)
         print_member(&first, mote_effects[effect].name, (int)strlen(mote_effects[effect].name), "step");
     static const char *const scene_only[] = {"$schema", "version", "camera", "floor", "light", "pointer"};
-    for (size_t i = 0; place == MOTE_IN_SCENE && !*group && i < MOTE_COUNT_OF(scene_only); i++)
+    const bool has_groups = place & (MOTE_IN_SCENE | MOTE_IN_KEY | MOTE_IN_REACTION) && !*group;
+    for (size_t i = place == MOTE_IN_SCENE ? 0 : 2; has_groups && i < MOTE_COUNT_OF(scene_only); i++)
         print_member(&first, scene_only[i], (int)strlen(scene_only[i]), i ? scene_only[i] : "schema");
     printf("}},\n");
 }
 
 void mote_print_schema(void)
 {
-    static const char *const items[MOTE_LIST_COUNT] = {"key", "shape_or_step", "effect_or_step", "clone",
-                                                       "body"};
+    static const char *const items[MOTE_LIST_COUNT] = {
+        "camera_key", "shape_or_step", "effect_or_step", "key", "reaction", "clone", "body"};
     printf("{\n  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n  \"title\": \"motefx scene\",\n"
            "  \"allOf\": [{\"$ref\": \"#/definitions/scene\"}],\n  \"definitions\": {\n");
     print_place("scene", MOTE_IN_SCENE, "");
@@ -104,7 +105,9 @@ void mote_print_schema(void)
     print_place("floor", MOTE_IN_SCENE, "floor.");
     print_place("light", MOTE_IN_SCENE, "light.");
     print_place("pointer", MOTE_IN_SCENE, "pointer.");
-    print_place("key", MOTE_IN_KEY, "camera.");
+    print_place("camera_key", MOTE_IN_CAMERA_KEY, "");
+    print_place("key", MOTE_IN_KEY, "");
+    print_place("reaction", MOTE_IN_REACTION, "");
     print_place("body", MOTE_IN_BODY, "");
     print_place("step", MOTE_IN_STEP, "");
     print_place("clone", MOTE_IN_CLONE, "");
@@ -119,7 +122,7 @@ void mote_print_schema(void)
         "\"#/definitions/step\"}]},\n"
         "    \"effect_or_step\": {\"anyOf\": [{\"$ref\": \"#/definitions/effect\"}, {\"$ref\": "
         "\"#/definitions/step\"}]},\n"
-        "    \"numbers_as_text\": {\"type\": \"string\", \"pattern\": \"^[-+0-9.][-+0-9.,eEkKmMgG ]*$\"},\n"
+        "    \"numbers_as_text\": {\"type\": \"string\", \"pattern\": \"^[-+0-9.][-+0-9.,eEkKmMgGbB ]*$\"},\n"
         "    \"schema\": {\"type\": \"string\"},\n    \"version\": {\"enum\": [1, %d]}\n  }\n}\n",
         MOTE_SCENE_VERSION);
 }

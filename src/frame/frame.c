@@ -38,8 +38,10 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
         const double time = frame->view->time + slice * (draw->exposure + 0.5 - 0.5 * frame->exposures);
         if (!draw->body && !draw->placement && !draw->mirrored)
             mote_camera_at(scene, frame->view, time, &draw->camera, NULL);
-        const mote_body *body = body_at(scene, draw->body);
-        const mote_placement *placement = &body->placements[draw->placement];
+        mote_keyed_body keyed;
+        mote_key_body(scene, body_at(scene, draw->body), draw->placement, time, &keyed);
+        const mote_body *body = &keyed.body;
+        const mote_placement *placement = &keyed.placement;
         mote_moment_at(scene, body, placement, time, &draw->moment);
         Uniforms *u = &draw->moment.uniforms;
         u->unit = frame->unit;
@@ -94,7 +96,10 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     mote_draw draw = {0};
     if (!mote_camera_at(scene, view, view->time, &draw.camera, error))
         return false;
-    *out = (mote_frame){.scene = scene, .view = view, .exposures = 1, .finish = plan_finish(scene, view)};
+    *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1};
+    mote_keyed_scene(scene, view->time, &out->keyed);
+    scene = out->scene;
+    out->finish = plan_finish(scene, view);
     double particles = 0, light = 0;
     while (mote_frame_next(out, &draw)) {
         particles += (double)draw.moment.from->count;

@@ -3,6 +3,7 @@
 #define MOTE_FRAME_FRAME_H
 
 #include "moment/camera.h"
+#include "moment/keyed.h"
 #include "moment/moment.h"
 
 enum { MOTE_BLOOM_LEVELS = 6 };
@@ -19,7 +20,8 @@ typedef struct mote_finish {
 } mote_finish;
 
 typedef struct mote_frame {
-    const mote_scene *scene;
+    const mote_scene *scene; /* points at `keyed`, so a frame must not be moved */
+    mote_scene keyed;
     const mote_view *view;
     size_t most_draws;
     double particle_count; /* over all draws */

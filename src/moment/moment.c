@@ -1,5 +1,6 @@
 #include "moment/moment.h"
 
+#include "moment/keyed.h"
 #include "pose/order.h"
 #include <math.h>
 
@@ -45,8 +46,6 @@ static bool only_swirls(const mote_effect *effect)
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
                          const mote_pose *from, const mote_pose *to, mote_moment *out)
 {
-    static const vec4 easings[] = {{3, -2, 0, 0}, {0, 0, 0, 0},     {0, 10, -15, 6},    {1, 0, 0, 0},
-                                   {-3, 1, 0, 0}, {-10, 10, -5, 1}, {6.5f, -9, 3.5f, 0}};
     const mote_effect *effect = &mote_effects[options->effect];
     const mote_pose *first = mote_first_pose(body);
     const mote_order order = mote_order_of(from->count, first->stats.flags & MOTE_BANDED);
@@ -66,12 +65,11 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     Uniforms *u = &out->uniforms;
     u->from = mote_pose_end(from);
     u->to = mote_pose_end(to);
-    u->easing = easings[options->easing];
+    u->easing = mote_easing_polynomial(options->easing);
     u->shortest = (float)MOTE_MAX(options->duration[0], 1e-6);
     u->longest = (float)MOTE_MAX(options->duration[1], 1e-6);
     u->spread = (float)options->spread;
-    u->seed = mote_hash((uint32_t)scene->options.seed +
-                        0x9e3779b9U * (body->node ? (uint32_t)(body - scene->bodies) + 1 : 1));
+    u->seed = mote_hash((uint32_t)scene->options.seed + 0x9e3779b9U * (body->index + 1));
     u->band_mask = 15U << order.block_shift;
     u->per_band = 1 / (float)(1U << order.block_shift);
     u->banded_count = order.banded_count;
@@ -133,7 +131,9 @@ static void follow_timeline(const mote_scene *scene, const mote_body *body, cons
              out);
         return;
     }
-    play(scene, body, &step->options, step->from->pose, step->to->pose, elapsed, out);
+    mote_options options = step->options;
+    mote_apply_tracks(scene, body->tracks, step->node, time, &options);
+    play(scene, body, &options, step->from->pose, step->to->pose, elapsed, out);
     out->pace *= (float)mote_body_pace(body);
 }
 

@@ -37,7 +37,7 @@ static mote_framing between(const mote_framing *from, const mote_framing *to, do
 bool mote_follows_shapes(const mote_scene *scene)
 {
     return scene->body_count == 1 && !scene->bodies->grounded && !scene->bodies->interruption.to &&
-           !scene->key_count;
+           !scene->camera_has_keys;
 }
 
 mote_framing mote_framing_at(const mote_scene *scene, double time)

@@ -18,9 +18,15 @@ static bool load_image(void *user, const char *name, mote_arena *arena, mote_ima
     return mote_load_image(arena, name, out, error);
 }
 
+static bool load_sound(void *user, const char *name, mote_arena *arena, mote_sound *out, mote_error *error)
+{
+    (void)user;
+    return mote_load_sound(arena, name, out, error);
+}
+
 const mote_loader *mote_file_loader(void)
 {
-    static const mote_loader loader = {load_shape, load_image, NULL};
+    static const mote_loader loader = {.shape = load_shape, .image = load_image, .sound = load_sound};
     return &loader;
 }
 

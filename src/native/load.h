@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "read/read.h"
+#include <motefx/script.h>
 
 /* `name` is a path or text:WORDS. */
 bool mote_load_shape(const char *name, const mote_read_desc *desc, mote_shape *out, mote_error *error);
@@ -13,6 +14,9 @@ bool mote_names_a_shape(const char *name);
 
 /* PNG, JPEG, WebP or SVG. The pixels live in `arena`. */
 bool mote_load_image(mote_arena *arena, const char *path, mote_image *out, mote_error *error);
+
+/* Anything with sound that the ffmpeg program reads, as stereo at 48 kHz. The samples live in `arena`. */
+bool mote_load_sound(mote_arena *arena, const char *path, mote_sound *out, mote_error *error);
 
 /* The whole file, in `arena`, followed by a zero byte. */
 bool mote_load_file(mote_arena *arena, const char *path, const uint8_t **bytes, size_t *size,

@@ -18,6 +18,7 @@ void mote_scene_destroy(mote_scene *scene)
     for (uint32_t i = 0; i < scene->body_count; i++)
         release_body(&scene->host, &scene->bodies[i]);
     release_body(&scene->host, &scene->floor);
+    mote_free(&scene->host, scene->spectrum);
     mote_script_destroy(scene->script);
     mote_arena_free(&scene->arena);
     mote_free(&scene->host, scene);

@@ -21,10 +21,11 @@ static bool plan_placements(mote_scene *scene, mote_body *body, uint32_t index, 
             if (placement->recolored && placement->options.color.count > 1)
                 return mote_fail(error, MOTE_ERROR_ARGUMENT, "clones[%u].color: a clone takes one colour",
                                  i - 1);
+            placement->node = clone;
             clone = clone->next;
         }
-        placement->scale = mote_spread_over(scene, placement->options.scale, index, 2);
-        placement->spin = mote_spread_over(scene, placement->options.spin, index, 3);
+        placement->scale = mote_spread_over(scene, placement->options.scale, index, MOTE_SPREAD_SCALE);
+        placement->spin = mote_spread_over(scene, placement->options.spin, index, MOTE_SPREAD_SPIN);
     }
     return body->placements;
 }
@@ -34,43 +35,15 @@ static bool plan_body(mote_scene *scene, const mote_node *node, uint32_t index, 
     mote_body *body = &scene->bodies[index];
     const mote_colors *palette = &scene->options.palette;
     body->node = node;
+    body->index = index;
     body->options = scene->options;
     if (palette->count && !mote_node_text(&scene->script->root, MOTE_OPTION_color))
-        body->options.color = (mote_colors){1, {palette->rgb[index % palette->count]}};
+        body->options.color = (mote_colors){.count = 1, .rgb = {palette->rgb[index % palette->count]}};
     mote_apply_node(&body->options, node);
-    if (plan_placements(scene, body, index, error) && mote_plan_timeline(scene, body, index, error))
+    if (mote_plan_body_tracks(scene, body, error) && plan_placements(scene, body, index, error) &&
+        mote_plan_timeline(scene, body, index, error))
         return true;
     return node && mote_fail_in(error, "bodies[%u]", index);
-}
-
-/* Each key starts from the one before, so it need name only what changes. */
-static bool plan_keys(mote_scene *scene, mote_error *error)
-{
-    const mote_node *node = scene->script->root.lists[MOTE_LIST_KEYS];
-    scene->key_count = mote_node_count(node);
-    scene->keys = mote_arena_alloc(&scene->arena, scene->key_count, sizeof *scene->keys, error);
-    for (uint32_t i = 0; scene->keys && node; i++, node = node->next) {
-        mote_options *key = &scene->keys[i];
-        *key = i ? key[-1] : scene->options;
-        key->key_time = NAN;
-        mote_apply_node(key, node);
-    }
-    return scene->keys;
-}
-
-static bool time_keys(mote_scene *scene, mote_error *error)
-{
-    const bool loops = scene->options.loop;
-    const uint32_t gaps = MOTE_MAX(scene->key_count - !loops, 1);
-    for (uint32_t i = 0; i < scene->key_count; i++) {
-        double *time = &scene->keys[i].key_time;
-        *time = mote_unless_auto(*time, scene->period * i / gaps);
-        if ((loops && *time > scene->period) || (i && *time <= scene->keys[i - 1].key_time))
-            return mote_fail(error, MOTE_ERROR_ARGUMENT,
-                             "camera.keys[%u].time: keys must be in order, and within the period of %g s", i,
-                             scene->period);
-    }
-    return true;
 }
 
 static double loop_period(const mote_scene *scene)
@@ -79,20 +52,17 @@ static double loop_period(const mote_scene *scene)
     for (uint32_t i = 0; i < scene->body_count; i++)
         longest = MOTE_MAX(longest, scene->bodies[i].length);
     longest = longest > 0 ? longest : STILL_PERIOD;
-    /* The last key leaves the camera time to return to the first. */
-    for (uint32_t i = 0; i < scene->key_count; i++)
-        longest = MOTE_MAX(longest, mote_unless_auto(scene->keys[i].key_time, 0) + 1);
+    /* The last key leaves time to return to the first. */
+    longest = MOTE_MAX(longest, mote_last_key_time(scene) + 1);
     return MOTE_MAX(ceil(longest - 1e-6), 1);
 }
 
 static double one_shot_period(const mote_scene *scene)
 {
-    double end = 0;
+    double end = mote_last_key_time(scene);
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (uint32_t i = 0; i < body->placement_count && body->length > 0; i++)
             end = MOTE_MAX(end, body->length + body->placements[i].options.delay);
-    for (uint32_t i = 0; i < scene->key_count; i++)
-        end = MOTE_MAX(end, mote_unless_auto(scene->keys[i].key_time, 0));
     return end > 0 ? end : STILL_PERIOD;
 }
 
@@ -139,6 +109,8 @@ static bool plan_options(mote_scene *scene, mote_error *error)
     scene->preset.place = MOTE_IN_SCENE;
     if (!mote_node_parse(&scene->arena, &scene->preset, mote_preset_text(scene->options.preset), error))
         return false;
+    /* Times in beats are worked out as they are set, so bpm must be there first. */
+    scene->defaults.bpm = scene->options.bpm;
     mote_apply_node(&scene->options, &scene->preset);
     mote_apply_node(&scene->options, &scene->script->root);
     return true;
@@ -167,10 +139,11 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error)
     scene->host = script->host;
     scene->arena.host = &scene->host;
     scene->script = mote_script_copy(script, error);
-    if (scene->script && plan_options(scene, error) && plan_bodies(scene, error) && plan_keys(scene, error)) {
+    if (scene->script && plan_options(scene, error) && mote_plan_scene_tracks(scene, error) &&
+        plan_bodies(scene, error)) {
         plan_period(scene);
         plan_floor(scene);
-        if (time_keys(scene, error))
+        if (mote_time_keys(scene, error))
             return scene;
     }
     mote_scene_destroy(scene);

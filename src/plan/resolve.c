@@ -30,6 +30,7 @@ static void resolve_step(const mote_scene *scene, const mote_body *body, const m
     out->effect = played;
     if (!node || !mote_node_text(node, MOTE_OPTION_color))
         out->color = body->options.color;
+    mote_allow_for_tracks(body->tracks, node, out);
 }
 
 void mote_step_options(const mote_scene *scene, const mote_body *body, const mote_node *node, int effect,

@@ -10,6 +10,8 @@ void mote_apply_node(mote_options *options, const mote_node *node);
 void mote_step_options(const mote_scene *scene, const mote_body *body, const mote_node *node, int effect,
                        mote_options *out);
 
+enum { MOTE_SPREAD_SCALE = 2, MOTE_SPREAD_SPIN };
+
 /* Body `index`'s value from a range. `which` tells one option from another. */
 double mote_spread_over(const mote_scene *scene, const double range[2], uint32_t index, uint32_t which);
 

@@ -3,6 +3,7 @@
 #define MOTE_PLAN_SCENE_H
 
 #include "base/cloud.h"
+#include "plan/tracks.h"
 #include "pose/pose.h"
 #include "read/read.h"
 #include "script/script.h"
@@ -13,6 +14,8 @@ struct mote_loader {
                   mote_error *error);
     bool (*image)(void *user, const char *name, mote_arena *arena, mote_image *out, mote_error *error);
     void *user;
+    /* Optional. The samples live in `arena`. */
+    bool (*sound)(void *user, const char *name, mote_arena *arena, mote_sound *out, mote_error *error);
 };
 
 /* What keeps every shape in the picture. */
@@ -39,6 +42,7 @@ typedef struct mote_step {
     mote_options options;
     const mote_recipe *from, *to;
     double start, duration;
+    const mote_node *node; /* NULL unless it was written */
 } mote_step;
 
 /* A body, or one of its clones, as it stands in the scene. */
@@ -47,6 +51,7 @@ typedef struct mote_placement {
     double scale, spin;
     vec3 position;
     bool recolored;
+    const mote_node *node; /* of a clone */
 } mote_placement;
 
 /* What a retarget put in the timeline's place. */
@@ -73,7 +78,10 @@ typedef struct mote_sprite {
 
 typedef struct mote_body {
     const mote_node *node;
+    uint32_t index;
     mote_options options;
+    mote_key_times keys;
+    mote_track *tracks;
     mote_recipe *recipes; /* shapes, and each derived pose after its source */
     mote_step *steps;
     double length;  /* of the steps together */
@@ -96,9 +104,13 @@ struct mote_scene {
     double period;
     mote_body *bodies;
     uint32_t body_count;
-    mote_options *keys;
-    uint32_t key_count;
-    mote_body floor; /* has no placement if there is none */
+    mote_key_times keys, camera_keys;
+    mote_track *tracks, *camera_tracks;
+    bool camera_has_keys;
+    mote_reaction *reactions;
+    bool listens;            /* some reaction needs the sound */
+    mote_spectrum *spectrum; /* if it does */
+    mote_body floor;         /* has no placement if there is none */
     float floor_level;
     mote_framing framing, old_framing;
     vec3 middle; /* of a ball round every shape and heap */
@@ -108,6 +120,9 @@ struct mote_scene {
 
 /* plan.c: everything but the poses. */
 mote_scene *mote_scene_plan(const mote_script *script, mote_error *error);
+
+/* channels.c: `along` is from 0 to 1, and there is at least one colour. */
+vec3 mote_gradient_at(const mote_colors *colors, float along);
 
 static inline const mote_pose *mote_first_pose(const mote_body *body)
 {

@@ -43,12 +43,13 @@ static const mote_recipe *recipe_for(builder *b, const mote_recipe *source, cons
     return *slot;
 }
 
-static mote_step *append(builder *b, const mote_options *options, const mote_recipe *to, double duration)
+static mote_step *append(builder *b, const mote_node *node, const mote_options *options,
+                         const mote_recipe *to, double duration)
 {
     mote_step *step = to ? mote_arena_alloc(&b->scene->arena, 1, sizeof *step, b->error) : NULL;
     if (!step)
         return NULL;
-    *step = (mote_step){NULL, *options, b->current, to, b->body->length, duration};
+    *step = (mote_step){NULL, *options, b->current, to, b->body->length, duration, node};
     b->body->length += duration;
     b->current = to;
     b->shape = to->source ? b->shape : to;
@@ -100,7 +101,7 @@ static bool add_move(builder *b, const mote_node *node, int effect, bool reverse
         options.shape = sets(node, MOTE_OPTION_shape) ? options.shape : b->shape->options.shape;
         to = recipe_for(b, NULL, &options);
     }
-    return wait_for(b, options.start) && append(b, &options, to, options.duration[1]);
+    return wait_for(b, options.start) && append(b, node, &options, to, options.duration[1]);
 }
 
 static bool leaves(int effect)

@@ -3,10 +3,10 @@
 #include "motion/prelude.h"
 
 static const mote_colors house_gradients[] = {
-    {4, {0xff5a6a, 0xf5a030, 0xd8e840, 0xd0ffb8}},
-    {4, {0x9a30d8, 0x5a50ff, 0x40a0ff, 0x90e8ff}},
-    {4, {0xe8a018, 0xb8e028, 0x70f090, 0x90ffe8}},
-    {4, {0xf04070, 0xf058d8, 0xb080ff, 0xc0d0ff}},
+    {.count = 4, .rgb = {0xff5a6a, 0xf5a030, 0xd8e840, 0xd0ffb8}},
+    {.count = 4, .rgb = {0x9a30d8, 0x5a50ff, 0x40a0ff, 0x90e8ff}},
+    {.count = 4, .rgb = {0xe8a018, 0xb8e028, 0x70f090, 0x90ffe8}},
+    {.count = 4, .rgb = {0xf04070, 0xf058d8, 0xb080ff, 0xc0d0ff}},
 };
 
 mote_painter mote_painter_for(const mote_options *options, const mote_cloud *cloud, uint32_t ordinal)
@@ -20,12 +20,8 @@ mote_painter mote_painter_for(const mote_options *options, const mote_cloud *clo
                             {0}};
     const mote_colors *gradient =
         options->color.count ? &options->color : &house_gradients[ordinal % MOTE_COUNT_OF(house_gradients)];
-    const uint32_t *stops = gradient->rgb, last = gradient->count - 1;
-    for (uint32_t step = 0; step < MOTE_PAINT_STEPS; step++) {
-        const float at = (float)(last * step) / (MOTE_PAINT_STEPS - 1);
-        const uint32_t stop = (uint32_t)at;
-        painter.colors[step] = mote_pack_rgb(
-            mix3(mote_rgb(stops[stop]), mote_rgb(stops[stop + (stop < last)]), at - (float)stop));
-    }
+    for (uint32_t step = 0; step < MOTE_PAINT_STEPS; step++)
+        painter.colors[step] =
+            mote_pack_rgb(mote_gradient_at(gradient, (float)step / (MOTE_PAINT_STEPS - 1)));
     return painter;
 }

@@ -31,6 +31,10 @@ void mote_sprite_finish(mote_sprite *sprite, const mote_options *options);
 vec4 mote_convert_texel(vec4 texel, float (*convert)(float));
 bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
 
+/* listen.c */
+bool mote_scene_load_sound(mote_scene *scene, mote_shape_source source, mote_error *error);
+bool mote_scene_listen(mote_scene *scene, mote_error *error);
+
 /* derive.c: where the effect in `options` leaves the particles of `from`. */
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
                             const mote_pose *from, mote_error *error);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "moment/camera.h"
+#include "moment/keyed.h"
 #include "moment/moment.h"
 #include "prepare/prepare.h"
 #include <math.h>
@@ -14,6 +15,8 @@ bool mote_scene_complete(mote_scene *scene, mote_error *error)
             if (!recipe->pose && !(recipe->pose = mote_derive_pose(scene, body, &recipe->options,
                                                                    recipe->source->pose, error)))
                 return false;
+    if (!mote_scene_listen(scene, error))
+        return false;
     mote_scene_arrange(scene);
     mote_scene_frame(scene);
     return mote_scene_lay_floor(scene, error);
@@ -24,7 +27,8 @@ mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *
     const mote_scene_desc chosen = desc ? *desc : (mote_scene_desc){0};
     const mote_shape_source source = {script, chosen.loader};
     mote_scene *scene = mote_scene_plan(script, error);
-    bool done = scene && mote_scene_check_memory(scene, &chosen, error);
+    bool done = scene && mote_scene_check_memory(scene, &chosen, error) &&
+                mote_scene_load_sound(scene, source, error);
     for (uint32_t i = 0; done && i < scene->body_count; i++)
         done = mote_body_load_sprite(scene, &scene->bodies[i], source, error) &&
                mote_body_sample(scene, &scene->bodies[i], source, error);
@@ -72,12 +76,14 @@ bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_erro
     mote_scene *next = mote_scene_plan(script, error);
     if (!next)
         return false;
-    bool same = next->body_count == scene->body_count;
+    bool same = next->body_count == scene->body_count &&
+                (!next->listens || (scene->spectrum && !strcmp(next->options.audio, scene->options.audio)));
+    next->spectrum = next->listens ? scene->spectrum : NULL;
     for (uint32_t i = 0; same && i < next->body_count; i++)
         same = inherit_poses(&next->bodies[i], &scene->bodies[i]);
     const bool done = same ? mote_scene_complete(next, error)
                            : mote_fail(error, MOTE_ERROR_UNSUPPORTED,
-                                       "this changes the particles, so it needs a new scene");
+                                       "this changes the particles or the sound, so it needs a new scene");
     if (done) {
         carry_on(next, scene);
         const mote_scene old = *scene;
@@ -86,6 +92,7 @@ bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_erro
         scene->arena.host = &scene->host;
         next->arena.host = &next->host;
     }
+    next->spectrum = next->spectrum == scene->spectrum ? NULL : next->spectrum;
     mote_scene_destroy(next);
     return done;
 }
@@ -168,7 +175,9 @@ bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time, co
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "body %u has no %zu particles from %zu at time %g", body,
                          out->count, out->first, time);
     evaluating job = {.host = &scene->host, .out = out, .skipped = out->first % MOTE_BATCH};
-    mote_moment_at(scene, &scene->bodies[body], scene->bodies[body].placements, time, &job.moment);
+    mote_keyed_body keyed;
+    mote_key_body(scene, &scene->bodies[body], 0, time, &keyed);
+    mote_moment_at(scene, &keyed.body, &keyed.placement, time, &job.moment);
     mote_parallel_for(job.host, job.skipped + out->count, 32 * MOTE_BATCH, evaluate_range, &job);
     return true;
 }

@@ -74,7 +74,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
                      mote_error *error)
 {
     const char *name = options->shape;
-    const mote_asset *asset = mote_script_asset(source.script, name, false);
+    const mote_asset *asset = mote_script_asset(source.script, name, MOTE_ASSET_MESH);
     if (asset) {
         shape->mesh = asset->mesh;
         return true;

@@ -67,7 +67,7 @@ bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source
     const char *name = body->options.sprite_image;
     if (!*name)
         return true;
-    const mote_asset *asset = mote_script_asset(source.script, name, true);
+    const mote_asset *asset = mote_script_asset(source.script, name, MOTE_ASSET_IMAGE);
     if (!asset && !source.loader)
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "%s: no image has this name, and there is no loader for files", name);

@@ -1,4 +1,5 @@
 /* Standing the bodies on the stage, and finding the view that holds them all. */
+#include "moment/keyed.h"
 #include "moment/moment.h"
 #include "moment/shot.h"
 #include "prepare/prepare.h"
@@ -136,7 +137,8 @@ static void take_in_scene(const mote_scene *scene, double time, survey *s)
 {
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (uint32_t p = 0; p < body->placement_count; p++) {
-            const mote_transform t = mote_placement_at(scene, &body->placements[p], time);
+            const mote_placement placement = mote_keyed_placement(scene, body, p, time);
+            const mote_transform t = mote_placement_at(scene, &placement, time);
             framed f;
             for (uint32_t i = 0; framed_at(body, i, &f); i++)
                 for (int k = 0; k < MOTE_OUTLINE_POINTS && is_chosen(s->chosen, f); k++) {

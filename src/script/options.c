@@ -43,18 +43,58 @@ const char *mote_preset_text(int preset)
 
 static const char *lists_in(mote_place place)
 {
-    return place == MOTE_IN_SCENE  ? "bodies|shapes|timeline|clones|camera.keys|version|"
-           : place == MOTE_IN_BODY ? "shapes|timeline|clones|"
+    return place == MOTE_IN_SCENE  ? "bodies|shapes|timeline|clones|keys|react|camera.keys|version|"
+           : place == MOTE_IN_BODY ? "shapes|timeline|clones|keys|react|"
                                    : "";
 }
 
 static const char *home_of(unsigned scope)
 {
-    return scope == MOTE_SCOPE_KEY_ONLY    ? "in one of camera.keys"
-           : scope == MOTE_SCOPE_STEP_ONLY ? "in a step of a timeline"
-           : scope & MOTE_IN_STEP          ? "in a step, in a body or at the top level"
-           : scope & MOTE_IN_BODY          ? "in a body or at the top level"
-                                           : "at the top level";
+    return scope == MOTE_SCOPE_KEY_ONLY        ? "in a key"
+           : scope == MOTE_SCOPE_REACTION_ONLY ? "in an item of react"
+           : scope == MOTE_SCOPE_STEP_ONLY     ? "in a step of a timeline"
+           : scope & MOTE_IN_STEP              ? "in a step, in a body or at the top level"
+           : scope & MOTE_IN_BODY              ? "in a body or at the top level"
+                                               : "at the top level";
+}
+
+/* The floor's dots are laid once, and the others are rates, whose keys would need summing over time. */
+static const mote_option_id fixed_options[] = {MOTE_OPTION_floor_size, MOTE_OPTION_floor_color,
+                                               MOTE_OPTION_bpm, MOTE_OPTION_orbit, MOTE_OPTION_spin};
+
+bool mote_option_is_keyable(mote_option_id id)
+{
+    const mote_option *option = &mote_option_table[id];
+    for (size_t i = 0; i < sizeof fixed_options / sizeof *fixed_options; i++)
+        if (fixed_options[i] == id)
+            return false;
+    if (option->invalidates != MOTE_INVALIDATES_NOTHING && option->invalidates != MOTE_INVALIDATES_DETAILS)
+        return false;
+    const unsigned blendable = 1 << MOTE_TYPE_NUMBER | 1 << MOTE_TYPE_RANGE | 1 << MOTE_TYPE_VECTOR |
+                               1 << MOTE_TYPE_COLOR | 1 << MOTE_TYPE_COLORS;
+    return (option->scope & MOTE_IN_SCENE) && (blendable >> option->type & 1) && !mote_option_is_time(option);
+}
+
+bool mote_option_stands_in(mote_option_id id, mote_place place)
+{
+    return (mote_option_table[id].scope & place) ||
+           (place & (MOTE_IN_KEY | MOTE_IN_REACTION) && mote_option_is_keyable(id));
+}
+
+const char *mote_option_key_in(mote_option_id id, mote_place place)
+{
+    const mote_option *option = &mote_option_table[id];
+    const bool at_home = option->scope & place & (MOTE_SCOPE_KEY_ONLY | MOTE_SCOPE_REACTION_ONLY);
+    return at_home ? strchr(option->key, '.') + 1 : option->key;
+}
+
+static bool misplaced(mote_option_id id, mote_place place, mote_error *error)
+{
+    const unsigned scope = mote_option_table[id].scope;
+    if (place & (MOTE_IN_KEY | MOTE_IN_REACTION) && scope & MOTE_IN_SCENE)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "this option cannot change with time; it belongs %s",
+                         home_of(scope));
+    return mote_fail(error, MOTE_ERROR_ARGUMENT, "this option belongs %s", home_of(scope));
 }
 
 bool mote_option_find(const char *key, mote_place place, mote_option_name *out, mote_error *error)
@@ -68,15 +108,18 @@ bool mote_option_find(const char *key, mote_place place, mote_option_name *out, 
         place = MOTE_IN_STEP;
     }
     mote_suggestion suggestion = {.wrong = key};
+    mote_option_id elsewhere = MOTE_OPTION_COUNT;
     for (out->id = 0; out->id < MOTE_OPTION_COUNT; out->id++) {
-        const mote_option *option = &mote_option_table[out->id];
-        const char *name = option->key + (place & option->scope & MOTE_IN_KEY ? sizeof "camera" : 0);
-        if (strcmp(name, key) == 0)
-            return (option->scope & place) ||
-                   mote_fail(error, MOTE_ERROR_ARGUMENT, "this option belongs %s", home_of(option->scope));
-        if (option->scope & place)
+        const char *name = mote_option_key_in(out->id, place);
+        const bool stands = mote_option_stands_in(out->id, place), named = strcmp(name, key) == 0;
+        if (stands && named)
+            return true;
+        if (stands)
             mote_suggest(&suggestion, name, strlen(name));
+        elsewhere = named ? out->id : elsewhere;
     }
+    if (elsewhere != MOTE_OPTION_COUNT)
+        return misplaced(elsewhere, place, error);
     if (mote_word_index(lists_in(place), key, strlen(key)) >= 0)
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "expected a list here, whose items are %s.0, %s.1 and so on", key, key);

@@ -11,13 +11,16 @@ typedef enum mote_place {
     MOTE_IN_BODY = 2,
     MOTE_IN_STEP = 4,
     MOTE_IN_CLONE = 8,
-    MOTE_IN_KEY = 16
+    MOTE_IN_KEY = 16,
+    MOTE_IN_CAMERA_KEY = 32,
+    MOTE_IN_REACTION = 64
 } mote_place;
 
 enum {
     MOTE_SCOPE_SCENE = MOTE_IN_SCENE,
-    MOTE_SCOPE_KEY = MOTE_IN_SCENE | MOTE_IN_KEY,
-    MOTE_SCOPE_KEY_ONLY = MOTE_IN_KEY,
+    MOTE_SCOPE_CAMERA = MOTE_IN_SCENE | MOTE_IN_CAMERA_KEY,
+    MOTE_SCOPE_KEY_ONLY = MOTE_IN_KEY | MOTE_IN_CAMERA_KEY,
+    MOTE_SCOPE_REACTION_ONLY = MOTE_IN_REACTION,
     MOTE_SCOPE_BODY = MOTE_IN_SCENE | MOTE_IN_BODY,
     MOTE_SCOPE_STEP = MOTE_SCOPE_BODY | MOTE_IN_STEP,
     MOTE_SCOPE_STEP_ONLY = MOTE_IN_STEP,
@@ -48,6 +51,7 @@ typedef enum mote_invalidated {
     MOTE_INVALIDATES_BODY,    /* all its particles */
     MOTE_INVALIDATES_DETAILS, /* whether normals are stored: see mote_is_lit */
     MOTE_INVALIDATES_SPRITE,
+    MOTE_INVALIDATES_SOUND,   /* its spectrum, if any option follows it */
     MOTE_INVALIDATES_INDIRECT /* whatever the options or steps that it stands for do */
 } mote_invalidated;
 
@@ -57,6 +61,7 @@ enum { MOTE_MOST_COLORS = 12 };
 typedef struct mote_colors {
     uint32_t count;
     uint32_t rgb[MOTE_MOST_COLORS]; /* red in the low byte */
+    float kept; /* the share of the model's own colour that shows, on the way to or from a key */
 } mote_colors;
 
 /* "auto" is NaN. */
@@ -104,10 +109,24 @@ typedef struct mote_option_name {
     mote_effect_id only_for; /* MOTE_EFFECT_COUNT for any */
 } mote_option_name;
 
-/* A wrong name's error gives the nearest right one. In a camera key, names lack "camera.". */
+/* Whether it can change from frame to frame, by keys or with a sound. */
+bool mote_option_is_keyable(mote_option_id id);
+bool mote_option_stands_in(mote_option_id id, mote_place place);
+/* As it is written there: "keys.time" is "time" in a key, and "camera.fov" is "fov" in a camera key. */
+const char *mote_option_key_in(mote_option_id id, mote_place place);
+
+static inline bool mote_option_is_time(const mote_option *option)
+{
+    return option->type < MOTE_TYPE_VECTOR && *option->choices;
+}
+
+/* A wrong name's error gives the nearest right one. */
 bool mote_option_find(const char *key, mote_place place, mote_option_name *out, mote_error *error);
 
-/* Stores the value in its field. Text is borrowed. */
+/* Numbers between commas, perhaps in brackets. Returns how many, or 0 for anything else. */
+int mote_read_numbers(const char *text, double *out, int most);
+
+/* Stores the value in its field. Text is borrowed, and beats go by into->bpm. */
 bool mote_option_parse(mote_option_id id, const char *text, mote_options *into, mote_error *error);
 
 /* One of "a|b|c|", as its number. The error gives the nearest. */

@@ -4,9 +4,13 @@
 #include <string.h>
 
 const mote_list_kind mote_list_kinds[MOTE_LIST_COUNT] = {
-    {"camera.keys", MOTE_IN_KEY, MOTE_SCOPE_SCENE, 1000}, {"shapes", MOTE_IN_STEP, MOTE_SCOPE_BODY, 250},
-    {"timeline", MOTE_IN_STEP, MOTE_SCOPE_BODY, 1000},    {"clones", MOTE_IN_CLONE, MOTE_SCOPE_BODY, 1000},
-    {"bodies", MOTE_IN_BODY, MOTE_SCOPE_SCENE, 250},
+    [MOTE_LIST_CAMERA_KEYS] = {"camera.keys", MOTE_IN_CAMERA_KEY, MOTE_SCOPE_SCENE, 1000},
+    [MOTE_LIST_SHAPES] = {"shapes", MOTE_IN_STEP, MOTE_SCOPE_BODY, 250},
+    [MOTE_LIST_TIMELINE] = {"timeline", MOTE_IN_STEP, MOTE_SCOPE_BODY, 1000},
+    [MOTE_LIST_KEYS] = {"keys", MOTE_IN_KEY, MOTE_SCOPE_BODY, 1000},
+    [MOTE_LIST_REACT] = {"react", MOTE_IN_REACTION, MOTE_SCOPE_BODY, 16},
+    [MOTE_LIST_CLONES] = {"clones", MOTE_IN_CLONE, MOTE_SCOPE_BODY, 1000},
+    [MOTE_LIST_BODIES] = {"bodies", MOTE_IN_BODY, MOTE_SCOPE_SCENE, 250},
 };
 
 mote_script *mote_script_create(const mote_host *host, mote_error *error)
@@ -54,7 +58,7 @@ const char *mote_node_text(const mote_node *node, mote_option_id id)
 static bool store(mote_arena *arena, mote_node *node, mote_option_name name, const char *text, size_t length,
                   mote_error *error)
 {
-    mote_options checked;
+    mote_options checked = {0};
     const char *copy = mote_arena_text(arena, text, length, error);
     if (!copy || !mote_option_parse(name.id, copy, &checked, error))
         return false;
@@ -108,13 +112,13 @@ static mote_node *descend(mote_arena *arena, mote_node *node, const char **path,
     return node;
 }
 
-/* A hold's length, a step's effect and a clone's own values are what those places are for. */
+/* A hold's length, a step's effect and a clone's or a reaction's own values are what those places are for. */
 static bool keeps_its_own(const mote_node *node, mote_option_name name)
 {
     const char *effect = mote_node_text(node, MOTE_OPTION_effect);
     if (node->place == MOTE_IN_STEP && name.only_for != MOTE_EFFECT_COUNT)
         return !effect || strcmp(effect, mote_effects[name.only_for].name) != 0;
-    return node->place == MOTE_IN_CLONE ||
+    return node->place == MOTE_IN_CLONE || node->place == MOTE_IN_REACTION ||
            (node->place == MOTE_IN_STEP &&
             (name.id == MOTE_OPTION_effect || name.id == MOTE_OPTION_shape ||
              (name.id == MOTE_OPTION_duration && effect && !strcmp(effect, "hold"))));
@@ -141,7 +145,7 @@ static bool set(mote_script *script, const char *path, const char *value, bool w
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "setting an option needs a script, a name and a value");
     const char *key = path;
     mote_option_name name;
-    mote_options checked;
+    mote_options checked = {0};
     mote_node *node = descend(&script->arena, &script->root, &key, error);
     if (!node || !mote_option_find(key, node->place, &name, error) ||
         !mote_option_parse(name.id, value, &checked, error))
@@ -200,13 +204,36 @@ static bool copy_node(mote_arena *arena, mote_node *to, const mote_node *from, m
     return true;
 }
 
+const mote_asset *mote_script_asset(const mote_script *script, const char *name, mote_asset_kind kind)
+{
+    const mote_asset *asset = script->assets;
+    while (asset && (asset->kind != kind || strcmp(asset->name, name) != 0))
+        asset = asset->next;
+    return asset;
+}
+
+static bool add_asset(mote_script *script, mote_asset added, bool has_data, mote_error *error)
+{
+    if (!script || !added.name || !has_data)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "adding a mesh, an image or a sound needs a script, a name and the data");
+    mote_asset *known = (mote_asset *)mote_script_asset(script, added.name, added.kind);
+    mote_asset *asset = known ? known : mote_arena_alloc(&script->arena, 1, sizeof *asset, error);
+    added.name = known ? known->name : mote_arena_text(&script->arena, added.name, strlen(added.name), error);
+    added.next = known ? known->next : script->assets;
+    if (!asset || !added.name)
+        return false;
+    *asset = added;
+    script->assets = known ? script->assets : asset;
+    return true;
+}
+
 mote_script *mote_script_copy(const mote_script *script, mote_error *error)
 {
     mote_script *copy = mote_script_create(&script->host, error);
     bool done = copy && copy_node(&copy->arena, &copy->root, &script->root, error);
     for (const mote_asset *asset = script->assets; done && asset; asset = asset->next)
-        done = asset->is_image ? mote_script_add_image(copy, asset->name, &asset->image, error)
-                               : mote_script_add_mesh(copy, asset->name, &asset->mesh, error);
+        done = add_asset(copy, *asset, true, error);
     if (done)
         return copy;
     mote_script_destroy(copy);
@@ -239,45 +266,25 @@ bool mote_script_rebase(mote_script *script, const char *folder, mote_error *err
     return rebase_node(&script->arena, &script->root, folder, error);
 }
 
-const mote_asset *mote_script_asset(const mote_script *script, const char *name, bool is_image)
-{
-    const mote_asset *asset = script->assets;
-    while (asset && (asset->is_image != is_image || strcmp(asset->name, name) != 0))
-        asset = asset->next;
-    return asset;
-}
-
-static mote_asset *add_asset(mote_script *script, const char *name, const void *content, bool is_image,
-                             mote_error *error)
-{
-    if (!script || !name || !content) {
-        mote_error_set(error, MOTE_ERROR_ARGUMENT,
-                       "adding a mesh or an image needs a script, a name and the data");
-        return NULL;
-    }
-    mote_asset *asset = (mote_asset *)mote_script_asset(script, name, is_image);
-    if (asset)
-        return asset;
-    asset = mote_arena_zero(&script->arena, 1, sizeof *asset, error);
-    if (!asset || !(asset->name = mote_arena_text(&script->arena, name, strlen(name), error)))
-        return NULL;
-    asset->is_image = is_image;
-    asset->next = script->assets;
-    return script->assets = asset;
-}
-
 bool mote_script_add_mesh(mote_script *script, const char *name, const mote_mesh *mesh, mote_error *error)
 {
-    mote_asset *asset = add_asset(script, name, mesh, false, error);
-    if (asset)
-        asset->mesh = *mesh;
-    return asset;
+    return add_asset(
+        script, (mote_asset){.name = name, .kind = MOTE_ASSET_MESH, .mesh = mesh ? *mesh : (mote_mesh){0}},
+        mesh, error);
 }
 
 bool mote_script_add_image(mote_script *script, const char *name, const mote_image *image, mote_error *error)
 {
-    mote_asset *asset = add_asset(script, name, image, true, error);
-    if (asset)
-        asset->image = *image;
-    return asset;
+    return add_asset(
+        script,
+        (mote_asset){.name = name, .kind = MOTE_ASSET_IMAGE, .image = image ? *image : (mote_image){0}},
+        image, error);
+}
+
+bool mote_script_add_sound(mote_script *script, const char *name, const mote_sound *sound, mote_error *error)
+{
+    return add_asset(
+        script,
+        (mote_asset){.name = name, .kind = MOTE_ASSET_SOUND, .sound = sound ? *sound : (mote_sound){0}},
+        sound, error);
 }

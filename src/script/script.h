@@ -10,9 +10,11 @@
 enum { MOTE_SCENE_VERSION = 2 };
 
 typedef enum mote_list {
-    MOTE_LIST_KEYS,
+    MOTE_LIST_CAMERA_KEYS,
     MOTE_LIST_SHAPES,
     MOTE_LIST_TIMELINE,
+    MOTE_LIST_KEYS,
+    MOTE_LIST_REACT,
     MOTE_LIST_CLONES,
     MOTE_LIST_BODIES,
     MOTE_LIST_COUNT
@@ -40,12 +42,15 @@ typedef struct mote_node {
     struct mote_node *lists[MOTE_LIST_COUNT];
 } mote_node;
 
+typedef enum mote_asset_kind { MOTE_ASSET_MESH, MOTE_ASSET_IMAGE, MOTE_ASSET_SOUND } mote_asset_kind;
+
 typedef struct mote_asset {
     struct mote_asset *next;
     const char *name;
     mote_mesh mesh;
     mote_image image;
-    bool is_image;
+    mote_sound sound;
+    mote_asset_kind kind;
 } mote_asset;
 
 struct mote_script {
@@ -73,7 +78,7 @@ mote_script *mote_script_copy(const mote_script *script, mote_error *error);
 /* Puts `folder` and a slash before each relative file name. */
 bool mote_script_rebase(mote_script *script, const char *folder, mote_error *error);
 
-const mote_asset *mote_script_asset(const mote_script *script, const char *name, bool is_image);
+const mote_asset *mote_script_asset(const mote_script *script, const char *name, mote_asset_kind kind);
 
 /* versions.c: gives a script that was just read the defaults of the version that wrote it. */
 bool mote_script_upgrade(mote_script *script, uint32_t version, mote_error *error);

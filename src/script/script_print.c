@@ -120,6 +120,10 @@ static void put_colors(printer *p, const mote_option *option, const mote_colors 
 static void put_value(printer *p, const mote_setting *setting)
 {
     const mote_option *option = &mote_option_table[setting->name.id];
+    if (mote_option_is_time(option) && strpbrk(setting->text, "bB")) {
+        put_string(p, setting->text, strlen(setting->text));
+        return;
+    }
     mote_options parsed = {0};
     mote_option_parse(setting->name.id, setting->text, &parsed, NULL);
     const void *field = mote_option_field(&parsed, setting->name.id);
@@ -141,9 +145,9 @@ static void put_value(printer *p, const mote_setting *setting)
 /* The name as it is written in this place: "bloom", "camera.fov", "crumble.duration". */
 static const char *name_in(const mote_node *node, const mote_setting *setting, char name[MOTE_PATH_SIZE])
 {
-    const char *key = mote_option_table[setting->name.id].key;
+    const char *key = mote_option_key_in(setting->name.id, node->place);
     if (setting->name.only_for == MOTE_EFFECT_COUNT)
-        return node->place == MOTE_IN_KEY ? key + sizeof "camera" : key;
+        return key;
     mote_format(name, MOTE_PATH_SIZE, "%s.%s", mote_effects[setting->name.only_for].name, key);
     return name;
 }
@@ -169,7 +173,7 @@ static void put_list(printer *p, const char *key, const mote_node *item)
 static void put_group(printer *p, const mote_node *node, const char *member)
 {
     const size_t length = strcspn(member, ".") + 1;
-    const mote_node *keys = strncmp(member, "camera.", length) ? NULL : node->lists[MOTE_LIST_KEYS];
+    const mote_node *keys = strncmp(member, "camera.", length) ? NULL : node->lists[MOTE_LIST_CAMERA_KEYS];
     bool opened = false;
     for (const mote_setting *setting = node->settings; setting || (keys && !opened);
          setting = setting ? setting->next : NULL) {
@@ -200,8 +204,6 @@ static void put_node(printer *p, const mote_node *node)
             begin_item(p, name_in(node, setting, name));
             put_value(p, setting);
         }
-    if (!(node->place & MOTE_SCOPE_BODY))
-        return;
     const char *last_group = "";
     for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++) {
         const char *key = mote_option_table[id].key, *dot = strchr(key, '.');

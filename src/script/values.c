@@ -1,6 +1,6 @@
 /* An option's value, from the text it is written as. */
 #include "base/error.h"
-#include "script/options.h"
+#include "script/easing.h"
 #include "script/words.h"
 #include <math.h>
 #include <string.h>
@@ -53,8 +53,8 @@ static const char *read_number(const char *text, double *out)
     return count ? text + (suffix >= 0) : NULL;
 }
 
-/* Numbers between commas, perhaps in brackets. Returns how many, or 0 for anything else. */
-static int read_numbers(const char *text, double *out, int most)
+/* With `in_beats`, a number may end in b, which is noted there. */
+static int read_numbers(const char *text, double *out, bool *in_beats, int most)
 {
     const bool bracketed = *text == '[' || *text == '(';
     text += bracketed;
@@ -64,28 +64,41 @@ static int read_numbers(const char *text, double *out, int most)
         if (!text)
             return 0;
         text = past_blanks(text);
+        if (in_beats && (in_beats[count] = *text == 'b' || *text == 'B'))
+            text = past_blanks(text + 1);
         count++;
     } while (*text == ',');
     return text[bracketed && (*text == ']' || *text == ')')] ? 0 : count;
 }
 
-static bool parse_numbers(const mote_option *option, const char *text, double *field, mote_error *error)
+int mote_read_numbers(const char *text, double *out, int most)
+{
+    return read_numbers(text, out, NULL, most);
+}
+
+static bool parse_numbers(const mote_option *option, const char *text, double bpm, double *field,
+                          mote_error *error)
 {
     static const char *const forms[] = {"a number", "a whole number", "a number, or two as LOW,HIGH,",
                                         "three numbers, as X,Y,Z,"};
     const int size = option->type == MOTE_TYPE_VECTOR ? 3 : option->type == MOTE_TYPE_RANGE ? 2 : 1;
     double values[3] = {NAN, NAN, NAN};
     if (!is_word("auto|", option->initial) || !is_word("auto|", text)) {
-        int count = read_numbers(text, values, size);
-        if (size == 2 && count == 1)
+        bool in_beats[3] = {0};
+        int count = read_numbers(text, values, mote_option_is_time(option) ? in_beats : NULL, size);
+        if (size == 2 && count == 1) {
+            in_beats[count] = in_beats[0];
             values[count++] = values[0];
-        bool good = count == size && (size != 2 || values[0] <= values[1]);
+        }
+        bool good = count == size && (size != 2 || (values[0] <= values[1] && in_beats[0] == in_beats[1]));
         for (int i = 0; i < count; i++)
             good &= values[i] >= option->low && values[i] <= option->high &&
                     (option->type != MOTE_TYPE_WHOLE || values[i] == floor(values[i]));
         if (!good)
             return mote_fail(error, MOTE_ERROR_ARGUMENT, "expected %s from %g to %g, not \"%.*s\"",
                              forms[option->type], option->low, option->high, 80, text);
+        for (int i = 0; i < count && in_beats[i] && bpm > 0; i++)
+            values[i] = values[i] * 60 / bpm;
     }
     memcpy(field, values, size * sizeof *values);
     return true;
@@ -168,7 +181,9 @@ bool mote_option_parse(mote_option_id id, const char *text, mote_options *into, 
     case MOTE_TYPE_COLOR:
     case MOTE_TYPE_COLORS: return parse_colors(option, text, field, error);
     case MOTE_TYPE_TEXT:
-    case MOTE_TYPE_FILE: *(const char **)field = text; return true;
-    default: return parse_numbers(option, text, field, error);
+    case MOTE_TYPE_FILE:
+        *(const char **)field = text;
+        return id != MOTE_OPTION_key_easing || mote_parse_curve(text, &(mote_curve){0}, error);
+    default: return parse_numbers(option, text, into->bpm, field, error);
     }
 }

@@ -59,7 +59,8 @@ static bool pass_bodies(web_direction direction, mote_scene *scene)
     for (uint32_t i = 0; i < scene->body_count; i++)
         if (!pass_body(direction, &scene->bodies[i]))
             return false;
-    return true;
+    return pass_block(direction, (void **)&scene->spectrum,
+                      scene->spectrum ? mote_spectrum_size(scene->spectrum->count) : 0);
 }
 
 bool web_pass_target(web_direction direction, mote_target **target)
