@@ -152,8 +152,9 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
     if ((out->from->has_unseen || out->to->has_unseen) && out->from->details && out->to->details)
         out->stages |= MOTE_STAGE(paint) | MOTE_STAGE(veil);
     out->uniforms.drift = 0.0016f * (float)body->options.drift;
-    out->uniforms.drift_phase = mote_phase(scene, mote_late_time(scene, placement, time), 0.22);
-    out->uniforms.twinkle_phase = mote_phase(scene, mote_late_time(scene, placement, time), 0.6);
+    const double lived = mote_late_time(scene, placement, time) + scene->idle_time;
+    out->uniforms.drift_phase = mote_phase(scene, lived, 0.22);
+    out->uniforms.twinkle_phase = mote_phase(scene, lived, 0.6);
     out->stages |= body->options.drift > 0 ? MOTE_STAGE(drift) : 0;
 }
 

@@ -102,6 +102,7 @@ struct mote_scene {
     mote_node preset, effect_defaults[MOTE_EFFECT_COUNT];
     mote_options defaults, options;
     double period;
+    double idle_time; /* seconds for which the particles have lived on while a host held the time still */
     mote_body *bodies;
     uint32_t body_count;
     mote_key_times keys, camera_keys;

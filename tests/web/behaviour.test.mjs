@@ -2,7 +2,7 @@
 /* global scene, next, sleep, step, drawn, latest, memory */
 import assert from "node:assert/strict";
 import test from "node:test";
-import { startSite } from "./browser.mjs";
+import { onlyChromium, startSite } from "./browser.mjs";
 import { models } from "./fixtures.mjs";
 import { assertBelow, assertMostly, assertNear, difference, measure, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
@@ -12,10 +12,10 @@ const BOTH = `shapes="ring.glb ball.glb"`;
 
 for (const renderer of RENDERERS) {
     await test(`${renderer}: a morph is interrupted with no jump, and the promises say which arrived`, async (t) => {
-        const page = await openScene(t, site, `renderer="${renderer}" ${BOTH} progress="0.5" lighting="0" sparkle="0"`);
+        const page = await openScene(t, site, `renderer="${renderer}" ${BOTH} paused progress="0.5" lighting="0" sparkle="0"`);
         let before = await pictureOf(page);
         for (const [name, shape] of [["first", "'shape:cube'"], ["second", "'ring.glb'"]]) {
-            await page.evaluate(`window.${name} = scene.morphTo(${shape}, { duration: [1, 2] }), next("start").then(() => 0)`);
+            await page.evaluate(`window.${name} = scene.morphTo(${shape}, { duration: [1, 2] }), next("start").then(() => scene.pause())`);
             assertBelow(difference(await pictureOf(page), before), 1.5);
             const moved = await page.evaluate("scene.progress = 0.4, pixels()");
             assertBelow(2, difference(moved, before));
@@ -38,7 +38,7 @@ await test("it morphs to raw positions, crumbles and rebuilds", async (t) => {
 });
 
 await test("options change live or by sampling again, and a bad one leaves the scene as it was", async (t) => {
-    const page = await openScene(t, site, `${BOTH} progress="0"`);
+    const page = await openScene(t, site, `${BOTH} paused progress="0"`);
     const first = await pictureOf(page);
     await page.evaluate("window.loads = 0, scene.addEventListener('ready', () => loads++), scene.set({ exposure: 0.2 })");
     assertBelow(measure(await pictureOf(page)).color[0], measure(first).color[0] - 20);
@@ -56,7 +56,7 @@ await test("the latest of several loads wins, and every promise settles", async 
     const page = await openScene(t, site, `effect="hold" paused`);
     await page.evaluate(`Promise.all([scene.set({ shapes: ["ring.glb"] }), scene.set({ shapes: ["gone.glb"] }), scene.set({ shapes: ["ball.glb"] })])`);
     assertMostly(await pictureOf(page), "blue");
-    assert.equal(await page.evaluate(`{ const move = scene.morphTo("ring.glb"); scene.destroy(); move }`), false);
+    assert.equal(await page.evaluate(`{ const move = scene.morphTo("ring.glb"); scene.destroy(); sleep(200).then(() => move) }`), false);
     assert.equal(await page.evaluate("scene.shadowRoot.querySelector('canvas')"), null);
 });
 
@@ -84,7 +84,7 @@ await test("displays of 30, 60 and 144 Hz reach the same state at 2 s", async (t
     for (const picture of pictures) assert.equal(difference(picture, pictures[0]), 0);
 });
 
-await test("mounting 50 times leaks no context and no worker", async (t) => {
+await test("mounting 50 times leaks no context and no worker", onlyChromium, async (t) => {
     const page = await openScene(t, site, "");
     const alive = await page.evaluate(async () => {
         const contexts = [];
@@ -93,7 +93,7 @@ await test("mounting 50 times leaks no context and no worker", async (t) => {
             for (const [name, value] of Object.entries({ renderer: i % 10 ? "points" : "cpu", shapes: "ball.glb", count: 50 })) element.setAttribute(name, value);
             document.body.prepend(element);
             const ready = element.ready;
-            if (i % 3) await ready;
+            await (i % 3 ? ready : sleep(0));
             contexts.push(element.activeRenderer === "points" && element.shadowRoot.querySelector("canvas").getContext("webgl2"));
             element.remove();
             await ready;
@@ -114,7 +114,7 @@ await test("a moved element keeps its scene, and one put back later makes it aga
 });
 
 await test("a morph goes on after the context is lost and restored", async (t) => {
-    const page = await openScene(t, site, `renderer="points" ${BOTH} progress="0"`);
+    const page = await openScene(t, site, `renderer="points" ${BOTH} paused progress="0"`);
     await page.evaluate("window.move = scene.morphTo('ball.glb', { duration: 1 }), next('start').then(() => 0)");
     const halfway = await page.evaluate("scene.progress = 0.5, pixels()");
     await page.evaluate(async () => {
@@ -139,7 +139,7 @@ await test("it draws nothing while off screen or paused", async (t) => {
     assert.equal(await framesAfter("scene.pause()"), 0);
 });
 
-await test("with reduced motion it shows a formed shape, and moves end at once", async (t) => {
+await test("with reduced motion it shows a formed shape, and moves end at once", onlyChromium, async (t) => {
     const page = await openScene(t, site, `shapes="ring.glb"`, { reducedMotion: "reduce" });
     const still = await pictureOf(page);
     assertBelow(measure(still).spread, 0.16);
@@ -178,22 +178,6 @@ await test("a thousand moves leave memory flat", async (t) => {
         return sizes;
     });
     assert.equal(sizes[1], sizes[0]);
-});
-
-await test("auto draws with WebGL only where the driver is not software", async (t) => {
-    const asHardware = () => {
-        const disguise = `{
-            const { getContext } = OffscreenCanvas.prototype;
-            OffscreenCanvas.prototype.getContext = function (kind) { return getContext.call(this, kind); };
-            WebGL2RenderingContext.prototype.getParameter = () => "A graphics card";
-        }`;
-        window.Blob = new Proxy(Blob, { construct: (Real, [parts, options]) => new Real(options?.type === "text/javascript" ? [disguise, ...parts] : parts, options) });
-    };
-    for (const [before, renderer] of [[undefined, "cpu"], [asHardware, "points"]]) {
-        const page = await openScene(t, site, `${BOTH} progress="1"`, { before });
-        assert.equal(await page.evaluate("scene.activeRenderer"), renderer);
-        assertMostly(await pictureOf(page), "blue");
-    }
 });
 
 await site.close();

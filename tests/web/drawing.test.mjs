@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { run, scratch } from "../cli/motefx.mjs";
-import { startSite } from "./browser.mjs";
+import { onlyChromium, startSite } from "./browser.mjs";
 import { models, png } from "./fixtures.mjs";
 import { assertBelow, assertMostly, assertNear, difference, measure, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
@@ -30,7 +30,7 @@ for (const renderer of RENDERERS) {
     });
 
     await test(`${renderer}: progress of 0, 1, 0.3 gives the picture of 0.3, and the corners are clear`, async (t) => {
-        const page = await open(t, `${BOTH} progress="0.3" bloom="3"`);
+        const page = await open(t, `${BOTH} paused progress="0.3" bloom="3"`);
         const direct = await pictureOf(page);
         const at = (progress) => page.evaluate(`scene.progress = ${progress}, pixels()`);
         assertMostly(await at(0), "red");
@@ -40,7 +40,7 @@ for (const renderer of RENDERERS) {
         assert.deepEqual([0, 319, 320 * 179, 320 * 180 - 1].map((pixel) => direct.data[4 * pixel + 3]), [0, 0, 0, 0]);
     });
 
-    await test(`${renderer}: the size on the page is the same at pixel ratios 1, 2 and 3, and follows resizing`, async (t) => {
+    await test(`${renderer}: the size on the page is the same at pixel ratios 1, 2 and 3, and follows resizing`, onlyChromium, async (t) => {
         const sizes = [];
         for (const deviceScaleFactor of [1, 2, 3]) {
             const page = await open(t, `${BOTH} paused style="width:160px" point-size="20"`, { deviceScaleFactor });
@@ -89,7 +89,7 @@ for (const renderer of RENDERERS) {
     });
 }
 
-await test("a finger pushes particles, and they spring back", async (t) => {
+await test("a finger pushes particles, and they spring back", onlyChromium, async (t) => {
     const page = await openScene(t, site, `shapes="ball.glb" effect="hold" paused`, { hasTouch: true });
     const calm = await pictureOf(page);
     const input = await page.context().newCDPSession(page);

@@ -29,7 +29,7 @@ export function png(width, height, rgba) {
         out.writeUInt32BE(crc32(out.subarray(4, -4)), out.length - 4);
         return out;
     };
-    const head = Buffer.from([0, 0, 0, width, 0, 0, 0, height, 8, 6, 0, 0, 0]);
+    const head = Buffer.from([0, 0, width >> 8, width, 0, 0, height >> 8, height, 8, 6, 0, 0, 0]);
     const rows = Array.from({ length: height }, (_, y) => [0, ...Array.from({ length: width }, (_, x) => rgba(x, y)).flat()]);
     return Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), chunk("IHDR", head), chunk("IDAT", deflateSync(Buffer.from(rows.flat()))), chunk("IEND", Buffer.alloc(0))]);
 }
@@ -74,3 +74,10 @@ export const ORANGE = [255, 120, 20, 255];
 export const BLUE = [40, 120, 255, 255];
 
 export const models = () => ({ "/ring.glb": glb(torus(48), ORANGE), "/ball.glb": glb(torus(48, 0), BLUE) });
+
+/** A file that the server holds back until `send` is called. */
+export function heldBack(site, path, content) {
+    let send;
+    site.files[path] = new Promise((resolve) => send = () => resolve(content));
+    return send;
+}

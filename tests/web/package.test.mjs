@@ -10,13 +10,13 @@ import { build, createServer } from "vite";
 import { playground } from "../../web/playground/routes.mjs";
 import { serve } from "../../web/playground/server.mjs";
 import { corpus, root, scratch } from "../cli/motefx.mjs";
-import { launch } from "./browser.mjs";
+import { launchChromium } from "./chromium.mjs";
 import { models } from "./fixtures.mjs";
 
 const npm = (cwd, ...args) => execFileSync("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], { cwd, encoding: "utf8" });
 const write = (folder, files) => Object.entries(files).forEach(([name, content]) => writeFileSync(join(folder, name), content));
 
-const browser = await launch();
+const browser = await launchChromium();
 const project = mkdtempSync(join(tmpdir(), "motefx-"));
 
 const ELEMENT = `<link rel="icon" href="data:,"><mote-scene shapes="ring.glb text:Hi shape:cube" count="2k" progress="0"></mote-scene>`;
@@ -27,9 +27,8 @@ const tarball = npm(root, "pack", "--ignore-scripts", "--pack-destination", proj
 npm(project, "install", "--offline", `./${tarball}`);
 
 async function assertDraws(t, address) {
-    const page = await browser.newPage({ viewport: { width: 1000, height: 600 } });
+    const page = await browser.open(address, { viewport: { width: 1000, height: 600 } });
     t.after(() => page.close());
-    await page.goto(address);
     await page.waitForFunction("document.querySelector('mote-scene').ready");
     await page.evaluate("(window.scene = document.querySelector('mote-scene')).ready");
     await page.waitForFunction(() => {
@@ -64,8 +63,8 @@ await test("the tarball runs in a Vite project, served and built", async (t) => 
 });
 
 await test("it imports on a server, and its types catch mistakes", () => {
-    for (const name of ["three", "@types"]) symlinkSync(join(root, "node_modules", name), join(project, "node_modules", name));
-    execFileSync(process.execPath, ["--input-type=module", "-e", "import 'motefx'; import 'motefx/three'"], { cwd: project });
+    for (const name of ["three", "@types", "react", "@react-three"]) symlinkSync(join(root, "node_modules", name), join(project, "node_modules", name));
+    execFileSync(process.execPath, ["--input-type=module", "-e", "import 'motefx'; import 'motefx/three'; import 'motefx/react'; import 'motefx/react/fiber'"], { cwd: project });
     write(project, {
         "use.ts": `import "motefx";
             import { Motes } from "motefx/three";
@@ -79,9 +78,18 @@ await test("it imports on a server, and its types catch mistakes", () => {
             await scene.set({ look: "shiny" });
             // @ts-expect-error: no such option
             await scene.crumble({ duraton: 1 });`,
+        "use.tsx": `import { MoteScene } from "motefx/react";
+            import { Motes } from "motefx/react/fiber";
+            <mote-scene shapes={["a.glb"]} camera-depth-of-field={1} interactive={false} count={undefined} play-on="scroll" onready={() => 0} className="a" />;
+            <MoteScene shapes="a.glb" color={["red", "blue"]} onError={(event) => event.error.kind} ref={(element) => void element?.crumble()} />;
+            <Motes shapes={["a.glb"]} options={{ count: "50k" }} position={[0, 1, 0]} castShadow onClick={(event) => event.point} />;
+            // @ts-expect-error: no such trigger
+            <MoteScene play-on="shake" />;
+            // @ts-expect-error: no such look
+            <mote-scene look="shiny" />;`,
     });
-    const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", "nodenext", "--types", "three", "--skipLibCheck"];
-    execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags, "use.ts"], { cwd: project, stdio: "inherit" });
+    const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", "nodenext", "--types", "three", "--skipLibCheck", "--jsx", "react-jsx"];
+    execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags, "use.ts", "use.tsx"], { cwd: project, stdio: "inherit" });
 });
 
 const fromGit = { skip: !existsSync(join(root, ".git")) && "this is not a git checkout" };

@@ -40,12 +40,18 @@ async function pixels() {
 }
 </script>`;
 
-export async function openScene(t, site, attributes, { prefix = "", suffix = "", ...settings } = {}) {
-    const page = await site.open(`${HELPERS}${prefix}<mote-scene id="scene" ${attributes} count="4k" adaptive="false"></mote-scene>${suffix}`, settings);
+/** A page that must end with no uncaught error. */
+export async function openPage(t, site, body, settings) {
+    const page = await site.open(body, settings);
     t.after(async () => {
         await page.close();
         assert.deepEqual(page.problems, []);
     });
+    return page;
+}
+
+export async function openScene(t, site, attributes, { prefix = "", suffix = "", ...settings } = {}) {
+    const page = await openPage(t, site, `${HELPERS}${prefix}<mote-scene id="scene" ${attributes} count="4k" adaptive="false"></mote-scene>${suffix}`, settings);
     await page.evaluate("scene.ready");
     return page;
 }

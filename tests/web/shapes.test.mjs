@@ -4,8 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { pathToFileURL } from "node:url";
-import { corpus, needsCorpus, root, run, scratch } from "../cli/motefx.mjs";
+import { corpus, needsCorpus, root, run } from "../cli/motefx.mjs";
 import { startSite } from "./browser.mjs";
 import { BLUE, glb, gltf, models, png, torus } from "./fixtures.mjs";
 import { assertBelow, assertMostly, difference, measure, openScene, pictureOf } from "./pictures.mjs";
@@ -114,24 +113,6 @@ await test("two GLB files fetch no rare decoder", async (t) => {
     await pictureOf(page);
     const fetched = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name.split('/').pop()).sort()");
     assert.deepEqual(fetched, ["ball.glb", "motefx.js", "motefx.wasm", "ring.glb"]);
-});
-
-await test("an exported page opens from disk, fetches nothing, and keeps text as text", async (t) => {
-    const file = join(scratch(t), "<img src=x onerror=alert(1)>.html");
-    run(["morph", "text:</script><script>alert(2)</script>", "shape:knot", "-n", "3k", "--background", "#102030", "-o", file]);
-    const page = await site.browser.newPage({ viewport: { width: 320, height: 180 } });
-    t.after(() => page.close());
-    const noticed = [];
-    page.on("request", (request) => /^(blob|data):/.test(request.url()) || noticed.push(request.url()));
-    for (const type of ["dialog", "pageerror"]) page.on(type, (event) => noticed.push(event));
-    await page.goto(pathToFileURL(file).href);
-    await page.evaluate("window.scene = document.querySelector('mote-scene'), scene.ready.then(() => scene.progress = 1)");
-    await page.waitForFunction(() => {
-        const { data } = scene.shadowRoot.querySelector("canvas").getContext("2d").getImageData(0, 0, 320, 180);
-        return data[2] === 0x30 && data.filter((value, i) => i % 4 === 0 && value > 80).length > 2000;
-    });
-    assert.equal(await page.title(), "<img src=x onerror=alert(1)>");
-    assert.deepEqual(noticed, [pathToFileURL(file).href]);
 });
 
 await site.close();

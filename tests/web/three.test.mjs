@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startSite } from "./browser.mjs";
-import { assertBelow, assertMostly, assertNear, measure } from "./pictures.mjs";
+import { assertBelow, assertMostly, assertNear, measure, openPage } from "./pictures.mjs";
 
 const site = await startSite();
 
@@ -42,14 +42,7 @@ async function add(shape, options) {
 Object.assign(window, { THREE, renderer, world, camera, solid, pixels, add });
 </script>`;
 
-async function open(t) {
-    const page = await site.open(STAGE);
-    t.after(async () => {
-        await page.close();
-        assert.deepEqual(page.problems, []);
-    });
-    return page;
-}
+const open = (t) => openPage(t, site, STAGE);
 
 const at = ({ data }, x, y) => [...data.subarray(4 * (320 * y + x), 4 * (320 * y + x + 1))];
 
@@ -150,6 +143,44 @@ await test("its colours survive a linear render target", async (t) => {
         return [first, await pixels(motes, camera, () => composer.render())];
     });
     for (const channel of [0, 1, 2]) assertNear(meanAround(composed, 160, 90)[channel], meanAround(direct, 160, 90)[channel], 8);
+});
+
+await test("it is in the first frame, has bounds and positions, is hit by rays, and clones", async (t) => {
+    const page = await open(t);
+    const found = await page.evaluate(async () => {
+        const motes = await add(solid(new THREE.SphereGeometry(), { color: "red" }), { count: 5000 });
+        motes.position.x = -0.8;
+        motes.scale.setScalar(0.5);
+        const context = new OffscreenCanvas(320, 180).getContext("2d");
+        renderer.render(world, camera);
+        context.drawImage(renderer.domElement, 0, 0);
+        const hits = (y) => new THREE.Raycaster(new THREE.Vector3(-0.8, y, 3), new THREE.Vector3(0, 0, -1)).intersectObject(world).map(({ distance }) => distance);
+        const box = new THREE.Box3().setFromObject(motes);
+        const positions = motes.getPositions(new Float32Array(15000));
+        const radii = Array.from({ length: 5000 }, (_, i) => Math.hypot(...positions.subarray(3 * i, 3 * i + 3)));
+        const result = { first: context.getImageData(0, 0, 320, 180).data, box: [...box.min, ...box.max], hit: hits(0), miss: hits(0.3), radii: [Math.min(...radii), Math.max(...radii)] };
+
+        const twin = motes.clone();
+        twin.position.x = 0.8;
+        await twin.player.ready;
+        world.add(twin);
+        motes.dispose();
+        result.twin = await pixels(twin);
+        const started = new Promise((resolve) => twin.events.addEventListener("start", resolve));
+        twin.player.crumble();
+        await started;
+        twin.player.progress = 1;
+        return { ...result, heapTop: twin.boundingBox.max.y };
+    });
+    const first = measure({ width: 320, height: 180, data: found.first });
+    assertBelow(0.01, first.cover);
+    found.box.forEach((value, i) => assertNear(value, [-1.05, -0.25, -0.25, -0.55, 0.25, 0.25][i], 0.01));
+    for (const radius of found.radii) assertNear(radius, 0.5, 0.01);
+    assert.deepEqual([found.hit.length, found.miss.length], [1, 0]);
+    assertNear(found.hit[0], 2.75, 0.01);
+    assertNear(measure(found.twin).x, 1 - first.x, 0.01);
+    assertNear(measure(found.twin).cover / first.cover, 1, 0.1);
+    assertBelow(found.heapTop, 0);
 });
 
 await site.close();

@@ -17,7 +17,7 @@ function bundle(entry, values, ...flags) {
     const injected = join(folder, `${product}-values.js`);
     writeFileSync(injected, Object.entries(values).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`).join("\n"));
     const common = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--log-level=warning", "--tsconfig=" + join(sources, "../build/esbuild.json")];
-    const apart = ["--external:three", "--external:./drawing.js"];
+    const apart = ["--packages=external", "--external:./drawing.js"];
     return execFileSync(esbuild, [join(sources, entry), ...common, ...apart, `--inject:${injected}`, ...flags], { encoding: "utf8" });
 }
 
@@ -35,6 +35,12 @@ if (product === "page") {
     rmSync(dist, { recursive: true, force: true });
     mkdirSync(dist);
     for (const name of ["motefx", ...Object.keys(PARTS)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
-    const entries = { motefx: "index.ts", three: "three.ts", drawing: "drawing.ts" };
+    const entries = { motefx: "motefx.ts", three: "three.ts", drawing: "drawing.ts" };
     for (const [name, entry] of Object.entries(entries)) writeFileSync(join(dist, `${name}.js`), bundle(entry, values));
+    for (const name of ["react", "fiber"]) {
+        const flags = ["--external:./motefx.js", "--external:./three.js", `--banner:js="use client";`];
+        writeFileSync(join(dist, `${name}.js`), bundle(`${name}.ts`, values, ...flags));
+    }
+    const layout = await import(`data:text/javascript,${encodeURIComponent(bundle("layout.ts", {}))}`);
+    writeFileSync(join(dist, "motefx.css"), `${layout.WAITING_STYLE}\n`);
 }

@@ -20,7 +20,7 @@ options.find(({ key }) => key === "background").initial = "transparent"; // in a
 export const atTopLevel = options.filter((option) => !option.scope.endsWith("_ONLY"));
 
 function typeOf({ type, choices, initial }) {
-    const words = [...choices.filter((word) => word !== "beats"), ...initial === "auto" && type !== "CHOICE" ? ["auto"] : []].map((word) => `"${word}"`);
+    const words = [...choices, ...initial === "auto" && !choices.length ? ["auto"] : []].map((word) => `"${word}"`);
     const forms = {
         NUMBER: ["number"],
         WHOLE: ["number", "`${number}${\"k\" | \"M\"}`"],
@@ -34,7 +34,7 @@ function typeOf({ type, choices, initial }) {
         TEXT: ["string"],
         FILE: ["string"],
     };
-    return [...forms[type], ...choices.includes("beats") ? ["`${number}b`"] : [], ...words].join(" | ");
+    return [...forms[type], ...words].join(" | ");
 }
 
 const members = (list) => list.map((option) =>
@@ -53,10 +53,13 @@ export interface StepOptions {
 ${members(options.filter((option) => /STEP|ANY/.test(option.scope)))}
 }
 
-export interface SceneOptions {
+export interface NamedOptions {
 ${members(atTopLevel)}
+}
+
+export interface SceneOptions extends NamedOptions {
     /** One effect's option, such as "crumble.duration", or one place's, such as "bodies.0.color". */
-    [path: \`\${Effect | "bodies" | "shapes" | "timeline" | "clones" | "keys" | "react" | "camera.keys"}.\${string}\`]: string | number | boolean | number[] | string[] | undefined;
+    [path: \`\${Effect | "bodies" | "shapes" | "timeline" | "clones" | "camera.keys" | "keys" | "react" | "param"}.\${string}\`]: string | number | boolean | number[] | string[] | undefined;
 }
 `);
 }

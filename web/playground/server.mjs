@@ -11,13 +11,13 @@ async function find(routes, path) {
     return readFile(join(routes[folder], path.slice(folder.length)));
 }
 
-/** `routes` maps a path that ends in a slash to a folder, and any other to its content. */
+/** `routes` maps a path that ends in a slash to a folder, and any other to its content or the promise of it. */
 export async function serve(routes, port = 0, headers = {}) {
     const server = createServer(async (request, response) => {
         try {
             const path = normalize(decodeURIComponent(request.url.split("?")[0])).replace(/\/$/, "/index.html");
             const content = await find(routes, path);
-            response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream", ...headers }).end(content);
+            response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream", "content-length": Buffer.byteLength(content), ...headers }).end(content);
         } catch {
             response.writeHead(404, headers).end();
         }

@@ -5,8 +5,8 @@ export type Change = [name: "take_scene" | "set" | "retarget" | "halve", parcels
 
 /** The arguments of web_aim. */
 export type View = [
-    time: number, width: number, height: number, turn: number, tilt: number, approach: number,
-    pointerX: number, pointerY: number, now: number,
+    time: number, width: number, height: number, idle: number, turn: number, tilt: number, approach: number,
+    pointerX: number, pointerY: number, clicked: boolean, now: number,
 ];
 
 export function applyChange(core: Core, [name, parcels, ...args]: Change): void {

@@ -10,6 +10,18 @@ type Exports = Functions & { memory: WebAssembly.Memory; __stack_pointer: WebAss
 /** The namespace of the imports that stand in for a part's functions: see web/build/link.mjs. */
 const PART_PREFIX = "part.";
 
+/** Does work that calls C, again each time that it had to stop for a part of the module. */
+export async function patiently<T>(work: () => T): Promise<T> {
+    for (;;) {
+        try {
+            return work();
+        } catch (thrown) {
+            if (!(thrown instanceof Promise)) throw thrown;
+            await thrown;
+        }
+    }
+}
+
 export class Core {
     /** What C can call. More may be added at any time before it does. */
     readonly imports: Functions = {

@@ -1,9 +1,10 @@
 // The page's side of opening shapes: it has the addresses, the caller's arrays, the fonts and the SVG renderer.
 import { failure } from "./error.js";
+import { type FileContent, isFile, startOf } from "./file.js";
 import { addressOf, download } from "./modules.js";
 import type { Mesh, Options, Picture, Shape } from "./types.js";
 
-export type Opened = Blob | Mesh | Picture;
+export type Opened = FileContent | Mesh | Picture;
 
 export type Files = {
     open: (name: string, font?: string) => Promise<Opened>;
@@ -16,21 +17,38 @@ export interface Order {
     files: Files;
     scene: string;
     settings: [path: string, value: string][];
+    /** Once the files that it names itself have come, or failed to. */
+    fetched: Promise<unknown>;
+}
+
+/** Fetches each address once, and adds up the progress. */
+function downloader(signal: AbortSignal, onProgress?: (progress: ProgressEventInit) => void): (address: URL) => Promise<Blob> {
+    const downloads = new Map<string, { loaded: number; total: number; file: Promise<Blob> }>();
+    function count(href: string, loaded: number, total: number): void {
+        Object.assign(downloads.get(href)!, { loaded, total });
+        const all = [...downloads.values()];
+        const lengthComputable = all.every((entry) => entry.total);
+        const sum = (field: "loaded" | "total") => all.reduce((bytes, entry) => bytes + entry[field], 0);
+        if (!signal.aborted) onProgress?.({ loaded: sum("loaded"), total: lengthComputable ? sum("total") : 0, lengthComputable });
+    }
+    return ({ href }) => {
+        if (!downloads.has(href)) downloads.set(href, { loaded: 0, total: 0, file: download(href, signal, (...bytes) => count(href, ...bytes)) });
+        return downloads.get(href)!.file;
+    };
 }
 
 /** Gives every shape a name, and starts to fetch those that are addresses. */
-export function orderFor({ src, shapes = [], files = [], ...options }: Options): Order {
+export function orderFor({ src, shapes = [], files = [], ...options }: Options, signal: AbortSignal, onProgress?: (progress: ProgressEventInit) => void): Order {
     if (!src && typeof shapes[0] === "string" && /^(?!text:).*\.(mote|json)$/i.test(shapes[0])) [src, ...shapes] = shapes as string[];
-    const given = new Map<string, Blob | Mesh>();
-    const downloads: Partial<Record<string, Promise<Blob>>> = {};
-    const fetched = (address: URL) => downloads[address.href] ??= download(address);
+    const given = new Map<string, Opened>();
+    const fetched = downloader(signal, onProgress);
     const dropped = (name: string) => files.find((file) => file.name.toLowerCase() === name.toLowerCase().split(/[/\\]/).pop());
 
     function nameOf(shape: Shape): string {
         if (typeof shape === "string" || shape instanceof URL) return String(shape);
         let name = (shape as Partial<File>).name ?? `shape ${given.size + 1}`;
         while (given.has(name) && given.get(name) !== shape) name = `_${name}`;
-        given.set(name, "length" in shape ? { positions: shape } : shape);
+        given.set(name, shape instanceof ArrayBuffer ? new Uint8Array(shape) : "length" in shape ? { positions: shape } : shape);
         return name;
     }
 
@@ -45,8 +63,8 @@ export function orderFor({ src, shapes = [], files = [], ...options }: Options):
     async function open(name: string, font?: string): Promise<Opened> {
         if (name.startsWith("text:")) return (await import("./drawing.js")).drawText(name.slice(5), font);
         const found = given.get(name) ?? dropped(name) ?? await fetched(locate(name));
-        const isSvg = found instanceof Blob && /^\s*(<[?!](?!doctype html)[^]*)?<svg/i.test(await found.slice(0, 2000).text());
-        return isSvg ? (await import("./drawing.js")).drawSvg(found) : found;
+        if (!isFile(found) || !/^\s*(<[?!](?!doctype html)[^]*)?<svg/i.test(await startOf(found, 2000))) return found;
+        return (await import("./drawing.js")).drawSvg(new Blob([found]));
     }
 
     async function beside(model: string, name: string): Promise<Blob> {
@@ -56,8 +74,8 @@ export function orderFor({ src, shapes = [], files = [], ...options }: Options):
         return file ?? fetched(new URL(path, locate(model)));
     }
 
-    for (const name of [scene, ...shapes]) {
-        if (typeof name === "string" && !/^(shape:|text:|$)/.test(name)) open(name).catch(() => "the worker will ask again");
-    }
-    return { files: { open, beside, address: addressOf }, scene, settings };
+    const addresses = [scene, ...shapes].filter((name) => typeof name === "string" && !/^(shape:|text:|$)/.test(name) && !given.has(name) && !dropped(name));
+    // The worker will ask again, and hear of any failure.
+    const all = Promise.allSettled(addresses.map(async (name) => fetched(locate(name as string))));
+    return { files: { open, beside, address: addressOf }, scene, settings, fetched: all };
 }

@@ -17,12 +17,28 @@ function addresses(): Record<string, URL> {
 // Before version 8, Vite's development server moves this script to a cache and leaves its files behind.
 export const addressOf = (name: string): string => addresses()[name].href.replace("/.vite/deps/", "/motefx/dist/");
 
-export async function download(address: string | URL): Promise<Blob> {
-    const response = await fetch(address).catch(() => {
+/** `count` is told how many bytes have come, and of how many; the total is 0 while it is unknown. */
+export async function download(address: string | URL, signal?: AbortSignal, count?: (loaded: number, total: number) => void): Promise<Blob> {
+    const response = await fetch(address, { signal }).catch(() => {
         throw failure("io", "it cannot be fetched; check the address, and that its server allows this origin");
     });
     if (!response.ok) throw failure("io", `the server answered ${response.status}`);
-    return response.blob();
+    if (!count || !response.body) return response.blob();
+    // The length of a compressed response is not that of the file.
+    const total = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
+    let loaded = 0;
+    const counted = response.body.pipeThrough(new TransformStream<Uint8Array, Uint8Array>({
+        transform(chunk, out) {
+            loaded += chunk.length;
+            count(loaded, loaded > total ? 0 : total);
+            out.enqueue(chunk);
+        },
+    }));
+    const file = await new Response(counted).blob().catch(() => {
+        throw failure("io", "its download broke off");
+    });
+    count(loaded, loaded);
+    return file;
 }
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();

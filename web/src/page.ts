@@ -9,9 +9,18 @@ function fromBase64(text: string): Uint8Array<ArrayBuffer> {
     return bytes;
 }
 
-const unpacked = new Response(fromBase64(PACKED_MODULE)).body!.pipeThrough(new DecompressionStream("deflate-raw"));
-useWholeModule(new Response(unpacked).arrayBuffer().then((bytes) => WebAssembly.compile(bytes)));
+async function unpackModule(): Promise<WebAssembly.Module> {
+    const unpacked = new Response(fromBase64(PACKED_MODULE)).body!.pipeThrough(new DecompressionStream("deflate-raw"));
+    return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+}
+
+useWholeModule(unpackModule());
 
 const element = document.querySelector("mote-scene")!;
-element.addEventListener("error", (event) => document.body.append(event.message));
-void element.set({ src: new Blob([fromBase64(document.getElementById("scene")!.textContent)]) });
+element.setAttribute("alt", document.title);
+element.addEventListener("error", ({ message }) => {
+    const notice = Object.assign(document.createElement("p"), { textContent: `This scene cannot be shown: ${message}`, role: "alert" });
+    notice.style.cssText = "position:fixed;margin:0;inset:1em 1em auto;padding:1em;border-radius:.5em;font:16px system-ui,sans-serif;color:#111;background:#fff";
+    document.body.append(notice);
+});
+element.src = fromBase64(document.getElementById("scene")!.textContent).buffer;

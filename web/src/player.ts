@@ -1,11 +1,14 @@
 // A scene and its clock: everything but where it is drawn.
 import { applyChange, type Change } from "./change.js";
-import { Core } from "./core.js";
+import { Clock, type Goal, prefersStillness } from "./clock.js";
+import { Core, patiently } from "./core.js";
 import { asFailure, failure, type MoteError } from "./error.js";
-import { type Order, orderFor } from "./files.js";
+import { orderFor } from "./files.js";
 import { moduleNamed } from "./modules.js";
-import type { Effect, MoveOptions, Options, Shape } from "./types.js";
-import { type Helper, startWorker } from "./workers.js";
+import { Moves } from "./moves.js";
+import { Timeline } from "./timeline.js";
+import type { Effect, MoveOptions, Options, Shape, State } from "./types.js";
+import { inTurn, inWorker, unlessAborted } from "./workers.js";
 
 /** @internal */
 export interface Display {
@@ -16,13 +19,18 @@ export interface Display {
     close: () => void;
 }
 
-/** The questions that web/wasm/scene.c answers. */
-type Question = "period" | "body_count" | "particle_count" | "journey_start" | "journey_length" | "formed_time" | "follows_timeline";
-
-/** A job's slot is its body, or this. */
-const LOADING = -1;
-
-export const prefersStillness = (): MediaQueryList => matchMedia("(prefers-reduced-motion: reduce)");
+/** @internal The element, or the three.js object. */
+export interface Owner<S> {
+    events: EventTarget;
+    openDisplay: () => Display;
+    toShape: (shape: S) => Shape;
+    /** Loading waits for this. */
+    wanted?: () => Promise<void>;
+    /** `state` or `paused` may have changed. */
+    restyle?: () => void;
+    /** Parts of the module to link before a scene counts as ready. */
+    parts?: string[];
+}
 
 export class Player<S = Shape> {
     /** Resolves when the latest scene asked for is ready. */
@@ -31,33 +39,40 @@ export class Player<S = Shape> {
     core?: Core;
     /** @internal Degrees added to the camera's azimuth and elevation, and halvings of its distance. */
     orbit: [number, number, number] = [0, 0, 0];
+    /** @internal The first body's. */
+    timeline = new Timeline();
+    /** @internal */
+    readonly clock: Clock = new Clock(() => this.timeline, (ended) => {
+        this.#moves?.settleArrived();
+        if (ended) this.emit("ended");
+    });
 
-    readonly #events: EventTarget;
-    readonly #openDisplay: () => Display;
-    readonly #toShape: (shape: S) => Shape;
-    readonly #jobs = new Map<number, (superseded: undefined) => void>();
-    #display?: Display;
-    #starting?: Promise<Core>;
+    readonly #owner: Owner<S>;
+    /** From the first load until it is destroyed. */
+    #life?: { display: Display; core: Promise<Core>; listening: AbortController };
+    #loading?: AbortController;
+    #moves?: Moves;
+    /** Keeps calls in order while they wait for the scene. */
+    #lastCall: Promise<unknown> = Promise.resolve();
     #options: Options = {};
     #shown?: Options;
-    #loading = false;
+    #failed = false;
     /** Whether the scene that is loading starts from its beginning. */
     #restarts = false;
     #reported?: unknown;
-    #time = 0;
     /** Whether a time was set for the scene that is still loading. */
     #sought = false;
-    #lastTick?: number;
+    /** Until the clock is next moved by other means. A new scene starts there too. */
     #wantedProgress?: number;
-    /** Undefined leaves it to the user's preference for reduced motion. */
-    #playing?: boolean;
-    #arrivals: [end: number, settle: (arrived: boolean) => void, body: number][] = [];
 
     /** @internal */
-    constructor(events: EventTarget, openDisplay: () => Display, toShape: (shape: S) => Shape) {
-        this.#events = events;
-        this.#openDisplay = openDisplay;
-        this.#toShape = toShape;
+    constructor(owner: Owner<S>) {
+        this.#owner = owner;
+    }
+
+    /** While a second scene loads, the first is still drawn. If that fails, the state is "ready" again. */
+    get state(): State {
+        return this.#loading ? "loading" : this.core ? "ready" : this.#failed ? "error" : "empty";
     }
 
     /** Replaces the scene and all its options. The old one plays until the new one is ready. */
@@ -65,6 +80,16 @@ export class Player<S = Shape> {
         this.#options = {};
         this.#merge(options);
         return this.#prepare(true);
+    }
+
+    /** @internal Takes on another's options and time. */
+    copy(source: Player<S>): void {
+        this.#options = source.#options;
+        this.clock.playing = source.clock.playing;
+        this.clock.scrubbed = source.clock.scrubbed;
+        void this.#prepare(true);
+        if (source.core || source.#sought) this.seek(source.time);
+        this.#wantedProgress = source.#wantedProgress;
     }
 
     /** Changes options, at once where the particles stay the same. Undefined restores the default. */
@@ -77,7 +102,7 @@ export class Player<S = Shape> {
     }
 
     #merge({ shapes, ...rest }: Options<S>): void {
-        const changes = shapes ? { ...rest, shapes: shapes.map(this.#toShape) } : rest;
+        const changes = shapes ? { ...rest, shapes: shapes.map(this.#owner.toShape) } : rest;
         // A changed option moves to the end, since later wins.
         const kept = Object.entries(this.#options).filter(([key]) => !(key in changes));
         this.#options = { ...Object.fromEntries(kept), ...changes };
@@ -96,6 +121,7 @@ export class Player<S = Shape> {
                 throw error;
             }
         }
+        this.#keepProgress();
     }
 
     /** A load that a later one replaces shares that one's fate. */
@@ -108,40 +134,81 @@ export class Player<S = Shape> {
     }
 
     async #show(options: Options): Promise<boolean> {
-        this.#loading = true;
+        this.#loading?.abort();
+        const { signal } = this.#loading = new AbortController();
+        this.#owner.restyle?.();
         try {
-            const order = orderFor(options);
-            const display = this.#display ??= this.#openDisplay();
-            const starting = this.#starting ??= new Core(moduleNamed).start();
-            const result = await this.#job(LOADING, order, ({ ask }) => Promise.all([ask("prepare", order.scene, order.settings), starting, display.opened]));
-            if (!result) return false;
-            this.#abandonMoves();
-            this.#change(["take_scene", result[0]], result[1]);
-            this.core = result[1];
+            // Options that change in the same task then cost one load, not one each.
+            await unlessAborted(this.#owner.wanted?.() ?? Promise.resolve(), signal);
+            const prepared = !signal.aborted && await this.#make(options, signal);
+            if (prepared) await patiently(() => signal.aborted || this.#take(...prepared, options));
+            return !signal.aborted;
         } catch (error) {
+            if (signal.aborted) return false;
             this.#options = this.#shown ?? options;
-            this.#loading = this.#restarts = false;
+            this.#loading?.abort();
+            this.#loading = undefined;
+            this.#restarts = false;
+            this.#failed = true;
             if (!this.core) this.#close();
+            this.#owner.restyle?.();
             throw error;
         }
-        if (this.#restarts && !this.#sought) this.#time = 0;
-        this.#shown = options;
-        this.#loading = this.#restarts = this.#sought = false;
-        this.rest();
-        if (this.#wantedProgress !== undefined) this.progress = this.#wantedProgress;
-        this.emit("ready");
-        return true;
     }
 
-    /** Runs work in a worker of its own. A later job in the same slot ends it, and it then gives undefined. */
-    async #job<T>(slot: number, order: Order, work: (helper: Helper) => Promise<T>): Promise<T | undefined> {
-        this.#jobs.get(slot)?.(undefined);
-        const helper = startWorker(order.files);
-        try {
-            return await Promise.race([new Promise<undefined>((resolve) => this.#jobs.set(slot, resolve)), work(helper)]);
-        } finally {
-            helper.end();
+    async #make(options: Options, signal: AbortSignal): Promise<[ArrayBuffer[], Core] | undefined> {
+        const order = orderFor(options, signal, (progress) => this.#owner.events.dispatchEvent(new ProgressEvent("progress", progress)));
+        const { display, core } = this.#life ??= this.#open();
+        return inWorker(order.files, signal, async (ask) => {
+            const preparing = order.fetched.then(() => inTurn(signal, () => ask("prepare", order.scene, order.settings)));
+            const [parcels, started] = await Promise.all([preparing, core, display.opened]);
+            return parcels && [parcels, started];
+        });
+    }
+
+    #open(): { display: Display; core: Promise<Core>; listening: AbortController } {
+        const listening = new AbortController();
+        prefersStillness().addEventListener("change", () => this.#followPreference(), listening);
+        document.addEventListener("visibilitychange", () => this.clock.rest(), listening);
+        const core = new Core(moduleNamed).start().then(async (started) => {
+            await Promise.all(this.#owner.parts?.map((part) => started.need(part)) ?? []);
+            return started;
+        });
+        return { display: this.#owner.openDisplay(), core, listening };
+    }
+
+    #take(parcels: ArrayBuffer[], core: Core, options: Options): void {
+        this.#change(["take_scene", parcels], core);
+        this.core = core;
+        this.#moves?.abandon();
+        this.#moves = new Moves({
+            core, clock: this.clock, files: options.files,
+            change: (change) => this.#change(change), emit: (type) => this.emit(type), report: (error) => this.report(error),
+        });
+        if (this.#restarts && !this.#sought) this.clock.seek();
+        this.#shown = options;
+        this.#loading = undefined;
+        this.#restarts = this.#sought = this.#failed = false;
+        this.clock.rest();
+        this.#keepProgress();
+        this.emit("ready");
+    }
+
+    #keepProgress(): void {
+        if (this.#wantedProgress !== undefined) this.clock.seek(this.timeline.timeAt(this.#wantedProgress));
+    }
+
+    /** Stopping for reduced motion must not leave the particles in mid-air. */
+    #followPreference(): void {
+        const { clock, timeline } = this;
+        const hasOneBody = this.core?.call("body_count") === 1;
+        if (this.core && clock.prefersStill && !clock.scrubbed) {
+            const goesOn = timeline.isInterrupted || (hasOneBody && timeline.cycle < Infinity);
+            clock.seek(clock.goal ?? (goesOn || clock.triggered ? timeline.formedAfter(clock.time) : timeline.still));
         }
+        clock.rest();
+        this.#refresh();
+        this.#owner.restyle?.();
     }
 
     /** A failure is also an event, so callers need not catch it. */
@@ -154,17 +221,26 @@ export class Player<S = Shape> {
     report(thrown: unknown): void {
         if (thrown === this.#reported) return;
         const error = asFailure(this.#reported = thrown, "argument");
-        if (this.#events.dispatchEvent(new ErrorEvent("error", { error, message: error.message, cancelable: true }))) console.warn(`motefx: ${error.message}`);
+        if (this.#owner.events.dispatchEvent(new ErrorEvent("error", { error, message: error.message, cancelable: true }))) console.warn(`motefx: ${error.message}`);
     }
 
     /** @internal */
     emit(type: string): void {
-        this.#events.dispatchEvent(new Event(type));
+        this.#owner.restyle?.();
+        this.#owner.events.dispatchEvent(new Event(type));
     }
 
     #change(change: Change, core = this.core!): void {
         applyChange(core, change);
-        this.#display?.update(change);
+        if (change[0] === "retarget") this.#wantedProgress = undefined;
+        this.timeline = new Timeline(core);
+        this.#life?.display.update(change);
+    }
+
+    /** After the clock has been moved. */
+    #refresh(): void {
+        this.#moves?.settleArrived();
+        this.#life?.display.update();
     }
 
     /** Sends the particles, from wherever they are, to a new shape. True on arrival; false if interrupted. */
@@ -185,134 +261,151 @@ export class Player<S = Shape> {
         return this.run("rebuild", options);
     }
 
-    async #move(effect: string, { body, ...rest }: MoveOptions, given?: S): Promise<boolean> {
-        const options = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined).map(([key, value]) => `${key}=${String(value)}`).join(";");
-        const shape = given === undefined ? undefined : this.#toShape(given);
-        if (this.#loading) await this.ready;
-        const core = this.core;
-        if (!core) throw failure("argument", "there is no scene yet: give it shapes or a src first");
-        await core.need("motion");
-        let target: ArrayBuffer[] | undefined = [];
-        for (let count; shape !== undefined && core === this.core && count !== this.count;) {
-            count = this.count;
-            const order = orderFor({ shapes: [shape], files: this.#options.files });
-            core.parcels = [];
-            core.must("give_script");
-            core.must("give_positions", body!, this.time);
-            target = await this.#job(body!, order, ({ ask }) => ask("target", order.settings[0][1], options, body!, core.parcels));
-            if (!target) return false;
-        }
-        if (core !== this.core) return false;
-
-        const time = this.time;
-        const bodies = body === undefined ? [...Array(this.#ask("body_count")).keys()] : [body];
-        const arrivals = bodies.map((index) => {
-            this.#change(["retarget", target, effect, options, index, time, shape !== undefined]);
-            this.#abandonMoves(index);
-            const end = this.#ask("journey_start", index) + this.#ask("journey_length", index);
-            if (this.#prefersStill) this.#time = Math.max(this.#time, end);
-            return new Promise<boolean>((resolve) => this.#arrivals.push([end, resolve, index]));
-        });
-        this.emit("start");
-        const arrived = !(await Promise.all(arrivals)).includes(false);
-        if (arrived) this.emit("arrive");
-        return arrived;
+    async #move(effect: string, options: MoveOptions, given?: S): Promise<boolean> {
+        const shape = given === undefined ? undefined : this.#owner.toShape(given);
+        await this.#untilMovable();
+        return this.#moves?.run(effect, options, shape) ?? false;
     }
 
-    #abandonMoves(only?: number): void {
-        for (const [slot, end] of this.#jobs) if (slot !== LOADING && slot === (only ?? slot)) end(undefined);
-        this.#settle(false, (_, body) => body === (only ?? body));
+    /** By then, the scene may have been destroyed. */
+    #untilMovable(): Promise<unknown> {
+        if (!this.#loading && !this.core) throw failure("argument", "there is no scene yet: give it shapes or a src first");
+        const loaded = this.#loading && this.ready;
+        return this.#lastCall = Promise.allSettled([this.#lastCall, loaded]).then(() => loaded).then(() => this.core?.need("motion"));
     }
 
-    #settle(arrived: boolean, which: (end: number, body: number) => boolean): void {
-        this.#arrivals = this.#arrivals.filter(([end, settle, body]) => !which(end, body) || settle(arrived));
+    /**
+     * Where every particle is now, as x, y, z in the scene: each body in turn, followed by its clones.
+     * They are written to the start of `into`, if that is given.
+     */
+    async positions(into?: Float32Array): Promise<Float32Array> {
+        await this.#untilMovable();
+        return this.positionsNow(into);
     }
 
-    #ask(question: Question, body = 0): number {
-        return this.core?.call(question, body) ?? 0;
+    /** @internal Of every body and clone. */
+    get placedCount(): number {
+        return this.core?.call("placed_count") ?? 0;
     }
 
-    get #prefersStill(): boolean {
-        return this.#playing === undefined && prefersStillness().matches;
+    /** @internal Like the count above, it needs the `motion` part. */
+    positionsNow(into?: Float32Array): Float32Array {
+        const { core, clock } = this;
+        const size = 3 * this.placedCount;
+        if (into && into.length < size) throw failure("argument", `the positions need an array of ${size} numbers, not ${into.length}`);
+        const positions = into ?? new Float32Array(size);
+        if (!core) return positions;
+        const at = core.must("placed_positions", clock.time, clock.idle);
+        positions.set(core.floats(at, size));
+        core.call("release", at);
+        return positions;
     }
 
-    /** Plays even where the user prefers reduced motion. */
+    /** Plays even where the user prefers reduced motion. A scene that has ended starts again. */
     play(): void {
-        this.#setPlaying(true);
+        if (this.clock.hasEnded) this.clock.seek(0);
+        this.#resume(true);
     }
 
+    #resume(playing?: true): void {
+        if (playing) this.#wantedProgress = undefined;
+        this.#changeClock(() => {
+            this.#holdTime();
+            this.clock.playing = playing;
+            this.clock.scrubbed &&= !playing;
+            if (!this.paused) this.#moves?.resume();
+        });
+    }
+
+    /** Stops everything, a move that was asked for included. */
     pause(): void {
-        this.#setPlaying(false);
+        this.#changeClock(() => {
+            this.#holdTime();
+            this.clock.playing = false;
+        });
     }
 
-    #setPlaying(playing: boolean): void {
-        const changed = playing === this.paused;
-        this.#time = this.time;
-        this.#playing = playing;
-        if (!changed) return;
-        this.rest();
-        this.#display?.update();
-        this.emit(playing ? "play" : "pause");
+    /** A clock that has not yet run shows one time while stopped, and another while not. Only a reveal starts over. */
+    #holdTime(): void {
+        if (this.core && (this.clock.hasRun || this.timeline.limit === Infinity)) this.clock.seek(this.clock.time);
+    }
+
+    #changeClock(change: () => void): void {
+        const { paused, isLive } = this.clock;
+        change();
+        if (!isLive) this.clock.rest();
+        this.#refresh();
+        if (paused !== this.paused) this.emit(paused ? "play" : "pause");
     }
 
     get paused(): boolean {
-        return this.#playing === false || this.#prefersStill;
+        return this.clock.paused;
+    }
+
+    /** Unlike play(), clearing it leaves the preference for reduced motion in force. */
+    set paused(paused: boolean) {
+        if (paused) this.pause();
+        else if (this.clock.playing === false) this.#resume(undefined);
     }
 
     seek(seconds: number): void {
         if (!Number.isFinite(seconds)) throw failure("argument", `cannot seek to ${seconds}`);
-        this.#time = seconds;
-        this.#sought = this.#loading || !this.core;
+        this.clock.seek(seconds);
+        this.#sought = !!this.#loading || !this.core;
         this.#wantedProgress = undefined;
-        this.#display?.update();
+        if (!this.paused) this.#moves?.resume();
+        this.#refresh();
+    }
+
+    /** @internal For a trigger. A move that a call asked for goes first. */
+    steer(goal: Goal): void {
+        if (this.#moves?.busy) return;
+        this.#changeClock(() => this.clock.steer(goal));
     }
 
     /** Seconds. It goes on growing as the scene loops. */
     get time(): number {
-        return this.#prefersStill ? this.#time || this.#ask("formed_time") : this.#time;
+        return this.clock.time;
     }
 
     /** Seconds in one loop. */
     get period(): number {
-        return this.#ask("period");
+        return this.core?.call("period") ?? 0;
     }
 
     /** Particles in the first body, as now drawn. */
     get count(): number {
-        return this.#ask("particle_count");
+        return this.core?.call("particle_count", 0) ?? 0;
     }
 
-    /** 0 as the first move starts and 1 at the last shape, or likewise for a move asked for since. Setting it pauses. */
+    /** The value of `progress` at each place of rest, from 0 to 1. */
+    get stops(): number[] {
+        const { stops, start, end } = this.timeline;
+        return stops.map((time) => (time - start) / (end - start) || 0);
+    }
+
+    /**
+     * 0 as the first move starts and 1 at the last shape, or likewise for a move asked for since.
+     * Setting it stops the timeline there, while the particles stay alive; undefined lets it go on.
+     */
     get progress(): number {
-        const length = this.#ask("journey_length");
-        const start = this.#ask("journey_start");
-        const time = this.#ask("follows_timeline") ? this.time % this.period : this.time;
-        return length ? Math.min(Math.max((time - start) / length, 0), 1) : this.#wantedProgress ?? 0;
+        return this.#wantedProgress ?? this.timeline.progressAt(this.time);
     }
 
-    set progress(fraction: number) {
-        this.pause();
-        this.seek(this.#ask("journey_start") + Math.min(Math.max(fraction, 0), 1) * this.#ask("journey_length"));
-        if (this.#sought) this.#wantedProgress = fraction;
+    set progress(fraction: number | undefined) {
+        if (fraction !== undefined && Number.isNaN(fraction)) throw failure("argument", "progress must be a number");
+        this.#wantedProgress = fraction && Math.min(Math.max(fraction, 0), 1);
+        this.#changeClock(() => {
+            this.clock.scrubbed = fraction !== undefined;
+            if (this.core) this.#keepProgress();
+            if (!this.paused) this.#moves?.resume();
+        });
     }
 
     /** Turns the camera from where the scene has it, in degrees. An `approach` of 1 halves its distance. */
     lookFrom(turn: number, tilt: number, approach = 0): void {
         this.orbit = [turn, tilt, approach];
-        this.#display?.update();
-    }
-
-    /** @internal Moves the clock on to a frame at `now` milliseconds. */
-    tick(now: number): number {
-        if (!this.paused) this.#time += (now - (this.#lastTick ?? now)) / 1000;
-        this.#lastTick = now;
-        this.#settle(true, (end) => end <= this.#time);
-        return this.time;
-    }
-
-    /** @internal The time until the next tick does not count. */
-    rest(): void {
-        this.#lastTick = undefined;
+        this.#refresh();
     }
 
     /** @internal */
@@ -327,14 +420,17 @@ export class Player<S = Shape> {
     /** Frees the memory, the workers and the graphics context. `set` or `load` starts afresh. */
     destroy(): void {
         this.ready = Promise.resolve();
+        this.#failed = false;
         this.#close();
+        this.#owner.restyle?.();
     }
 
     #close(): void {
-        this.#loading = false;
-        this.#jobs.get(LOADING)?.(undefined);
-        this.#abandonMoves();
-        this.#display?.close();
-        this.core = this.#display = this.#starting = this.#shown = undefined;
+        this.#loading?.abort();
+        this.#moves?.abandon();
+        this.#life?.listening.abort();
+        this.#life?.display.close();
+        this.core = this.#life = this.#loading = this.#moves = this.#shown = undefined;
+        this.timeline = new Timeline();
     }
 }

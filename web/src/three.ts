@@ -1,90 +1,21 @@
 // Particles as an object in a three.js scene, drawn with its camera and tested against its depth.
 import {
-    BufferGeometry, type Camera, Float32BufferAttribute, LinearSRGBColorSpace, Matrix4, Mesh, MeshBasicMaterial, Object3D, Vector4,
-    type WebGLRenderer,
+    Box3, BufferGeometry, type Camera, Float32BufferAttribute, type Intersection, Matrix4, Mesh, MeshBasicMaterial, Object3D, type Raycaster, Sphere,
+    Vector3, type WebGLRenderer,
 } from "three";
-import type { Change } from "./change.js";
-import { type Display, Player } from "./player.js";
-import { Pointer } from "./pointer.js";
+import { Player } from "./player.js";
+import { Guest } from "./three-guest.js";
 import { meshOf } from "./three-shape.js";
 import type { Options, Shape } from "./types.js";
-import { WebGlRenderer } from "./webgl.js";
 
 export type { Player };
 export type ThreeShape = Shape | Object3D;
 
-class Guest implements Display {
-    readonly opened = Promise.resolve();
-    readonly #player: Player<ThreeShape>;
-    readonly #life = new AbortController();
-    readonly #pointer = new Pointer(() => undefined, this.#life.signal);
-    #points?: WebGlRenderer;
-    #host?: WebGLRenderer;
-    #matrix = 0;
-    #changed = false;
-
-    constructor(player: Player<ThreeShape>) {
-        this.#player = player;
-    }
-
-    update(change?: Change): void {
-        this.#changed ||= !!change;
-        queueMicrotask(() => this.#player.emit("change"));
-    }
-
-    draw(host: WebGLRenderer, clipFromScene: Matrix4, interactive: boolean): void {
-        const player = this.#player;
-        const core = player.core;
-        if (!core) return;
-        const gl = host.getContext() as WebGL2RenderingContext;
-        const { x, y, z: width, w: height } = host.getCurrentViewport(new Vector4());
-        const framebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING) as WebGLFramebuffer | null;
-        const uniforms = gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, 0) as WebGLBuffer | null;
-        if (this.#host !== host) {
-            this.#host = host;
-            this.#points = undefined;
-            host.domElement.addEventListener("webglcontextrestored", () => this.#points = undefined, { signal: this.#life.signal });
-        }
-        resetState(host);
-        try {
-            this.#points ??= new WebGlRenderer(core, gl);
-            this.#points.framebuffer = framebuffer;
-            this.#points.linear = wantsLinear(host);
-            if (this.#changed) this.#points.rehearse();
-            this.#changed = false;
-            core.floats(this.#matrix ||= core.must("allocate", 64), 16).set(clipFromScene.elements);
-            const now = performance.now();
-            const pointer: [number, number] = interactive ? this.#pointer.over(host.domElement) : [NaN, NaN];
-            const { drawn, pushing } = this.#points.draw([player.tick(now), width, height, 0, 0, 0, ...pointer, now / 1000], this.#matrix, x, y);
-            if (!drawn) player.rest();
-            if (!drawn || pushing || !player.paused) this.update();
-        } finally {
-            gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, uniforms);
-            gl.bindVertexArray(null);
-            resetState(host);
-        }
-    }
-
-    close(): void {
-        this.#life.abort();
-        if (this.#points) this.#player.core?.call("stop_gl");
-    }
-}
-
-/** As for three.js's own materials, every render target but a headset's takes linear light. */
-function wantsLinear(host: WebGLRenderer): boolean {
-    const target = host.getRenderTarget();
-    if (target && !(target as { isXRRenderTarget?: boolean }).isXRRenderTarget) return true;
-    return (target?.texture.colorSpace ?? host.outputColorSpace) === LinearSRGBColorSpace;
-}
-
-/** Brings GL and what three.js remembers of it back to their defaults, but keeps the target. */
-function resetState(host: WebGLRenderer): void {
-    const target = [host.getRenderTarget(), host.getActiveCubeFace(), host.getActiveMipmapLevel()] as const;
-    const viewport = host.getCurrentViewport(new Vector4());
-    host.resetState();
-    host.setRenderTarget(...target);
-    host.state.viewport(viewport);
+/** Where the particles were at one time. */
+interface Survey {
+    key: string;
+    positions: Float32Array;
+    box: Box3;
 }
 
 /** Position, turn and scale it like any object. Shapes are fitted to a size of 1 unless `fit` is "none". */
@@ -95,35 +26,105 @@ export class Motes extends Mesh {
     readonly events: EventTarget = new EventTarget();
     /** Whether the pointer pushes the particles. */
     interactive = true;
+    /** How near a ray must pass to a particle, in the object's own units. Undefined follows their spacing. */
+    threshold?: number;
 
-    #guest?: Guest;
+    #guest?: Guest<ThreeShape>;
+    #survey?: Survey;
 
     constructor(options: Options<ThreeShape> = {}) {
         // three.js calls onBeforeRender only for an object with something to draw, so it gets one empty triangle.
         const nothing = new BufferGeometry().setAttribute("position", new Float32BufferAttribute(9, 3));
         super(nothing, new MeshBasicMaterial({ transparent: true, colorWrite: false, depthWrite: false }));
         this.frustumCulled = false;
-        this.player = new Player<ThreeShape>(
-            this.events,
-            () => this.#guest = new Guest(this.player),
-            (shape) => shape instanceof Object3D ? meshOf(shape) : shape,
-        );
+        this.player = new Player<ThreeShape>({
+            events: this.events,
+            openDisplay: () => {
+                this.#survey = undefined;
+                return this.#guest = new Guest(this.player);
+            },
+            toShape: (shape) => shape instanceof Object3D ? meshOf(shape) : shape,
+            parts: ["motion"],
+        });
+        // Sorting reads the geometry's bounds at every frame, so those are measured only once.
+        this.events.addEventListener("ready", () => {
+            this.geometry.boundingBox = this.boundingBox.clone();
+            this.geometry.boundingSphere = this.geometry.boundingBox.getBoundingSphere(new Sphere());
+        });
         void this.player.load(options);
     }
 
+    #surveyNow(): Survey {
+        const { player } = this;
+        const key = [player.core && this.#guest?.revision, player.time, player.clock.idle].join();
+        if (this.#survey?.key === key) return this.#survey;
+        const spare = this.#survey?.positions;
+        const positions = player.positionsNow(spare?.length === 3 * player.placedCount ? spare : undefined);
+        return this.#survey = { key, positions, box: new Box3().setFromArray(positions) };
+    }
+
+    /** Around the particles as they are now, in the object's own space; empty until it is ready. Box3.setFromObject uses it. */
+    get boundingBox(): Box3 {
+        return this.#surveyNow().box;
+    }
+
+    /** Where every particle is now, as x, y, z in the object's own space. They go at the start of `into`, if given. */
+    getPositions(into?: Float32Array): Float32Array {
+        return this.player.positionsNow(into);
+    }
+
+    /** Finds the nearest particle that the ray passes, with its `index` among the positions. */
+    override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
+        const { positions, box } = this.#surveyNow();
+        if (box.isEmpty()) return;
+        const point = new Vector3();
+        // As many particles spread over the box's surface would lie about half this far apart.
+        const threshold = this.threshold ?? 2 * box.getSize(point).length() / Math.sqrt(positions.length / 3);
+        const ray = raycaster.ray.clone().applyMatrix4(this.matrixWorld.clone().invert());
+        if (!ray.intersectsBox(box.clone().expandByScalar(threshold))) return;
+        let nearest: Intersection | undefined;
+        for (let i = 0; i < positions.length; i += 3) {
+            if (ray.distanceSqToPoint(point.fromArray(positions, i)) > threshold * threshold) continue;
+            const distance = raycaster.ray.origin.distanceTo(ray.closestPointToPoint(point.clone(), point).applyMatrix4(this.matrixWorld));
+            if (distance >= raycaster.near && distance <= (nearest?.distance ?? raycaster.far)) nearest = { distance, point: point.clone(), index: i / 3, object: this };
+        }
+        if (nearest) intersects.push(nearest);
+    }
+
+    /** A copy has the same options and time, and prepares its own particles. Moves asked for by calls are not copied. */
+    override copy(source: Object3D, recursive?: boolean): this {
+        Object3D.prototype.copy.call(this, source, recursive);
+        if (source instanceof Motes) {
+            this.interactive = source.interactive;
+            this.threshold = source.threshold;
+            this.player.copy(source.player);
+        }
+        return this;
+    }
+
     override onBeforeRender(renderer: WebGLRenderer, _: unknown, camera: Camera): void {
+        this.#drawThrough(camera, (guest, matrix) => guest.draw(renderer, matrix, this.interactive));
+    }
+
+    override onBeforeShadow(renderer: WebGLRenderer, _: unknown, __: Camera, shadowCamera: Camera): void {
+        // Before release 182, shadow maps are colours, which a depth pass does not write.
+        if (renderer.getRenderTarget()?.depthTexture) this.#drawThrough(shadowCamera, (guest, matrix) => guest.drawShadow(renderer, matrix));
+    }
+
+    #drawThrough(camera: Camera, draw: (guest: Guest<ThreeShape>, clipFromScene: Matrix4) => void): void {
         const clipFromScene = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(this.matrixWorld);
         try {
-            if (clipFromScene.determinant()) this.#guest?.draw(renderer, clipFromScene, this.interactive);
+            if (this.#guest && clipFromScene.determinant()) draw(this.#guest, clipFromScene);
         } catch (error) {
             this.visible = false;
             this.player.report(error);
         }
     }
 
-    /** Frees its memory, here and on the GPU. */
+    /** Frees its memory, here and on the GPU. `player.load` starts it afresh. */
     override dispose(): void {
         this.player.destroy();
+        this.#survey = undefined;
         // Object3D has had one only since recent releases.
         (Mesh.prototype as Partial<Mesh>).dispose?.call(this);
         this.geometry.dispose();

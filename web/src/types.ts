@@ -34,13 +34,13 @@ export interface Mesh {
     parts?: MeshPart[];
 }
 
-/** An address, text:WORDS or shape:NAME; a file; a mesh; or x, y, z for each point. */
-export type Shape = string | URL | Blob | Mesh | Float32Array | Float64Array | number[];
+/** An address, text:WORDS or shape:NAME; a file or its bytes; a mesh; or x, y, z for each point. */
+export type Shape = string | URL | Blob | ArrayBuffer | Mesh | Float32Array | Float64Array | number[];
 
 export type Options<S = Shape> = SceneOptions & {
     shapes?: S[];
     /** A scene file or a baked .mote: its address, the file, or the parsed JSON. */
-    src?: string | URL | Blob | Record<string, unknown>;
+    src?: string | URL | Blob | ArrayBuffer | Record<string, unknown>;
     /** Files that the others refer to by name, such as a model's textures. */
     files?: File[];
 };
@@ -50,13 +50,19 @@ export type MoveOptions = StepOptions & {
     body?: number;
 };
 
+export type State = "empty" | "loading" | "ready" | "error";
+
 export interface MoteEvents {
+    /** More of a scene's files have come: `loaded` bytes, of `total` if `lengthComputable`. */
+    progress: ProgressEvent;
     /** A scene is prepared, and is drawn from now on. */
     ready: Event;
     /** A move asked for by morphTo, crumble, rebuild or run has begun. */
     start: Event;
     /** That move has ended. */
     arrive: Event;
+    /** A scene with `loop` false has reached its last frame. */
+    ended: Event;
     play: Event;
     pause: Event;
     /** The device was slow, and `count` was halved. */

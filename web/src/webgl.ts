@@ -16,11 +16,16 @@ const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc De
 const COMPLETION_STATUS = 0x91b1;
 const MOST_REHEARSED = 64;
 
+/** As web_holds. */
+export enum Holds { EncodedLight, LinearLight, Shadow }
+
 export class WebGlRenderer {
     /** Where the finished picture goes. */
     framebuffer: WebGLFramebuffer | null = null;
-    /** Whether that holds linear light. */
-    linear = false;
+    /** What that holds, if it is a host's. */
+    holds = Holds.EncodedLight;
+    /** Whether a frame waits for its shaders, as three.js's do. */
+    waits = false;
 
     readonly #core: Core;
     readonly #gl: WebGL2RenderingContext;
@@ -51,7 +56,7 @@ export class WebGlRenderer {
         const render = (time: number, held: boolean) => {
             const pushing = !!core.call("aim", time, ...view.slice(1), matrix);
             this.#held = held;
-            core.must("draw_gl", x, y, this.linear);
+            core.must("draw_gl", x, y, this.holds);
             return { drawn: !this.#held, pushing };
         };
         const result = render(view[0], false);
@@ -63,8 +68,8 @@ export class WebGlRenderer {
     #isReady(program: Program): boolean {
         const gl = this.#gl;
         if (!program.fence) return true;
-        if (gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
-            || (this.#parallel && !gl.getProgramParameter(program, COMPLETION_STATUS))) return false;
+        if (!this.waits && (gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
+            || (this.#parallel && !gl.getProgramParameter(program, COMPLETION_STATUS)))) return false;
         if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
             throw failure("graphics", `the graphics driver refused a shader: ${gl.getProgramInfoLog(program)}`);
         }

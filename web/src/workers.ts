@@ -11,7 +11,13 @@ export interface Helper {
     end: () => void;
 }
 
+const MOST_PREPARING = 4;
+/** A scene that takes longer than this may be waiting for a file, so it stops holding others up. */
+const LONGEST_TURN_MS = 4000;
+
 let script: string | undefined;
+let preparing = 0;
+const queue: (() => void)[] = [];
 
 export function startWorker(files?: Files): Helper {
     script ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
@@ -22,4 +28,31 @@ export function startWorker(files?: Files): Helper {
             worker.terminate();
         },
     };
+}
+
+/** Gives undefined as soon as `signal` aborts. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+    return new Promise((resolve, reject) => {
+        if (signal.aborted) resolve(undefined);
+        signal.addEventListener("abort", () => resolve(undefined));
+        work.then(resolve, reject);
+    });
+}
+
+/** Runs work in a worker of its own, which ends with it. */
+export async function inWorker<T>(files: Files, signal: AbortSignal, work: (ask: Helper["ask"]) => Promise<T>): Promise<T | undefined> {
+    const helper = startWorker(files);
+    return unlessAborted(work(helper.ask), signal).finally(helper.end);
+}
+
+/** Scenes are prepared a few at a time, so that on a full page the first are soon seen, and memory stays low. */
+export async function inTurn<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | undefined> {
+    if (preparing < Math.min(navigator.hardwareConcurrency || 2, MOST_PREPARING)) preparing++;
+    else await new Promise<void>((resolve) => queue.push(resolve));
+    const result = signal.aborted ? Promise.resolve(undefined) : unlessAborted(work(), signal);
+    void Promise.race([Promise.allSettled([result]), new Promise((resolve) => setTimeout(resolve, LONGEST_TURN_MS))]).then(() => {
+        if (queue.length) queue.shift()!();
+        else preparing--;
+    });
+    return result;
 }

@@ -1,18 +1,7 @@
 /* What the page asks about the instance's scene, and how it wants it seen. */
 #include "glue.h"
+#include "moment/moment.h"
 #include <math.h>
-
-/* From the first move to the arrival at the last shape, leaving out the way home. */
-static mote_span outward_journey(const mote_body *body)
-{
-    mote_span span = mote_scene_transition(web.scene, (uint32_t)(body - web.scene->bodies));
-    const double pace = body->pace;
-    for (const mote_step *step = body->steps;
-         step && (step->next || !web.scene->options.loop) && !body->interruption.to; step = step->next)
-        if (!step->to->source || !web.scene->options.loop)
-            span.duration = (step->start + step->duration - body->steps->start) / pace;
-    return span;
-}
 
 double EXPORT(period)(void)
 {
@@ -29,33 +18,85 @@ size_t EXPORT(particle_count)(uint32_t body)
     return mote_scene_particle_count(web.scene, body);
 }
 
-double EXPORT(journey_start)(uint32_t body)
+bool EXPORT(loops)(void)
 {
-    return outward_journey(&web.scene->bodies[body]).start;
+    return web.scene->options.loop;
 }
 
-double EXPORT(journey_length)(uint32_t body)
+bool EXPORT(is_interrupted)(uint32_t body)
 {
-    return outward_journey(&web.scene->bodies[body]).duration;
+    return web.scene->bodies[body].interruption.to;
 }
 
-/* When the first body first has a shape. */
-double EXPORT(formed_time)(void)
+/* A body that has been interrupted has that one step. */
+uint32_t EXPORT(step_count)(uint32_t index)
 {
-    const mote_step *step = web.scene->bodies->steps;
-    const mote_span first = mote_scene_transition(web.scene, 0);
-    return step && step->from->source ? first.start + first.duration : 0;
+    const mote_body *body = &web.scene->bodies[index];
+    uint32_t count = 0;
+    for (const mote_step *step = body->steps; step; step = step->next)
+        count++;
+    return body->interruption.to ? 1 : count;
 }
 
-bool EXPORT(follows_timeline)(void)
+typedef struct step_summary {
+    mote_span span;
+    bool leaves_shape, reaches_shape, returns;
+} step_summary;
+
+static step_summary summarize_step(uint32_t body_index, uint32_t index)
 {
-    return !web.scene->bodies->interruption.to;
+    const mote_body *body = &web.scene->bodies[body_index];
+    if (body->interruption.to)
+        return (step_summary){.span = mote_scene_transition(web.scene, body_index), .reaches_shape = true};
+    const mote_step *step = body->steps;
+    while (index--)
+        step = step->next;
+    const double pace = mote_body_pace(body);
+    return (step_summary){
+        .span = {step->start / pace + body->options.delay, step->duration / pace},
+        .leaves_shape = !step->from->source,
+        .reaches_shape = !step->to->source,
+        .returns = web.scene->options.loop && !step->next && step->to == body->steps->from,
+    };
 }
 
-/* Returns whether the pointer still moves particles. A pointer that is away has an x of NaN. */
-bool EXPORT(aim)(double time, uint32_t width, uint32_t height, float turn, float tilt, float approach,
-                 float x, float y, double now, const float *clip_from_scene)
+double EXPORT(step_start)(uint32_t body, uint32_t step)
 {
-    web.view = (mote_view){time, width, height, turn, tilt, approach, clip_from_scene, &web.pointer};
+    return summarize_step(body, step).span.start;
+}
+
+double EXPORT(step_end)(uint32_t body, uint32_t step)
+{
+    const mote_span span = summarize_step(body, step).span;
+    return span.start + span.duration;
+}
+
+bool EXPORT(step_leaves_shape)(uint32_t body, uint32_t step)
+{
+    return summarize_step(body, step).leaves_shape;
+}
+
+bool EXPORT(step_reaches_shape)(uint32_t body, uint32_t step)
+{
+    return summarize_step(body, step).reaches_shape;
+}
+
+/* Whether it only closes the loop. */
+bool EXPORT(step_returns)(uint32_t body, uint32_t step)
+{
+    return summarize_step(body, step).returns;
+}
+
+/* Returns whether the pointer still moves particles. A pointer that is away has an x of NaN; with a
+ * `now` of NaN the view has none at all. */
+bool EXPORT(aim)(double time, uint32_t width, uint32_t height, double idle_time, float turn, float tilt,
+                 float approach, float x, float y, bool clicked, double now, const float *clip_from_scene)
+{
+    (void)clicked;
+    web.scene->idle_time = idle_time;
+    web.view = (mote_view){time, width, height, turn, tilt, approach, clip_from_scene, NULL};
+    if (isnan(now))
+        return false;
+    web.view.pointer = &web.pointer;
     return mote_pointer_update(&web.pointer, !isnan(x), x, y, now);
 }

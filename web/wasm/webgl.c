@@ -21,9 +21,12 @@ bool EXPORT(start_gl)(bool blends_floats, float largest_point)
     return (gl = mote_gl_start(&web.host, &api, &traits, &mote_points_backend, &web.error));
 }
 
-bool EXPORT(draw_gl)(int x, int y, bool linear)
+/* What a host's target holds. */
+typedef enum web_holds { WEB_ENCODED_LIGHT, WEB_LINEAR_LIGHT, WEB_SHADOW } web_holds;
+
+bool EXPORT(draw_gl)(int x, int y, web_holds holds)
 {
-    const mote_gl_layer among = linear ? MOTE_GL_PARTICLES_LINEAR : MOTE_GL_PARTICLES;
+    const mote_gl_layer among = holds == WEB_LINEAR_LIGHT ? MOTE_GL_PARTICLES_LINEAR : MOTE_GL_PARTICLES;
     return mote_gl_render(gl, web.scene, &web.view, web.view.clip_from_scene ? among : MOTE_GL_PICTURE,
                           &(mote_gl_target){.x = x, .y = y}, &web.error);
 }

@@ -3,7 +3,9 @@ import { applyChange, type Change, type View } from "../change.js";
 import { connect } from "../channel.js";
 import { type Argument, Core } from "../core.js";
 import { asFailure, failure } from "../error.js";
+import type { FileContent } from "../file.js";
 import type { Order } from "../files.js";
+import { hasSoundGpu } from "../gpu-check.js";
 import type { PageCalls } from "../workers.js";
 import { bytesOf, lendBrowser } from "./opening.js";
 import { writeJson } from "./values.js";
@@ -29,7 +31,7 @@ async function retrying(name: string, ...args: Argument[]): Promise<void> {
 
 /** Returns where a baked scene's bytes are; a JSON scene needs no more reading. */
 async function readScene(name: string): Promise<number[] | undefined> {
-    const bytes = await bytesOf(await ask("open", name) as Blob);
+    const bytes = await bytesOf(await ask("open", name) as FileContent);
     if (bytes[0] === 0x89 || /\.mote$/i.test(name)) {
         const baked = [core.copy(bytes), bytes.length];
         await retrying("read_baked_script", ...baked);
@@ -59,13 +61,9 @@ const calls = {
         return core.parcels;
     },
 
-    /** Asked here because starting a software driver can block for long. */
-    hasGpu(): boolean {
-        const gl = new OffscreenCanvas(1, 1).getContext("webgl2", { failIfMajorPerformanceCaveat: true });
-        const info = gl?.getExtension("WEBGL_debug_renderer_info");
-        const name: unknown = gl?.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
-        const drawsFloats = gl?.getSupportedExtensions()?.some((extension) => /color_buffer_(half_)?float/.test(extension));
-        return !!drawsFloats && !/swiftshader|llvmpipe|software|basic render/i.test(String(name));
+    /** Undefined where workers have no WebGL, as in Safari before 17. */
+    hasGpu(): boolean | undefined {
+        return "WebGL2RenderingContext" in self ? hasSoundGpu(new OffscreenCanvas(1, 1)) : undefined;
     },
 
     async startPainting(): Promise<void> {

@@ -3,11 +3,14 @@ import type { Ask } from "../channel.js";
 import type { Core, Functions } from "../core.js";
 import type * as Draco from "../draco.js";
 import { asFailure, failure } from "../error.js";
+import { bytesIn, type FileContent, isFile, startOf } from "../file.js";
 import type { Mesh, Picture } from "../types.js";
 import type { PageCalls } from "../workers.js";
 import { writeBytes, writeImage, writeJson, writeMesh } from "./values.js";
 
 const enum Source { FileBytes = 1, Picture, Text, Mesh }
+
+const TILE = 2048;
 
 /** A canvas loses the colour of clear pixels, which an opaque material shows. */
 async function restoreHiddenColors(image: ImageBitmap, pixels: Uint8ClampedArray): Promise<void> {
@@ -21,21 +24,37 @@ async function restoreHiddenColors(image: ImageBitmap, pixels: Uint8ClampedArray
     frame.close();
 }
 
+/** In tiles, since iOS has no canvas larger than 4096 by 4096. */
+function pixelsOf(image: ImageBitmap): Picture & { data: Uint8ClampedArray } {
+    const { width, height } = image;
+    const tile = new OffscreenCanvas(Math.min(width, TILE), Math.min(height, TILE)).getContext("2d", { willReadFrequently: true })!;
+    tile.globalCompositeOperation = "copy";
+    const data = new Uint8ClampedArray(4 * width * height);
+    for (let top = 0; top < height; top += TILE) {
+        for (let left = 0; left < width; left += TILE) {
+            const [across, down] = [Math.min(width - left, TILE), Math.min(height - top, TILE)];
+            tile.drawImage(image, -left, -top);
+            const pixels = tile.getImageData(0, 0, across, down).data;
+            for (let y = 0; y < down; y++) data.set(pixels.subarray(4 * across * y, 4 * across * (y + 1)), 4 * (width * (top + y) + left));
+        }
+    }
+    return { width, height, data };
+}
+
 async function decodeImage(file: Blob): Promise<Picture> {
     const image = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(() => {
         throw failure("format", "the picture is damaged, or is not PNG, JPEG or WebP");
     });
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true })!;
-    context.drawImage(image, 0, 0);
-    const picture = context.getImageData(0, 0, image.width, image.height);
+    const picture = pixelsOf(image);
     let i = 3;
     while (picture.data[i]) i += 4;
     if (i < picture.data.length) await restoreHiddenColors(image, picture.data).catch(() => "this browser cannot");
+    image.close();
     return picture;
 }
 
-export async function bytesOf(file: Blob): Promise<Uint8Array> {
-    const bytes = new Uint8Array(await file.arrayBuffer());
+export async function bytesOf(file: FileContent): Promise<Uint8Array> {
+    const bytes = await bytesIn(file);
     const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
     return isUtf16 ? new TextEncoder().encode(new TextDecoder("utf-16").decode(bytes)) : bytes;
 }
@@ -57,9 +76,9 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
 
     async function open(name: string, font: string): Promise<Uint8Array | Picture | Mesh> {
         const found = await ask("open", name, font);
-        if (!(found instanceof Blob)) return found;
-        const isPicture = /^(.PNG|GIF8|RIFF|....ftyp|\ufffd{3})/s.test(await found.slice(0, 8).text()) || /\.(png|jpe?g|webp|bmp|ico)$/i.test(name);
-        return isPicture ? decodeImage(found) : bytesOf(found);
+        if (!isFile(found)) return found;
+        const isPicture = /^(.PNG|GIF8|RIFF|....ftyp|\ufffd{3})/s.test(await startOf(found, 8)) || /\.(png|jpe?g|webp|bmp|ico)$/i.test(name);
+        return isPicture ? decodeImage(new Blob([found])) : bytesOf(found);
     }
 
     const lent: Functions = {
@@ -82,7 +101,7 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
         fetch(modelAt, nameAt, out) {
             const [model, name] = [core.text(modelAt), core.text(nameAt)];
             writeBytes(core, out, answer(`fetch ${model}\0${name}`, () => ask("beside", model, name).then(
-                async (file) => new Uint8Array(await file.arrayBuffer()),
+                bytesIn,
                 (error: unknown) => Promise.reject(failure("io", `${name}: ${asFailure(error).message}`)),
             )));
         },

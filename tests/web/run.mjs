@@ -1,0 +1,18 @@
+// Runs the web tests, one browser at a time: node run.mjs [all]
+// Chromium runs every file. Firefox and WebKit run the essentials, or with `all` every file that can use them.
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const cwd = fileURLToPath(new URL(".", import.meta.url));
+const files = readdirSync(cwd).filter((name) => name.endsWith(".test.mjs"));
+const all = process.argv.includes("all");
+const elsewhere = files.filter((name) => all ? !/^(package|next)\./.test(name) : name === "essentials.test.mjs");
+
+for (const [browser, names] of Object.entries({ chromium: files.filter((name) => all || name !== "next.test.mjs"), firefox: elsewhere, webkit: elsewhere })) {
+    console.log(`-- ${browser}`);
+    const { status } = spawnSync(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...names], {
+        cwd, stdio: "inherit", timeout: 900_000, env: { ...process.env, MOTEFX_BROWSER: browser },
+    });
+    if (status !== 0) process.exitCode = 1;
+}

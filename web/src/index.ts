@@ -1,2 +1,0 @@
-export { MoteScene } from "./element.js";
-export type { Effect, Mesh, MeshPart, MoteError, MoteEvents, MoveOptions, Options, Picture, SceneOptions, Shape, StepOptions } from "./types.js";
