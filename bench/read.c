@@ -1,8 +1,8 @@
 /* Loading beside Assimp, in the same run. Each load is a process of its own, for its peak memory.
  * Usage: bench_read [MILLIONS OF TRIANGLES [FORMAT]]. The files go in $TMPDIR, one at a time. */
 #define _GNU_SOURCE
+#include "native/helper/assimp_glb.h"
 #include "native/load.h"
-#include "native/load/assimp_glb.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

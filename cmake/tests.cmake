@@ -59,6 +59,11 @@ foreach(source ${bench_sources})
   target_link_libraries(bench_${name} PRIVATE ${libraries_under_test})
 endforeach()
 
+if(MOTEFX_NATIVE)
+  target_compile_definitions(bench_read PRIVATE ${opened_names})
+  target_sources(test_read_assimp PRIVATE ${PROJECT_SOURCE_DIR}/src/native/helper/job.c)
+endif()
+
 # Prints hashes of the core's results, which tests/package/aarch64.sh compares between processors.
 add_executable(digest ${PROJECT_SOURCE_DIR}/tests/library/digest.c)
 motefx_configure(digest)

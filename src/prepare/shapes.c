@@ -94,6 +94,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .font = *options->font ? options->font : NULL,
         .skip_color = options->color.count > 0,
         .keep_surface = options->at_rest == MOTE_AT_REST_SOURCE,
+        .name = name,
         .warn = shape->arena.host->warn,
         .warn_user = shape->arena.host->progress_user,
     };

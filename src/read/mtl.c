@@ -60,8 +60,8 @@ static bool fetch_files(obj_library *library, mote_text names)
     }
     if (in->error->kind != MOTE_ERROR_IO)
         return false;
-    if (library->file_count == before && in->desc->warn && !in->desc->skip_color)
-        in->desc->warn(in->desc->warn_user, missing.message);
+    if (library->file_count == before && !in->desc->skip_color)
+        mote_read_warn(in->desc, "%s", missing.message);
     return true;
 }
 

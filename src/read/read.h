@@ -2,6 +2,7 @@
 #ifndef MOTE_READ_READ_H
 #define MOTE_READ_READ_H
 
+#include "base/format.h"
 #include "base/shape.h"
 #include "choices.h"
 #include "read/platform.h"
@@ -21,10 +22,20 @@ typedef struct mote_read_desc {
     const char *font;  /* for text */
     bool skip_color;   /* colours will be replaced, so decode only the images that cut holes */
     bool keep_surface; /* the shape itself will be drawn, so read its normal maps and finish too */
-    /* Optional. Told, in one line, of a missing file that the shape can do without. */
+    bool as_stored;    /* for measuring: a model or cloud is not turned by custom, and loses nothing */
+    float background;  /* its lightness, from 0 to 1; ink that would vanish on it is given another tone */
+    const char *name;  /* optional, to begin warnings with */
+    /* Optional. Told, in one line, of whatever is missing, left out or turned. */
     void (*warn)(void *user, const char *message);
     void *warn_user;
 } mote_read_desc;
+
+void mote_read_warn(const mote_read_desc *desc, const char *format, ...) MOTE_PRINTF(2);
+
+static inline bool mote_read_cleans(const mote_read_desc *desc)
+{
+    return desc->cleanup == MOTE_CLEANUP_AUTO && !desc->as_stored;
+}
 
 /* A format is its reader, so a program links only the formats that it names. */
 typedef struct mote_reader mote_reader;

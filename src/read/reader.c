@@ -7,6 +7,22 @@
 
 enum { GRAIN = 1 << 18, POINTS_ON_LINES = 1 << 18 };
 
+void mote_read_warn(const mote_read_desc *desc, const char *format, ...)
+{
+    if (!desc->warn)
+        return;
+    char text[400];
+    va_list arguments;
+    va_start(arguments, format);
+    mote_format_list(text, sizeof text, format, arguments);
+    va_end(arguments);
+    mote_error line;
+    mote_error_set(&line, MOTE_OK, "%s", text);
+    if (desc->name)
+        mote_error_prefix(&line, "%s", desc->name);
+    desc->warn(desc->warn_user, line.message);
+}
+
 void *mote_reader_keep(mote_reader *in, size_t count, size_t size)
 {
     return mote_arena_alloc(in->kept, count, size, in->error);
@@ -33,14 +49,13 @@ bool mote_reader_can_go_on(mote_reader *in)
 bool mote_reader_can_lose_texture(mote_reader *in)
 {
     const mote_error cause = *in->error;
-    if (cause.kind == MOTE_ERROR_MEMORY)
+    if (cause.kind == MOTE_ERROR_MEMORY || cause.kind == MOTE_ERROR_CANCELLED ||
+        cause.kind == MOTE_ERROR_LIMIT)
         return false;
     if (mote_reader_can_go_on(in) || in->desc->skip_color)
         return true;
-    if (in->textures_optional && in->desc->warn)
-        in->desc->warn(in->desc->warn_user, cause.message);
-    return in->textures_optional ||
-           mote_fail(in->error, cause.kind, "%s; or set a colour to do without textures", cause.message);
+    mote_read_warn(in->desc, "%s", cause.message);
+    return true;
 }
 
 bool mote_reader_has_everything(mote_reader *in)

@@ -21,7 +21,6 @@ struct mote_reader {
     mote_arena scratch; /* freed when the read ends */
     mote_error *error;  /* never NULL */
     bool pending;
-    bool textures_optional; /* one that fails is a warning */
 };
 
 void *mote_reader_keep(mote_reader *in, size_t count, size_t size);
@@ -33,7 +32,7 @@ bool mote_reader_allow(mote_reader *in, uint64_t count, const char *what);
 /* After a failure: true if it was only a wait, so that the reader should go on asking for things. */
 bool mote_reader_can_go_on(mote_reader *in);
 
-/* After a texture has failed: true if the shape can do without it; otherwise adds the way out. */
+/* After a texture has failed: true, with a warning, unless the failure was not the texture's own. */
 bool mote_reader_can_lose_texture(mote_reader *in);
 
 /* Ends the asking. False if anything is still awaited; otherwise every image has its pixels. */

@@ -1,6 +1,7 @@
 #include "script/script.h"
 
 #include "base/error.h"
+#include "script/words.h"
 #include <string.h>
 
 const mote_list_kind mote_list_kinds[MOTE_LIST_COUNT] = {
@@ -240,12 +241,20 @@ mote_script *mote_script_copy(const mote_script *script, mote_error *error)
     return NULL;
 }
 
+bool mote_is_font_file(const char *font)
+{
+    const char *dot = strrchr(font, '.');
+    return dot && mote_word_index("ttf|otf|ttc|woff|woff2|", dot + 1, strlen(dot + 1)) >= 0;
+}
+
 static bool rebase_node(mote_arena *arena, mote_node *node, const char *folder, mote_error *error)
 {
     for (mote_setting *setting = node->settings; setting; setting = setting->next) {
         const char *name = setting->text;
-        if (mote_option_table[setting->name.id].type != MOTE_TYPE_FILE || !*name || *name == '/' ||
-            !strncmp(name, "shape:", 6) || !strncmp(name, "text:", 5))
+        const bool is_file = setting->name.id == MOTE_OPTION_font
+                                 ? mote_is_font_file(name)
+                                 : mote_option_table[setting->name.id].type == MOTE_TYPE_FILE;
+        if (!is_file || !*name || *name == '/' || !strncmp(name, "shape:", 6) || !strncmp(name, "text:", 5))
             continue;
         const size_t size = strlen(folder) + strlen(name) + 2;
         char *joined = mote_arena_alloc(arena, size, 1, error);

@@ -75,6 +75,9 @@ bool mote_node_parse(mote_arena *arena, mote_node *node, const char *text, mote_
 /* Borrows the same arrays, and leaves out the text of replaced values. */
 mote_script *mote_script_copy(const mote_script *script, mote_error *error);
 
+/* Whether the value of the option "font" names a file, not an installed family. */
+bool mote_is_font_file(const char *font);
+
 /* Puts `folder` and a slash before each relative file name. */
 bool mote_script_rebase(mote_script *script, const char *folder, mote_error *error);
 

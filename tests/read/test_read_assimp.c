@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "base/error.h"
 #include "fixtures.h"
+#include "native/helper/job.h"
 #include "native/load/child.h"
 #include <signal.h>
 #include <sys/mman.h>
@@ -86,9 +87,9 @@ static void a_scene_cannot_include_other_files(void **state)
 
 typedef enum conduct { BEHAVE, REFUSE, CRASH, SPIN, WAIT, SWALLOW } conduct;
 
-static bool act(const void *context, FILE *out, mote_error *error)
+static bool act(mote_helper_job *job, mote_error *error)
 {
-    const conduct how = *(const conduct *)context;
+    const conduct how = job->input.data[0];
     if (how == CRASH)
         raise(SIGSEGV);
     if (how == WAIT)
@@ -98,14 +99,15 @@ static bool act(const void *context, FILE *out, mote_error *error)
     if (how == SWALLOW &&
         mmap(NULL, 1 << 30, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
         return mote_fail(error, MOTE_ERROR_MEMORY, "capped");
-    fputs("made", out);
+    fputs("made", job->out);
     return how != REFUSE || mote_fail(error, MOTE_ERROR_FORMAT, "refused");
 }
 
 static const char *outcome_of(conduct how)
 {
     mote_files files = {.arena = &fixture.shape.arena};
-    const mote_child_desc desc = {"Work", act, &how, .seconds = 1, .memory = 1 << 28};
+    mote_child_desc desc = {.job = "Work", .input = {&(uint8_t){how}, 1}, .seconds = 1, .memory = 1 << 28};
+    assert_true(mote_load_file(files.arena, "/proc/self/exe", &desc.program.data, &desc.program.size, NULL));
     mote_bytes made;
     const bool done = mote_run_child(&files, &desc, &made, &fixture.error);
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
@@ -130,8 +132,10 @@ static void a_child_that_misbehaves_costs_only_an_error(void **state)
     assert_string_equal(outcome_of(WAIT), "interrupted");
 }
 
-int main(void)
+int main(int count, char **words)
 {
+    if (count > 1)
+        mote_helper_serve(words, act);
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(collada_comes_upright_with_its_colours_parts_and_poses),
         FOLDER_TEST(a_scene_cannot_include_other_files),

@@ -2,7 +2,7 @@
 #ifndef MOTE_CLI_WINDOW_GLFW_H
 #define MOTE_CLI_WINDOW_GLFW_H
 
-#include "native/load/child.h"
+#include "native/library.h"
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 

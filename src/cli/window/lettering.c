@@ -2,67 +2,7 @@
 
 #include "base/error.h"
 #include "native/load/child.h"
-#include <pango/pangocairo.h>
 #include <string.h>
-
-/* clang-format off */
-#define PANGO_FUNCTIONS(F) \
-    F(g_utf8_make_valid) F(pango_cairo_font_map_get_default) F(pango_font_map_create_context) \
-    F(pango_font_description_from_string) F(pango_font_description_set_absolute_size) \
-    F(pango_font_description_set_weight) F(pango_layout_new) F(pango_layout_set_font_description) \
-    F(pango_layout_set_width) F(pango_layout_set_wrap) F(pango_layout_set_auto_dir) F(pango_layout_set_text) \
-    F(pango_layout_get_pixel_size) F(pango_cairo_show_layout) F(cairo_image_surface_create) F(cairo_create) \
-    F(cairo_surface_flush) F(cairo_image_surface_get_data) F(cairo_image_surface_get_stride)
-/* clang-format on */
-
-typedef struct pango {
-    PANGO_FUNCTIONS(MOTE_FUNCTION_POINTER)
-} pango;
-
-typedef struct order {
-    const mote_label *labels;
-    size_t count;
-} order;
-
-static PangoLayout *lay_out(const pango *lib, PangoContext *context, const mote_label *label)
-{
-    PangoFontDescription *font = lib->pango_font_description_from_string("Inter,Noto Sans,Sans");
-    lib->pango_font_description_set_absolute_size(font, label->size * PANGO_SCALE);
-    lib->pango_font_description_set_weight(font, label->bold ? PANGO_WEIGHT_SEMIBOLD : PANGO_WEIGHT_NORMAL);
-    PangoLayout *layout = lib->pango_layout_new(context);
-    lib->pango_layout_set_font_description(layout, font);
-    lib->pango_layout_set_width(layout, label->wrap ? label->wrap * PANGO_SCALE : -1);
-    lib->pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
-    lib->pango_layout_set_auto_dir(layout, false);
-    /* A file's name may be in any encoding. */
-    lib->pango_layout_set_text(layout, lib->g_utf8_make_valid(label->text, -1), -1);
-    return layout;
-}
-
-/* Writes each label's width and height, and then its rows. */
-static bool draw(const void *context, FILE *out, mote_error *error)
-{
-    const order *wanted = context;
-    pango lib;
-    if (!mote_open_library("libpangocairo-1.0.so.0", "libpangocairo-1.0-0",
-                           PANGO_FUNCTIONS(MOTE_FUNCTION_NAME), &lib, error))
-        return false;
-    PangoContext *fonts = lib.pango_font_map_create_context(lib.pango_cairo_font_map_get_default());
-    for (size_t i = 0; i < wanted->count; i++) {
-        PangoLayout *layout = lay_out(&lib, fonts, &wanted->labels[i]);
-        int size[2];
-        lib.pango_layout_get_pixel_size(layout, &size[0], &size[1]);
-        cairo_surface_t *surface = lib.cairo_image_surface_create(CAIRO_FORMAT_A8, size[0], size[1]);
-        lib.pango_cairo_show_layout(lib.cairo_create(surface), layout);
-        lib.cairo_surface_flush(surface);
-        const uint8_t *rows = lib.cairo_image_surface_get_data(surface);
-        size[1] = rows ? size[1] : 0;
-        fwrite(size, sizeof size, 1, out);
-        for (int y = 0; y < size[1]; y++)
-            fwrite(rows + (size_t)y * lib.cairo_image_surface_get_stride(surface), 1, (size_t)size[0], out);
-    }
-    return true;
-}
 
 static bool take_label(mote_arena *arena, mote_bytes *drawn, mote_label *label, mote_error *error)
 {
@@ -84,11 +24,17 @@ static bool take_label(mote_arena *arena, mote_bytes *drawn, mote_label *label, 
 
 bool mote_letter(mote_arena *arena, mote_label *labels, size_t count, mote_error *error)
 {
-    mote_child_desc child = mote_child_defaults(0);
+    mote_helper_label *wanted = mote_arena_zero(arena, count, sizeof *wanted, error);
+    if (!wanted)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        wanted[i] =
+            (mote_helper_label){.size = labels[i].size, .wrap = labels[i].wrap, .bold = labels[i].bold};
+        mote_format(wanted[i].text, sizeof wanted[i].text, "%s", labels[i].text);
+    }
+    mote_child_desc child = mote_child_defaults(
+        "Pango's lettering", (mote_bytes){(const uint8_t *)wanted, count * sizeof *wanted});
     child.seconds = 120; /* the first use of a machine's fonts may have to index them all */
-    child.name = "Pango";
-    child.work = draw;
-    child.context = &(order){labels, count};
     mote_files files = {.arena = arena};
     mote_bytes drawn;
     bool done = mote_run_child(&files, &child, &drawn, error);

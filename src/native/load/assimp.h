@@ -1,4 +1,4 @@
-/* FBX, DAE, 3MF, 3DS and the rest. A child process reads them with Assimp and writes GLB, so that
+/* FBX, DAE, 3MF, 3DS and the rest. The helper reads them with Assimp and writes GLB, so that
  * skins, poses, parts and every check are those of the glTF reader. */
 #ifndef MOTE_NATIVE_LOAD_ASSIMP_H
 #define MOTE_NATIVE_LOAD_ASSIMP_H

@@ -2,92 +2,106 @@
 #include "native/load/child.h"
 
 #include "base/error.h"
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* The clock catches a child that waits instead of working. It allows for a busy machine. */
 enum { POLL_MILLISECONDS = 50, CLOCK_ALLOWANCE = 6 };
 
-mote_child_desc mote_child_defaults(size_t input_size)
+mote_child_desc mote_child_defaults(const char *job, mote_bytes input)
 {
-    return (mote_child_desc){.seconds = 10 + (unsigned)(input_size >> 19),
-                             .memory = ((uint64_t)2 << 30) + 100 * (uint64_t)input_size};
+    return (mote_child_desc){.job = job,
+                             .input = input,
+                             .seconds = 10 + (unsigned)(input.size >> 19),
+                             .memory = ((uint64_t)2 << 30) + 100 * (uint64_t)input.size};
 }
 
-bool mote_open_library(const char *file, const char *package, const char *names, void *table,
-                       mote_error *error)
+/* The helper is kept inside the library, so that a program which links it needs no other file. */
+__asm__(".pushsection .rodata\n"
+        "helper_program: .incbin \"" MOTE_HELPER_PROGRAM "\"\n"
+        "helper_program_end:\n"
+        ".popsection");
+extern const uint8_t helper_program[] __attribute__((visibility("hidden")));
+extern const uint8_t helper_program_end[] __attribute__((visibility("hidden")));
+
+enum { PROGRAM, INPUT, RESULT, REPORT_OUT, REPORT_IN, DESCRIPTORS };
+
+/* Above those that the helper is given, so that handing one over cannot close another. */
+static int out_of_the_way(int descriptor)
 {
-    void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
-    for (char *slot = table; library && *names; slot += sizeof(void *)) {
-        char name[80];
-        names += mote_format(name, sizeof name, "%.*s", (int)strcspn(names, " "), names) + 1;
-        const void *function = dlsym(library, name);
-        memcpy(slot, &function, sizeof function);
-        library = function ? library : NULL;
+    if (descriptor < 0)
+        return -1;
+    const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, MOTE_HELPER_REPORT + 1);
+    close(descriptor);
+    return moved;
+}
+
+static int memory_file(mote_bytes contents, bool executable)
+{
+    enum { MEMFD_EXEC = 0x10 }; /* which Linux before 6.3 refuses, and does not need */
+    int descriptor = executable ? memfd_create("motefx-helper", MFD_CLOEXEC | MEMFD_EXEC) : -1;
+    descriptor = out_of_the_way(descriptor >= 0 ? descriptor : memfd_create("motefx", MFD_CLOEXEC));
+    for (size_t done = 0; descriptor >= 0 && done < contents.size;) {
+        const ssize_t written = pwrite(descriptor, contents.data + done, contents.size - done, (off_t)done);
+        if (written < 0 && errno != EINTR) {
+            close(descriptor);
+            return -1;
+        }
+        done += written > 0 ? (size_t)written : 0;
     }
-    return library ||
-           mote_fail(error, MOTE_ERROR_UNSUPPORTED, "this needs the package %s (%s)", package, dlerror());
+    return descriptor;
 }
 
-/* What the child inherits counts towards its limit. */
-static uint64_t data_in_use(void)
+static bool open_descriptors(const mote_child_desc *desc, int *out)
 {
-    char text[256] = "", *at = text;
-    const int descriptor = open("/proc/self/statm", O_RDONLY);
-    uint64_t pages = 0;
-    if (descriptor >= 0 && read(descriptor, text, sizeof text - 1) > 0)
-        for (int field = 0; field < 6; field++)
-            pages = strtoull(at, &at, 10);
-    return pages * (uint64_t)sysconf(_SC_PAGESIZE);
+    const mote_bytes own = {helper_program,
+                            (size_t)((uintptr_t)helper_program_end - (uintptr_t)helper_program)};
+    int ends[2];
+    if ((out[PROGRAM] = memory_file(desc->program.size ? desc->program : own, true)) < 0 ||
+        (out[INPUT] = memory_file(desc->input, false)) < 0 ||
+        (out[RESULT] = memory_file((mote_bytes){0}, false)) < 0 || pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    out[REPORT_IN] = out_of_the_way(ends[0]);
+    out[REPORT_OUT] = out_of_the_way(ends[1]);
+    return out[REPORT_IN] >= 0 && out[REPORT_OUT] >= 0;
 }
 
-static void lower_limit(int resource, uint64_t value)
+/* Returns an errno. */
+static int spawn(const mote_child_desc *desc, const int *descriptors, pid_t *child)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
-        limit.rlim_cur = value;
-        setrlimit(resource, &limit);
-    }
-}
+    char path[32], seconds[16], memory[24];
+    mote_format(path, sizeof path, "/proc/self/fd/%d", descriptors[PROGRAM]);
+    mote_format(seconds, sizeof seconds, "%u", desc->seconds);
+    mote_format(memory, sizeof memory, "%llu", (unsigned long long)desc->memory);
+    const char *words[MOTE_HELPER_FIRST_ARGUMENT + MOTE_HELPER_ARGUMENTS + 1] = {"motefx-helper", desc->job,
+                                                                                 seconds, memory};
+    for (int i = 0; i < MOTE_HELPER_ARGUMENTS; i++)
+        words[MOTE_HELPER_FIRST_ARGUMENT + i] = desc->arguments[i] ? desc->arguments[i] : "";
 
-static _Noreturn void be_the_child(const mote_child_desc *desc, int result, int report)
-{
-    /* The program's handlers would tidy away its output files. */
-    sigset_t none;
-    sigemptyset(&none);
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    result = fcntl(result, F_DUPFD, STDERR_FILENO + 1);
-    report = fcntl(report, F_DUPFD, STDERR_FILENO + 1);
-    const int nowhere = open("/dev/null", O_RDWR);
-    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
-        dup2(nowhere, descriptor);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, desc->seconds);
-    lower_limit(RLIMIT_DATA, data_in_use() + desc->memory);
-    mote_error error = {0};
-    FILE *out = fdopen(result, "w");
-    if (!out || (desc->work(desc->context, out, &error) && (fflush(out) != 0 || ferror(out))))
-        mote_error_set(&error, MOTE_ERROR_MEMORY, "out of memory for what %s made", desc->name);
-    _exit(write(report, &error, sizeof error) != sizeof error);
+    posix_spawn_file_actions_t actions;
+    int cause = posix_spawn_file_actions_init(&actions);
+    if (cause)
+        return cause;
+    for (int i = STDIN_FILENO; !cause && i <= STDERR_FILENO; i++)
+        cause = posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0);
+    for (int i = INPUT; !cause && i <= REPORT_OUT; i++)
+        cause = posix_spawn_file_actions_adddup2(&actions, descriptors[i], MOTE_HELPER_INPUT + i - INPUT);
+    cause = cause ? cause : posix_spawn(child, path, &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
 }
 
 static bool too_slow(const mote_child_desc *desc, mote_error *error)
 {
     return mote_fail(error, MOTE_ERROR_LIMIT, "%s had not finished after %u seconds; the file may be damaged",
-                     desc->name, desc->seconds);
+                     desc->job, desc->seconds);
 }
 
 static bool wait_for_report(const mote_host *host, const mote_child_desc *desc, int report, mote_error *error)
@@ -105,7 +119,7 @@ static bool wait_for_report(const mote_host *host, const mote_child_desc *desc, 
 static bool collect(const mote_host *host, const mote_child_desc *desc, pid_t child, int report,
                     mote_error *error)
 {
-    mote_error outcome;
+    mote_helper_report outcome;
     const bool answered = wait_for_report(host, desc, report, error);
     const bool reported = answered && read(report, &outcome, sizeof outcome) == sizeof outcome;
     if (!answered)
@@ -113,31 +127,38 @@ static bool collect(const mote_host *host, const mote_child_desc *desc, pid_t ch
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
+    if (reported && outcome.error.kind != MOTE_OK)
+        return mote_fail(error, outcome.error.kind, "%.*s", (int)sizeof outcome.error.message - 1,
+                         outcome.error.message);
+    if (reported && *outcome.warning && desc->read)
+        mote_read_warn(desc->read, "%.*s", (int)sizeof outcome.warning - 1, outcome.warning);
     if (reported)
-        return outcome.kind == MOTE_OK ||
-               mote_fail(error, outcome.kind, "%.*s", (int)sizeof outcome.message - 1, outcome.message);
+        return true;
     if (!answered || !mote_progress(host, "reading", 0, error))
         return false;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
         return too_slow(desc, error);
     return mote_fail(error, MOTE_ERROR_FORMAT,
-                     "%s crashed on it or ran out of memory; the file may be damaged", desc->name);
+                     "%s crashed on it or ran out of memory; the file may be damaged", desc->job);
 }
 
 bool mote_run_child(mote_files *files, const mote_child_desc *desc, mote_bytes *out, mote_error *error)
 {
-    int report[2] = {-1, -1};
-    const int result = memfd_create("motefx", MFD_CLOEXEC);
-    const pid_t child = result >= 0 && pipe2(report, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0)
-        be_the_child(desc, result, report[1]);
-    if (child < 0)
-        mote_error_set(error, MOTE_ERROR_IO, "cannot start a process for %s: %s", desc->name,
-                       strerror(errno));
-    close(report[1]);
-    const bool done = child > 0 && collect(files->arena->host, desc, child, report[0], error) &&
-                      lseek(result, 0, SEEK_SET) == 0 && mote_files_take(files, result, out, error);
-    close(report[0]);
-    close(result);
+    int descriptors[DESCRIPTORS] = {-1, -1, -1, -1, -1};
+    pid_t child = 0;
+    const int cause = open_descriptors(desc, descriptors) ? spawn(desc, descriptors, &child) : errno;
+    for (int i = 0; i < DESCRIPTORS; i++)
+        if (i != RESULT && i != REPORT_IN && descriptors[i] >= 0)
+            close(descriptors[i]);
+    const bool done =
+        cause || !child
+            ? mote_fail(error, MOTE_ERROR_IO, "cannot start a process for %s: %s", desc->job, strerror(cause))
+            : collect(files->arena->host, desc, child, descriptors[REPORT_IN], error) &&
+                  lseek(descriptors[RESULT], 0, SEEK_SET) == 0 &&
+                  mote_files_take(files, descriptors[RESULT], out, error);
+    if (descriptors[RESULT] >= 0)
+        close(descriptors[RESULT]);
+    if (descriptors[REPORT_IN] >= 0)
+        close(descriptors[REPORT_IN]);
     return done;
 }

@@ -24,7 +24,4 @@ bool mote_image_prepare(mote_image_file *file, mote_arena *arena, mote_image *ou
 /* Copies the pixels into `arena`. */
 bool mote_image_keep(mote_arena *arena, mote_image *image, mote_error *error);
 
-/* Turns the picture as the Exif data of its JPEG file asks. */
-bool mote_image_orient(mote_bytes file, mote_arena *arena, mote_image *image, mote_error *error);
-
 #endif

@@ -4,6 +4,7 @@
 #include "native/load/assimp.h"
 #include "native/load/draw.h"
 #include "native/load/image.h"
+#include "read/exif.h"
 #include "read/picture.h"
 #include "read/text.h"
 #include <iconv.h>
@@ -41,17 +42,17 @@ static bool open_file(mote_native_platform *native, mote_bytes *file, mote_error
     return file->size || mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty");
 }
 
-/* The pixels last as long as `native`. */
-static bool decode_picture(mote_native_platform *native, mote_bytes bytes, bool crop, mote_image *out,
-                           mote_error *error)
+/* The pixels last as long as `native`. `desc` is NULL for a sprite. */
+static bool decode_picture(mote_native_platform *native, mote_bytes bytes, const mote_read_desc *desc,
+                           mote_image *out, mote_error *error)
 {
     mote_image_file file = {.bytes = bytes, .codec = mote_find_codec(bytes)};
-    if (!file.codec)
-        return is_svg(native->path, bytes) ? mote_draw_svg(&native->files, bytes, crop, out, error)
-                                           : mote_draw_rare_image(&native->files, bytes, out, error);
-    return mote_image_prepare(&file, &native->scratch, out, error) &&
-           file.codec(&file, (uint8_t *)out->pixels, error) &&
-           mote_image_orient(bytes, &native->scratch, out, error);
+    if (!file.codec && is_svg(native->path, bytes))
+        return mote_draw_svg(&native->files, bytes, desc != NULL, desc, out, error);
+    const bool decoded = file.codec ? mote_image_prepare(&file, &native->scratch, out, error) &&
+                                          file.codec(&file, (uint8_t *)out->pixels, error)
+                                    : mote_draw_rare_image(&native->files, bytes, out, error);
+    return decoded && mote_exif_turn(mote_exif_find(bytes), &native->scratch, out, error);
 }
 
 bool mote_load_image(mote_arena *arena, const char *path, mote_image *out, mote_error *error)
@@ -59,7 +60,7 @@ bool mote_load_image(mote_arena *arena, const char *path, mote_image *out, mote_
     mote_native_platform native;
     mote_native_platform_open(&native, arena->host, path);
     mote_bytes file;
-    const bool done = open_file(&native, &file, error) && decode_picture(&native, file, false, out, error) &&
+    const bool done = open_file(&native, &file, error) && decode_picture(&native, file, NULL, out, error) &&
                       mote_image_keep(arena, out, error);
     mote_native_platform_close(&native);
     return done || mote_fail_in(error, "%s", path);
@@ -92,7 +93,7 @@ static bool load_file(mote_native_platform *native, const mote_read_desc *desc, 
     mote_read_format *format = mote_find_format(native->path, file);
     if (mote_find_codec(file) ||
         (!format && (is_svg(native->path, file) || has_extension(native->path, PICTURE_EXTENSIONS))))
-        return decode_picture(native, file, true, &image, error) &&
+        return decode_picture(native, file, desc, &image, error) &&
                mote_picture_shape(&image, MOTE_PICTURE, desc, out, error);
     if (!format)
         return mote_read_with_assimp(native, file, desc, out, error);
@@ -104,7 +105,7 @@ static bool load_text(mote_native_platform *native, const char *text, const mote
                       mote_shape *out, mote_error *error)
 {
     mote_image image;
-    return mote_draw_text(&native->files, text, desc->font, &image, error) &&
+    return mote_draw_text(&native->files, text, desc, &image, error) &&
            mote_picture_shape(&image, MOTE_PICTURE_OF_TEXT, desc, out, error);
 }
 

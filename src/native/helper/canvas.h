@@ -1,9 +1,12 @@
-/* A Cairo surface, for use in a child process. */
-#ifndef MOTE_NATIVE_LOAD_CANVAS_H
-#define MOTE_NATIVE_LOAD_CANVAS_H
+/* A Cairo surface. */
+#ifndef MOTE_NATIVE_HELPER_CANVAS_H
+#define MOTE_NATIVE_HELPER_CANVAS_H
 
-#include "native/load/draw.h"
+#include "native/helper/job.h"
 #include <cairo.h>
+
+/* The longest side of drawn text and SVG. */
+enum { MOTE_DRAWN_SIZE = 2048 };
 
 typedef struct mote_canvas {
     cairo_t *cairo; /* set to draw in white */
@@ -14,7 +17,6 @@ typedef struct mote_canvas {
 /* Fits this rectangle of the drawing to MOTE_DRAWN_SIZE. */
 bool mote_canvas_open(mote_canvas *canvas, double x, double y, double width, double height,
                       mote_error *error);
-/* In the form that mote_draw_in_child expects. */
-void mote_canvas_write(const mote_canvas *canvas, FILE *out);
+void mote_canvas_write(const mote_canvas *canvas, const mote_helper_job *job);
 
 #endif

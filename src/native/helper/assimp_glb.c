@@ -1,5 +1,5 @@
 #define _GNU_SOURCE
-#include "native/load/assimp_glb.h"
+#include "native/helper/assimp_glb.h"
 
 #include "read/gltf/primitive.h"
 #include <jansson.h>
@@ -163,7 +163,17 @@ static void to_linear(struct aiColor4D color, float *out)
     out[3] = 1;
 }
 
-/* A texture or vertex colours take the place of the diffuse colour. NULL for Assimp's own default. */
+static bool is_all_white(const struct aiMesh *mesh)
+{
+    for (const struct aiColor4D *color = mesh->mColors[0]; color < mesh->mColors[0] + mesh->mNumVertices;
+         color++)
+        if (color->r < 1 || color->g < 1 || color->b < 1)
+            return false;
+    return true;
+}
+
+/* A texture takes the place of the diffuse colour, and vertex colours multiply it. NULL for Assimp's own
+ * default. */
 static json_t *add_material(writer *w, const struct aiMesh *mesh)
 {
     if (mesh->mMaterialIndex >= w->scene->mNumMaterials)
@@ -178,8 +188,11 @@ static json_t *add_material(writer *w, const struct aiMesh *mesh)
         (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 || strcmp(name.data, "%%%DEFAULT") == 0))
         return NULL;
     struct aiColor4D diffuse = {1, 1, 1, 1}, emissive = {0, 0, 0, 0};
-    if (!texture && !mesh->mColors[0])
+    if (!texture)
         w->lib->aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &diffuse);
+    /* Exporters leave their default grey, or black, under painted vertices. */
+    if (mesh->mColors[0] && diffuse.r == diffuse.g && diffuse.g == diffuse.b && !is_all_white(mesh))
+        diffuse = (struct aiColor4D){1, 1, 1, 1};
     if (!name.length && diffuse.r == 0.6f && diffuse.g == 0.6f && diffuse.b == 0.6f)
         return NULL;
     /* Game assets keep other things in a texture's alpha, so it counts only if the material says so. */

@@ -1,8 +1,8 @@
-/* An Assimp scene as GLB. For a child process: it frees nothing, and aborts if memory runs out. */
-#ifndef MOTE_NATIVE_LOAD_ASSIMP_GLB_H
-#define MOTE_NATIVE_LOAD_ASSIMP_GLB_H
+/* An Assimp scene as GLB. It frees nothing, and aborts if memory runs out. */
+#ifndef MOTE_NATIVE_HELPER_ASSIMP_GLB_H
+#define MOTE_NATIVE_HELPER_ASSIMP_GLB_H
 
-#include "native/load/child.h"
+#include "native/helper/job.h"
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 #include <assimp/scene.h>
@@ -18,7 +18,12 @@ typedef struct mote_assimp {
     MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_POINTER)
 } mote_assimp;
 
-bool mote_open_assimp(mote_assimp *lib, mote_error *error);
+static inline bool mote_open_assimp(mote_assimp *lib, mote_error *error)
+{
+    return mote_open_library(MOTE_ASSIMP_LIBRARY, "libassimp", MOTE_ASSIMP_FUNCTIONS(MOTE_FUNCTION_NAME), lib,
+                             error);
+}
+
 bool mote_write_assimp_glb(const mote_assimp *lib, const struct aiScene *scene, bool animations, FILE *out,
                            mote_error *error);
 

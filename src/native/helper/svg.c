@@ -1,5 +1,7 @@
-#include "base/error.h"
-#include "native/load/canvas.h"
+/* SVG. The option is "crop". */
+#define _GNU_SOURCE
+#include "native/helper/canvas.h"
+#include "native/helper/css_variables.h"
 #include <librsvg/rsvg.h>
 #include <math.h>
 
@@ -13,11 +15,6 @@
 typedef struct rsvg {
     RSVG_FUNCTIONS(MOTE_FUNCTION_POINTER)
 } rsvg;
-
-typedef struct request {
-    mote_bytes svg;
-    bool crop;
-} request;
 
 static bool refuse(const GError *cause, mote_error *error)
 {
@@ -50,15 +47,27 @@ static RsvgRectangle crop_to_ink(RsvgRectangle ink, const RsvgRectangle *page)
                            fmin(ink.y + ink.height + margin, page->height) - top};
 }
 
-static bool draw(const void *context, FILE *out, mote_error *error)
+/* Illustrator's private ones ask for an extension, and have a drawing to stand in for them. */
+static bool has_html(const char *svg)
 {
-    const request *wanted = context;
+    for (; (svg = strstr(svg, "<foreignObject")); svg++)
+        if (!memmem(svg, strcspn(svg, ">"), "required", strlen("required")))
+            return true;
+    return false;
+}
+
+bool mote_render_svg(mote_helper_job *job, mote_error *error)
+{
+    const mote_bytes svg = mote_expand_css_variables(job->input);
+    if (has_html((const char *)svg.data))
+        mote_helper_warn(job, "left out a <foreignObject>, such as Figma's angular gradients, which only a "
+                              "browser draws; export a PNG to keep it");
     rsvg lib;
     if (!mote_open_library("librsvg-2.so.2", "librsvg2-2", RSVG_FUNCTIONS(MOTE_FUNCTION_NAME), &lib, error))
         return false;
     /* A document with no address of its own may refer to nothing but data: URIs. */
     GError *cause = NULL;
-    RsvgHandle *handle = lib.rsvg_handle_new_from_data(wanted->svg.data, wanted->svg.size, &cause);
+    RsvgHandle *handle = lib.rsvg_handle_new_from_data(svg.data, svg.size, &cause);
     if (!handle)
         return refuse(cause, error);
     lib.rsvg_handle_set_dpi(handle, 96);
@@ -66,21 +75,13 @@ static bool draw(const void *context, FILE *out, mote_error *error)
     const bool has_page = find_page(&lib, handle, &page);
     if (!lib.rsvg_handle_get_geometry_for_layer(handle, NULL, &page, &ink, &logical, &cause))
         return refuse(cause, error);
-    const RsvgRectangle shown = wanted->crop || !has_page ? crop_to_ink(ink, &page) : page;
+    const RsvgRectangle shown =
+        mote_helper_has_option(job, "crop") || !has_page ? crop_to_ink(ink, &page) : page;
     mote_canvas canvas;
     if (!mote_canvas_open(&canvas, shown.x, shown.y, shown.width, shown.height, error))
         return false;
     if (!lib.rsvg_handle_render_document(handle, canvas.cairo, &page, &cause))
         return refuse(cause, error);
-    mote_canvas_write(&canvas, out);
+    mote_canvas_write(&canvas, job);
     return true;
-}
-
-bool mote_draw_svg(mote_files *files, mote_bytes svg, bool crop, mote_image *out, mote_error *error)
-{
-    mote_child_desc child = mote_child_defaults(svg.size);
-    child.name = "librsvg";
-    child.work = draw;
-    child.context = &(request){svg, crop};
-    return mote_draw_in_child(files, &child, out, error);
 }

@@ -1,6 +1,7 @@
-/* Text in the installed fonts. */
-#include "base/error.h"
-#include "native/load/canvas.h"
+/* Text in the installed fonts, or in the font file that is the input. The option is "wrap". */
+#include "native/helper/canvas.h"
+#include <fontconfig/fontconfig.h>
+#include <math.h>
 #include <pango/pangocairo.h>
 
 /* clang-format off */
@@ -13,18 +14,36 @@
     F(cairo_font_options_set_hint_style) F(cairo_font_options_set_hint_metrics) \
     F(cairo_font_options_set_antialias) F(pango_cairo_context_set_font_options) F(pango_layout_new) \
     F(pango_layout_set_font_description) F(pango_layout_set_alignment) F(pango_layout_set_text) \
-    F(pango_layout_get_lines_readonly) F(pango_layout_get_pixel_extents) F(pango_cairo_show_layout)
+    F(pango_layout_get_lines_readonly) F(pango_layout_get_pixel_extents) F(pango_cairo_show_layout) \
+    F(pango_layout_set_width) F(FcConfigAppFontAddFile) F(FcConfigGetFonts) F(FcPatternDel) F(FcPatternAddString)
 /* clang-format on */
 
-enum { LONGEST_TEXT = 10000, LAYOUT_PIXELS = 256 };
+enum { LAYOUT_PIXELS = 256 };
 
 typedef struct pango {
     PANGO_FUNCTIONS(MOTE_FUNCTION_POINTER)
 } pango;
 
-typedef struct request {
-    const char *text, *font;
-} request;
+#define GIVEN_FAMILY "motefx-given"
+
+/* Under a family name of its own, so that no installed version of the font is preferred to it. */
+static bool add_font_file(const pango *lib, mote_bytes file, mote_error *error)
+{
+    if (file.size >= 3 && memcmp(file.data, "wOF", 3) == 0)
+        return mote_fail(error, MOTE_ERROR_UNSUPPORTED,
+                         "WOFF works only in a page; give the .ttf or .otf file");
+    char path[32];
+    mote_format(path, sizeof path, "/proc/self/fd/%d", MOTE_HELPER_INPUT);
+    const FcFontSet *fonts = lib->FcConfigAppFontAddFile(NULL, (const FcChar8 *)path)
+                                 ? lib->FcConfigGetFonts(NULL, FcSetApplication)
+                                 : NULL;
+    for (int i = 0; fonts && i < fonts->nfont; i++) {
+        lib->FcPatternDel(fonts->fonts[i], FC_FAMILY);
+        lib->FcPatternAddString(fonts->fonts[i], FC_FAMILY, (const FcChar8 *)GIVEN_FAMILY);
+    }
+    return (fonts && fonts->nfont) ||
+           mote_fail(error, MOTE_ERROR_FORMAT, "it is not a TrueType or OpenType font");
+}
 
 static bool is_installed(const pango *lib, PangoFontMap *map, const char *name)
 {
@@ -41,7 +60,7 @@ static bool is_installed(const pango *lib, PangoFontMap *map, const char *name)
 static PangoFontDescription *choose_font(const pango *lib, PangoFontMap *map, const char *name,
                                          mote_error *error)
 {
-    if (!name || !*name)
+    if (!*name)
         return lib->pango_font_description_from_string("Sans Bold");
     /* A family such as "Arial Black" ends in a word that would be taken for a style. */
     const bool whole = is_installed(lib, map, name);
@@ -101,25 +120,41 @@ static PangoLayout *start_layout(const pango *lib, PangoFontMap *map)
     return lib->pango_layout_new(context);
 }
 
-static bool draw(const void *context, FILE *out, mote_error *error)
+/* Only where the text would otherwise be a thin line; then to a block about as wide as a screen. */
+static void wrap_if_long(const pango *lib, PangoLayout *layout)
 {
-    const request *wanted = context;
+    const double longest_aspect = 14, wanted_aspect = 2.5;
+    PangoRectangle box;
+    lib->pango_layout_get_pixel_extents(layout, NULL, &box);
+    if (box.width > longest_aspect * box.height)
+        lib->pango_layout_set_width(
+            layout,
+            (int)(PANGO_SCALE * fmax(sqrt(wanted_aspect * box.width * box.height), 8.0 * box.height)));
+}
+
+bool mote_render_text(mote_helper_job *job, mote_error *error)
+{
+    const char *text = job->arguments[MOTE_HELPER_TEXT], *font_name = job->arguments[MOTE_HELPER_FONT];
     pango lib;
     if (!mote_open_library("libpangocairo-1.0.so.0", "libpangocairo-1.0-0",
                            PANGO_FUNCTIONS(MOTE_FUNCTION_NAME), &lib, error))
         return false;
-    if (!lib.g_utf8_validate(wanted->text, -1, NULL))
+    if (!lib.g_utf8_validate(text, -1, NULL))
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "the text is not UTF-8");
+    if (job->input.size && !add_font_file(&lib, job->input, error))
+        return mote_fail_in(error, "the font %s", font_name);
     PangoFontMap *map = lib.pango_cairo_font_map_get_default();
-    PangoFontDescription *font = choose_font(&lib, map, wanted->font, error);
+    PangoFontDescription *font = choose_font(&lib, map, job->input.size ? GIVEN_FAMILY : font_name, error);
     if (!font)
         return false;
-    lib.pango_font_description_set_absolute_size(
-        font, strlen(wanted->text) > 1000 ? 32 * PANGO_SCALE : LAYOUT_PIXELS * PANGO_SCALE);
+    lib.pango_font_description_set_absolute_size(font,
+                                                 (strlen(text) > 1000 ? 32 : LAYOUT_PIXELS) * PANGO_SCALE);
     PangoLayout *layout = start_layout(&lib, map);
     lib.pango_layout_set_font_description(layout, font);
     lib.pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER);
-    lib.pango_layout_set_text(layout, wanted->text, -1);
+    lib.pango_layout_set_text(layout, text, -1);
+    if (mote_helper_has_option(job, "wrap"))
+        wrap_if_long(&lib, layout);
     PangoRectangle ink;
     lib.pango_layout_get_pixel_extents(layout, &ink, NULL);
     mote_canvas canvas;
@@ -127,27 +162,6 @@ static bool draw(const void *context, FILE *out, mote_error *error)
         !mote_canvas_open(&canvas, ink.x, ink.y, ink.width, ink.height, error))
         return false;
     lib.pango_cairo_show_layout(canvas.cairo, layout);
-    mote_canvas_write(&canvas, out);
+    mote_canvas_write(&canvas, job);
     return true;
-}
-
-bool mote_draw_text(mote_files *files, const char *text, const char *font, mote_image *out, mote_error *error)
-{
-    char plain[LONGEST_TEXT + 1], *end = plain;
-    if (strlen(text) > LONGEST_TEXT)
-        return mote_fail(error, MOTE_ERROR_LIMIT, "the text is longer than %d bytes", LONGEST_TEXT);
-    /* A line break is awkward to type in a shell, so \n stands for one, and \\ for a backslash. */
-    for (; *text; text++) {
-        const bool escaped = *text == '\\' && (text[1] == 'n' || text[1] == '\\');
-        text += escaped;
-        *end++ = escaped && *text == 'n' ? '\n' : *text;
-    }
-    *end = 0;
-    /* The first use of a machine's fonts may have to index them all. */
-    mote_child_desc child = mote_child_defaults(0);
-    child.seconds = 120;
-    child.name = "Pango";
-    child.work = draw;
-    child.context = &(request){plain, font};
-    return mote_draw_in_child(files, &child, out, error);
 }
