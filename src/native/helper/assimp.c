@@ -78,11 +78,36 @@ static int setting(const struct aiMetadata *settings, const char *key, int other
     return otherwise;
 }
 
+static const struct aiMatrix4x4 identity = {.a1 = 1, .b2 = 1, .c3 = 1, .d4 = 1};
+
+/* Assimp 5.4 ends an FBX bone's offset with the local matrix of the mesh's parent, where the mesh's own world
+ * matrix belongs. `parent` passes over the pivots that Assimp adds above a node. */
+static void mend_offsets(const mote_assimp *lib, const struct aiScene *scene, const struct aiNode *node,
+                         struct aiMatrix4x4 world, bool *mended)
+{
+    const struct aiNode *parent = node->mParent;
+    while (parent && strncmp(parent->mName.data, node->mName.data, node->mName.length) == 0 &&
+           strncmp(parent->mName.data + node->mName.length, "_$AssimpFbx$", 12) == 0)
+        parent = parent->mParent;
+    struct aiMatrix4x4 correction = parent && parent->mParent ? parent->mTransformation : identity;
+    lib->aiMatrix4Inverse(&correction);
+    if (node->mParent)
+        lib->aiMultiplyMatrix4(&world, &node->mTransformation);
+    lib->aiMultiplyMatrix4(&correction, &world);
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
+        for (unsigned b = 0; b < mesh->mNumBones && !mended[node->mMeshes[i]]; b++)
+            lib->aiMultiplyMatrix4(&mesh->mBones[b]->mOffsetMatrix, &correction);
+        mended[node->mMeshes[i]] = true;
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        mend_offsets(lib, scene, node->mChildren[i], world, mended);
+}
+
 /* Assimp turns DAE and 3DS files itself. FBX gives its axes in its settings, and 3MF, AMF and
  * Blender files are always Z up. */
 static void set_upright(const mote_assimp *lib, const request *wanted, const struct aiScene *scene)
 {
-    static const struct aiMatrix4x4 identity = {.a1 = 1, .b2 = 1, .c3 = 1, .d4 = 1};
     static const struct aiMatrix4x4 from_z_up = {.a1 = 1, .b3 = 1, .c2 = -1, .d4 = 1};
     struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation, turn = identity;
     const char *extension = wanted->extension;
@@ -117,7 +142,8 @@ bool mote_convert_model(mote_helper_job *job, mote_error *error)
                      .extension = job->arguments[MOTE_HELPER_EXTENSION],
                      .upright = mote_helper_has_option(job, "upright")};
     mote_format(model.name, sizeof model.name, "model%s", model.extension);
-    if (strcasecmp(model.extension, ".fbx") == 0)
+    const bool fbx = strcasecmp(model.extension, ".fbx") == 0;
+    if (fbx)
         mote_fbx_expose_visibility(job->input);
     mote_assimp lib;
     if (!mote_open_assimp(&lib, error))
@@ -139,6 +165,13 @@ bool mote_convert_model(mote_helper_job *job, mote_error *error)
         return mote_fail(error, MOTE_ERROR_FORMAT,
                          "it is damaged, cut off or of a version that Assimp cannot read (%s)",
                          lib.aiGetErrorString());
+    if (fbx && lib.aiGetVersionMajor() == 5 && lib.aiGetVersionMinor() == 4) {
+        bool *mended = calloc(scene->mNumMeshes + 1, sizeof *mended);
+        if (!mended)
+            return mote_fail(error, MOTE_ERROR_MEMORY, "out of memory");
+        mend_offsets(&lib, scene, scene->mRootNode, identity, mended);
+        free(mended);
+    }
     set_upright(&lib, &model, scene);
     const unsigned hidden =
         mote_helper_has_option(job, "shown") ? mote_drop_hidden_meshes(scene, job->input) : 0;

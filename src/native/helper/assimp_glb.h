@@ -6,12 +6,14 @@
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 #include <assimp/scene.h>
+#include <assimp/version.h>
 
 /* clang-format off */
 #define MOTE_ASSIMP_FUNCTIONS(F) \
     F(aiIsExtensionSupported) F(aiCreatePropertyStore) F(aiSetImportPropertyInteger) \
     F(aiImportFileExWithProperties) F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialString) \
-    F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4)
+    F(aiGetMaterialTexture) F(aiGetMaterialTextureCount) F(aiMultiplyMatrix4) F(aiMatrix4Inverse) \
+    F(aiGetVersionMajor) F(aiGetVersionMinor)
 /* clang-format on */
 
 typedef struct mote_assimp {

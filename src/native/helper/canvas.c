@@ -6,7 +6,8 @@
     F(cairo_image_surface_create_for_data)                                                                   \
     F(cairo_create) F(cairo_scale) F(cairo_translate) F(cairo_set_source_rgb)
 
-bool mote_canvas_open(mote_canvas *canvas, double x, double y, double width, double height, mote_error *error)
+bool mote_canvas_open(mote_canvas *canvas, int size, double x, double y, double width, double height,
+                      mote_error *error)
 {
     struct {
         CAIRO_FUNCTIONS(MOTE_FUNCTION_POINTER)
@@ -15,7 +16,7 @@ bool mote_canvas_open(mote_canvas *canvas, double x, double y, double width, dou
         return false;
     if (!(width > 0 && height > 0 && width + height < INFINITY))
         return mote_fail(error, MOTE_ERROR_FORMAT, "there is nothing to draw");
-    const double scale = MOTE_DRAWN_SIZE / fmax(width, height);
+    const double scale = size / fmax(width, height);
     const int columns = (int)fmax(round(width * scale), 1), rows = (int)fmax(round(height * scale), 1);
     *canvas = (mote_canvas){.size = {(uint32_t)columns, (uint32_t)rows},
                             .pixels = mote_helper_pixels((uint32_t)columns, (uint32_t)rows, error)};

@@ -77,11 +77,16 @@ bool mote_render_svg(mote_helper_job *job, mote_error *error)
         return refuse(cause, error);
     const RsvgRectangle shown =
         mote_helper_has_option(job, "crop") || !has_page ? crop_to_ink(ink, &page) : page;
-    mote_canvas canvas;
-    if (!mote_canvas_open(&canvas, shown.x, shown.y, shown.width, shown.height, error))
-        return false;
-    if (!lib.rsvg_handle_render_document(handle, canvas.cairo, &page, &cause))
-        return refuse(cause, error);
-    mote_canvas_write(&canvas, job);
-    return true;
+    /* FreeType refuses very large letters, so a drawing that fails is tried smaller. */
+    for (int size = MOTE_DRAWN_SIZE; size >= MOTE_DRAWN_SIZE / 8; size /= 2) {
+        mote_canvas canvas;
+        if (!mote_canvas_open(&canvas, size, shown.x, shown.y, shown.width, shown.height, error))
+            return false;
+        cause = NULL;
+        if (lib.rsvg_handle_render_document(handle, canvas.cairo, &page, &cause)) {
+            mote_canvas_write(&canvas, job);
+            return true;
+        }
+    }
+    return refuse(cause, error);
 }
