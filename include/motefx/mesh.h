@@ -20,8 +20,8 @@ typedef struct mote_texture {
     mote_wrap wrap_u, wrap_v;
 } mote_texture;
 
-/* A run of triangles with one material. In linear light, its colour is the brighter, channel by
- * channel, of color * texture * vertex colour and emissive * emissive_texture. */
+/* A run of triangles with one material. In linear light, its colour is
+ * color * texture * vertex colour + emissive * emissive_texture, dimmed until no channel is over 1. */
 typedef struct mote_part {
     size_t first_triangle, triangle_count;
     float color[4];

@@ -20,6 +20,7 @@ typedef struct mote_cloud {
     uint32_t *colors;
     uint16_t *normals; /* mote_pack_normal, facing outwards; NULL where there is no surface to speak of */
     bool has_color;
+    unsigned lone_tones;  /* of its mote_shape */
     float min[3], max[3]; /* of the fitted source, so they contain every position */
     float area;           /* that the points share, above 0: neighbours are about sqrt(area / count) apart */
     struct mote_model *model; /* if one was wanted, and there is a surface */

@@ -28,17 +28,6 @@ static inline void include(partial *sum, const float *point)
     sum->zero_if_finite += point[0] * 0 + point[1] * 0 + point[2] * 0;
 }
 
-static inline double triangle_area(const float *a, const float *b, const float *c)
-{
-    double u[3], v[3];
-    for (int k = 0; k < 3; k++) {
-        u[k] = (double)b[k] - a[k];
-        v[k] = (double)c[k] - a[k];
-    }
-    const double x = u[1] * v[2] - u[2] * v[1], y = u[2] * v[0] - u[0] * v[2], z = u[0] * v[1] - u[1] * v[0];
-    return sqrt(x * x + y * y + z * z) / 2;
-}
-
 static void measure_range(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
@@ -57,7 +46,7 @@ static void measure_range(void *context, size_t begin, size_t end, uint32_t work
             corners[k] = mesh->positions + (sum.bad_index ? 0 : 3 * vertex);
             include(&sum, corners[k]);
         }
-        sum.area += triangle_area(corners[0], corners[1], corners[2]);
+        sum.area += mote_triangle_area(corners[0], corners[1], corners[2]);
     }
     job->partials[begin / GRAIN] = sum;
 }

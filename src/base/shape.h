@@ -3,6 +3,7 @@
 #define MOTE_BASE_SHAPE_H
 
 #include "base/memory.h"
+#include <math.h>
 #include <motefx/mesh.h>
 
 /* What a flat shape was traced from. It lies in the mesh's frame, from (0, 0) to (width, height). */
@@ -12,11 +13,14 @@ typedef struct mote_picture {
     bool is_cut_out; /* alpha is all or nothing, but for smoothed edges */
 } mote_picture;
 
+enum { MOTE_TONE_DARK = 1, MOTE_TONE_LIGHT = 2 };
+
 /* Start one with {.arena.host = host}; free it with mote_arena_free, also after a failure. */
 typedef struct mote_shape {
     mote_mesh mesh;
     mote_arena arena;
     mote_picture picture;
+    unsigned lone_tones; /* of a picture: it would have other colours on a background of one of these */
 } mote_shape;
 
 /* Bounds cover the vertices that triangles use, or every point if there are no triangles. */
@@ -33,6 +37,17 @@ bool mote_mesh_measure(const mote_host *host, const mote_mesh *mesh, mote_mesh_m
 static inline bool mote_part_uses_uvs(const mote_part *part)
 {
     return part->texture.image || part->normal_texture.image || part->finish_texture.image;
+}
+
+static inline double mote_triangle_area(const float *a, const float *b, const float *c)
+{
+    double u[3], v[3];
+    for (int k = 0; k < 3; k++) {
+        u[k] = (double)b[k] - a[k];
+        v[k] = (double)c[k] - a[k];
+    }
+    const double x = u[1] * v[2] - u[2] * v[1], y = u[2] * v[0] - u[0] * v[2], z = u[0] * v[1] - u[1] * v[0];
+    return sqrt(x * x + y * y + z * z) / 2;
 }
 
 static inline size_t mote_mesh_corner(const mote_mesh *mesh, size_t triangle, size_t corner)

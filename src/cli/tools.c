@@ -27,8 +27,11 @@ static bool run_tool(const mote_host *host, const mote_request *request, bool (*
     mote_scene *plan = script ? mote_scene_plan(script, error) : NULL;
     bool done = plan;
     if (done) {
-        tool t = {
-            host, request, plan->bodies->recipes->options, {script, mote_file_loader()}, {.host = host}};
+        tool t = {host,
+                  request,
+                  plan->bodies->recipes->options,
+                  {.script = script, .loader = mote_file_loader()},
+                  {.host = host}};
         done = work(&t, error);
         mote_arena_free(&t.arena);
     }
@@ -42,7 +45,9 @@ static bool open_measured(const tool *t, const char *name, mote_shape *shape, mo
 {
     mote_options options = t->options;
     options.shape = name;
-    return mote_open_shape(&options, t->source, (size_t)mote_unless_auto(options.count, 0), shape, error) &&
+    mote_shape_source source = t->source;
+    source.as_stored = true;
+    return mote_open_shape(&options, source, (size_t)mote_unless_auto(options.count, 0), shape, error) &&
            (mote_mesh_measure(t->host, &shape->mesh, measures, error) || mote_fail_in(error, "%s", name));
 }
 

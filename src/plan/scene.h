@@ -142,4 +142,10 @@ static inline float mote_background_lightness(const mote_options *options)
                                      : 0.4f;
 }
 
+static inline unsigned mote_background_tone(const mote_options *options)
+{
+    const float lightness = mote_background_lightness(options);
+    return lightness < 0.3f ? MOTE_TONE_DARK : lightness > 0.8f ? MOTE_TONE_LIGHT : 0;
+}
+
 #endif

@@ -39,6 +39,7 @@ typedef struct mote_pose {
     vec3 outline[MOTE_OUTLINE_POINTS]; /* its outermost particles, for the camera to frame */
     vec3 bulk[MOTE_OUTLINE_POINTS];    /* the same, leaving out about one in a hundred */
     bool has_unseen;                   /* enough to have turned up in a sample */
+    uint8_t lone_tones;                /* of the mote_shape that it was sampled from */
     size_t count;
     uint32_t *places, *details, *velocities;
     mote_model *model; /* to draw in place of resting particles; often NULL */

@@ -8,6 +8,7 @@
 typedef struct mote_shape_source {
     const mote_script *script; /* for its assets */
     const mote_loader *loader;
+    bool as_stored; /* see mote_read_desc */
 } mote_shape_source;
 
 /* The error gives the count that would fit. A limit of 0 is none. */

@@ -24,7 +24,8 @@ mote_target *mote_target_create(const mote_script *script, const mote_target_des
         options.shape = desc->shape;
         target->host = plan->host;
         target->host.jobs = desc->jobs ? *desc->jobs : plan->host.jobs;
-        target->pose = mote_shape_pose(&target->host, &options, (mote_shape_source){script, desc->loader},
+        target->pose = mote_shape_pose(&target->host, &options,
+                                       (mote_shape_source){.script = script, .loader = desc->loader},
                                        desc->positions, desc->count, desc->body, error);
     }
     mote_scene_destroy(plan);

@@ -25,7 +25,7 @@ bool mote_scene_complete(mote_scene *scene, mote_error *error)
 mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *desc, mote_error *error)
 {
     const mote_scene_desc chosen = desc ? *desc : (mote_scene_desc){0};
-    const mote_shape_source source = {script, chosen.loader};
+    const mote_shape_source source = {.script = script, .loader = chosen.loader};
     mote_scene *scene = mote_scene_plan(script, error);
     bool done = scene && mote_scene_check_memory(scene, &chosen, error) &&
                 mote_scene_load_sound(scene, source, error);
@@ -40,11 +40,12 @@ mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *
 
 static bool inherit_poses(mote_body *body, const mote_body *old)
 {
+    const unsigned changed_tones = mote_background_tone(&body->options) ^ mote_background_tone(&old->options);
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
         for (const mote_recipe *known = old->recipes; known && !recipe->pose; known = known->next)
             if (known->signature == recipe->signature)
                 recipe->pose = mote_pose_share(known->pose);
-        if (!recipe->pose && !recipe->source)
+        if (!recipe->source && (!recipe->pose || (recipe->pose->lone_tones & changed_tones)))
             return false;
     }
     return mote_sign_options(1, &body->options, MOTE_INVALIDATES_SPRITE) ==

@@ -64,6 +64,7 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
                   (options->pairing >= MOTE_PAIRING_RANDOM ? MOTE_SCATTERED : 0);
     mote_pose *pose = mote_pose_build(host, &stats, false, cloud->count, fill_from_cloud, &job, error);
     if (pose) {
+        pose->lone_tones = (uint8_t)cloud->lone_tones;
         pose->model = cloud->model;
         job.cloud->model = NULL;
     }
@@ -94,6 +95,8 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .font = *options->font ? options->font : NULL,
         .skip_color = options->color.count > 0,
         .keep_surface = options->at_rest == MOTE_AT_REST_SOURCE,
+        .as_stored = source.as_stored,
+        .background = mote_background_tone(options),
         .name = name,
         .warn = shape->arena.host->warn,
         .warn_user = shape->arena.host->progress_user,
@@ -117,6 +120,7 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
                                        .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
                                        .picture = shape.picture.image.pixels ? &shape.picture : NULL};
         done = mote_sample(host, &shape.mesh, &desc, out, error) || mote_fail_in(error, "%s", options->shape);
+        out->lone_tones = shape.lone_tones;
     }
     mote_arena_free(&shape.arena);
     return done;

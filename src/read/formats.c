@@ -32,13 +32,12 @@ mote_read_format *mote_find_format(const char *name, mote_bytes file)
     static const struct {
         const char *extensions;
         mote_read_format *format;
-    } known[] = {{"glb gltf vrm", mote_read_gltf},
-                 {"obj", mote_read_obj},
-                 {"ply", mote_read_ply},
-                 {"stl", mote_read_stl},
-                 {"pcd", mote_read_pcd},
-                 {"xyz xyzn xyzrgb csv tsv txt asc", mote_read_table},
-                 {"pts", mote_read_pts}};
+    } known[] = {{"glb gltf vrm", mote_read_gltf}, {"obj", mote_read_obj},
+                 {"ply", mote_read_ply},           {"stl", mote_read_stl},
+                 {"pcd", mote_read_pcd},           {"xyz xyzn xyzrgb csv tsv txt asc", mote_read_table},
+                 {"pts", mote_read_pts},           {"splat", mote_read_splat},
+                 {"spz", mote_read_spz},           {"las laz", mote_read_las},
+                 {"3mf", mote_read_3mf},           {"dxf", mote_read_dxf}};
     const mote_text start = mote_text_of((mote_bytes){file.data, MOTE_MIN(file.size, 4096)});
     if (start.end - start.at >= 4 && memcmp(start.at, "glTF", 4) == 0 &&
         memchr(file.data, 0, MOTE_MIN(file.size, 8)))

@@ -11,7 +11,7 @@ struct obj_library {
     obj_material *slots; /* a hash table by name */
     obj_material *latest;
     mote_named_texture *textures;
-    bool has_uvs, uses_names;
+    bool has_uvs, uses_names, warned;
 };
 
 static bool same_text(mote_text a, mote_text b)
@@ -82,14 +82,19 @@ static void index_materials(obj_library *library)
     library->material_count = 0;
     for (size_t i = 0; i < library->file_count; i++) {
         mote_text rest = library->files[i], line;
+        /* Blender writes its colours as it keeps them, in linear light. */
+        const bool is_linear =
+            mote_text_contains((mote_text){rest.at, rest.at + MOTE_MIN(rest.end - rest.at, 16)}, "# Blender");
         while (mote_next_line(&rest, &line)) {
             if (!mote_text_is(mote_next_word(&line), "newmtl"))
                 continue;
             library->material_count++;
             if (library->slots) {
                 library->latest = find_slot(library, mote_trimmed(line));
-                *library->latest =
-                    (obj_material){.name = mote_trimmed(line), .body = rest, .folder = library->folders[i]};
+                *library->latest = (obj_material){.name = mote_trimmed(line),
+                                                  .body = rest,
+                                                  .folder = library->folders[i],
+                                                  .is_linear = is_linear};
             }
         }
     }
@@ -122,13 +127,14 @@ obj_library *mote_obj_library(mote_reader *in, const obj_data *data)
 }
 
 /* One number stands for a grey. */
-static void read_color(mote_text line, float *out)
+static void read_color(mote_text line, bool is_linear, float *out)
 {
     double value;
     if (!mote_next_number(&line, &value))
         return;
     for (int k = 0; k < 3; k++) {
-        out[k] = mote_srgb_to_linear((float)MOTE_CLAMP(value, 0, 1));
+        out[k] =
+            is_linear ? (float)MOTE_CLAMP(value, 0, 1) : mote_srgb_to_linear((float)MOTE_CLAMP(value, 0, 1));
         mote_next_number(&line, &value);
     }
 }
@@ -175,32 +181,84 @@ static bool parse_material(obj_library *library, obj_material *material)
     *part = (mote_part){.color = {1, 1, 1, 1}};
     material->uv_scale[0] = material->uv_scale[1] = 1;
     material->parsed = true;
-    mote_text rest = material->body, line, diffuse = {0}, emissive = {0};
+    mote_text rest = material->body, line, diffuse = {0}, emissive = {0}, mask = {0};
     obj_material unused;
-    bool cut_out = false;
     while (mote_next_line(&rest, &line)) {
         const mote_text keyword = mote_next_word(&line);
         if (mote_text_is(keyword, "newmtl"))
             break;
         if (mote_text_is(keyword, "kd"))
-            read_color(line, part->color);
+            read_color(line, material->is_linear, part->color);
         else if (mote_text_is(keyword, "ke"))
-            read_color(line, part->emissive);
+            read_color(line, material->is_linear, part->emissive);
         else if (mote_text_is(keyword, "map_kd"))
             diffuse = read_map_options(line, material, &part->texture);
         else if (mote_text_is(keyword, "map_ke"))
             emissive = read_map_options(line, &unused, &part->emissive_texture);
-        cut_out |= mote_text_is(keyword, "map_d");
+        else if (mote_text_is(keyword, "map_d"))
+            mask = read_map_options(line, &unused, &material->mask);
     }
-    const bool skip_color = library->in->desc->skip_color,
-               glows = part->emissive[0] + part->emissive[1] + part->emissive[2] > 0;
-    if (((cut_out || !skip_color) && !load_map(library, material->folder, diffuse, &part->texture)) ||
-        (glows && !skip_color && !load_map(library, material->folder, emissive, &part->emissive_texture)))
+    const bool skip_color = library->in->desc->skip_color;
+    if (((mask.at || !skip_color) && !load_map(library, material->folder, diffuse, &part->texture)) ||
+        !load_map(library, material->folder, mask, &material->mask) ||
+        (!skip_color && !load_map(library, material->folder, emissive, &part->emissive_texture)))
         return false;
-    part->alpha_cutoff = cut_out && part->texture.image ? 0.5f : 0;
-    /* Maya writes black where a texture takes the colour's place. */
-    if (part->texture.image && part->color[0] + part->color[1] + part->color[2] == 0)
+    part->alpha_cutoff = mask.at && (part->texture.image || material->mask.image) ? 0.5f : 0;
+    /* Where a texture takes a colour's place, Maya writes black, and Blender whatever the colour was. */
+    if (part->texture.image && (material->is_linear || part->color[0] + part->color[1] + part->color[2] == 0))
         part->color[0] = part->color[1] = part->color[2] = 1;
+    if (part->emissive_texture.image && part->emissive[0] + part->emissive[1] + part->emissive[2] == 0)
+        part->emissive[0] = part->emissive[1] = part->emissive[2] = 1;
+    return true;
+}
+
+static const uint8_t *pixel_like(const mote_image *image, size_t x, size_t y, const mote_image *other)
+{
+    return image->pixels + 4 * ((uint64_t)y * image->height / other->height * image->width +
+                                (uint64_t)x * image->width / other->width);
+}
+
+static bool has_clear_pixels(const mote_image *image)
+{
+    size_t i = 0, count = (size_t)image->width * image->height;
+    while (i < count && image->pixels[4 * i + 3] == 255)
+        i++;
+    return i < count;
+}
+
+static const mote_image *masked_image(mote_reader *in, const mote_image *color, const mote_image *mask)
+{
+    const uint32_t width = MOTE_MAX(color ? color->width : 0, mask->width),
+                   height = MOTE_MAX(color ? color->height : 0, mask->height);
+    if (!mote_reader_allow(in, (uint64_t)width * height, "pixels in a masked texture"))
+        return NULL;
+    mote_image *image = mote_reader_keep(in, 1, sizeof *image);
+    uint8_t *pixels = mote_reader_keep(in, (size_t)width * height, 4);
+    if (!image || !pixels)
+        return NULL;
+    *image = (mote_image){width, height, pixels};
+    const int channel = has_clear_pixels(mask) ? 3 : 1;
+    for (size_t y = 0; y < image->height; y++)
+        for (size_t x = 0; x < image->width; x++, pixels += 4) {
+            memcpy(pixels, color ? pixel_like(color, x, y, image) : (const uint8_t[]){255, 255, 255}, 3);
+            pixels[3] = pixel_like(mask, x, y, image)[channel];
+        }
+    return image;
+}
+
+bool mote_obj_apply_mask(mote_reader *in, const obj_material *material, mote_part *part)
+{
+    obj_material *own =
+        (obj_material *)material; /* the library's, which keeps the result for its other parts */
+    if (!own || !own->mask.image)
+        return true;
+    if (own->mask.image != own->part.texture.image) {
+        own->mask.image = own->part.texture.image =
+            masked_image(in, own->part.texture.image, own->mask.image);
+        if (!own->mask.image)
+            return false;
+    }
+    part->texture.image = own->part.texture.image;
     return true;
 }
 
@@ -210,5 +268,11 @@ bool mote_obj_material(obj_library *library, mote_text name, const obj_material 
     obj_material *material =
         !library->uses_names && library->material_count == 1 ? library->latest : find_slot(library, name);
     *out = material->name.at ? material : NULL;
+    if (!*out && name.at < name.end && library->file_count && !library->warned && !library->in->pending &&
+        !library->in->desc->skip_color && !mote_text_among(name, "(null) none")) {
+        mote_read_warn(library->in->desc, "its material file has no \"%.*s\", so that part has no colour",
+                       MOTE_TEXT_ARGUMENTS(name));
+        library->warned = true;
+    }
     return !*out || material->parsed || parse_material(library, material);
 }

@@ -35,7 +35,8 @@ typedef struct obj_material {
     mote_text name, body, folder;
     mote_part part;
     float uv_offset[2], uv_scale[2];
-    bool parsed;
+    mote_texture mask; /* map_d, where it is another picture than the colour's */
+    bool parsed, is_linear;
 } obj_material;
 
 typedef struct obj_library obj_library;
@@ -44,6 +45,9 @@ typedef struct obj_library obj_library;
 obj_library *mote_obj_library(mote_reader *in, const obj_data *data);
 /* Loads a material's textures when it is first asked for. `out` is NULL if there is no such name. */
 bool mote_obj_material(obj_library *library, mote_text name, const obj_material **out);
+
+/* Once the pictures have their pixels: puts the material's mask into the alpha of the part's texture. */
+bool mote_obj_apply_mask(mote_reader *in, const obj_material *material, mote_part *part);
 
 bool mote_obj_mesh(mote_reader *in, obj_data *data);
 

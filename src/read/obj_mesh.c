@@ -45,7 +45,8 @@ static bool add_run(assembly *a, obj_library *library, mote_text name, size_t be
         part->first_triangle = mesh->triangle_count;
         a->materials[a->part_count++] = material;
         a->any_material |= material != NULL;
-        a->any_texture |= part->texture.image || part->emissive_texture.image;
+        a->any_texture |=
+            part->texture.image || part->emissive_texture.image || (material && material->mask.image);
     }
     a->parts[a->part_count - 1].triangle_count += end - begin;
     mesh->triangle_count += end - begin;
@@ -80,7 +81,10 @@ static bool find_parts(assembly *a)
     if (!a->part_count)
         return mote_fail(a->in->error, MOTE_ERROR_ARGUMENT, "it has no object or group called \"%s\"",
                          wanted);
-    return mote_reader_has_everything(a->in);
+    bool done = mote_reader_has_everything(a->in);
+    for (size_t i = 0; done && i < a->part_count; i++)
+        done = mote_obj_apply_mask(a->in, a->materials[i], &a->parts[i]);
+    return done;
 }
 
 /* Variant i is the first of position i. The search for others is cut short, so that the tip of a

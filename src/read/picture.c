@@ -177,7 +177,7 @@ bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, const m
     /* A dithered or noisy picture has too much outline, so it is taken more coarsely. */
     for (uint32_t most_pixels = MOST_PIXELS;; most_pixels /= 2) {
         mote_stencil stencil;
-        if (!mote_stencil_cut(out->arena.host, image, kind, most_pixels, &stencil, error))
+        if (!mote_stencil_cut(out->arena.host, image, kind, desc, most_pixels, &stencil, error))
             return false;
         tracing t = {.stencil = &stencil.image,
                      .scale = {(float)image->width / (float)(stencil.image.width - 2),
@@ -188,7 +188,15 @@ bool mote_picture_shape(const mote_image *image, mote_picture_kind kind, const m
         const bool done = fits && fill(&t, stencil.colored, out, error) &&
                           (!desc->keep_surface || depth > 0 || mote_keep_card(image, &stencil, out, error));
         mote_free(out->arena.host, stencil.image.pixels);
-        if (fits)
-            return done;
+        if (!fits)
+            continue;
+        out->lone_tones = stencil.lone_tones;
+        if (done && stencil.lost_paper)
+            mote_read_warn(desc, "left out its plain background; cleanup=none keeps everything");
+        if (done && (stencil.lone_tones & desc->background))
+            mote_read_warn(desc,
+                           "gave its %s ink a tone that shows on this background; cleanup=white leaves it",
+                           desc->background == MOTE_TONE_DARK ? "black" : "white");
+        return done;
     }
 }

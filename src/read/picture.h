@@ -5,7 +5,7 @@
 #include "read/read.h"
 
 typedef enum mote_picture_kind {
-    /* Without transparency, a white surround is left out. All black gives a shape with no colour. */
+    /* Without transparency, a plain surround is left out. All black gives a shape with no colour. */
     MOTE_PICTURE,
     /* Drawn in white on nothing. The shape has no colour unless a glyph brought its own. */
     MOTE_PICTURE_OF_TEXT

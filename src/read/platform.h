@@ -24,6 +24,16 @@ typedef struct mote_meshopt_view {
     const char *mode, *filter; /* as the file spells them */
 } mote_meshopt_view;
 
+typedef enum mote_packing { MOTE_PACKED_GZIP, MOTE_PACKED_ZSTD } mote_packing;
+
+/* A file in a zip archive. */
+typedef struct mote_entry {
+    const char *name;
+    uint64_t size;
+    mote_bytes zip;
+    uint32_t index;
+} mote_entry;
+
 enum { MOTE_DRACO_INDICES = -1 };
 
 /* Any function that takes an error may fail with MOTE_ERROR_PENDING. The reader then asks for
@@ -47,6 +57,14 @@ typedef struct mote_platform {
                          mote_arena *arena, mote_bytes *out, mote_error *error);
     /* Fills count * stride bytes: mote_decode_meshopt, wherever it was linked. */
     bool (*decode_meshopt)(const mote_meshopt_view *view, uint8_t *out, mote_error *error);
+    /* Fills `out` with the first `size` bytes that `packed` holds. */
+    bool (*decompress)(void *user, mote_packing packing, mote_bytes packed, uint8_t *out, size_t size,
+                       mote_error *error);
+    /* Lists the names and sizes of a zip's files, which last as long as `arena`. */
+    bool (*list_zip)(void *user, mote_bytes zip, mote_arena *arena, mote_entry **out, size_t *count,
+                     mote_error *error);
+    /* Fills the entry's size in bytes. */
+    bool (*unzip)(void *user, const mote_entry *entry, uint8_t *out, mote_error *error);
     /* Lets decode_image leave its pixels unfilled until this is called, so as to decode all at once. */
     bool (*finish_images)(void *user, mote_error *error);
     /* A hint, from any thread, that these bytes need not stay in memory. They may be read again. */

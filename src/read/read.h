@@ -18,13 +18,13 @@ typedef struct mote_read_desc {
     double pose_time;      /* seconds into it */
     mote_up up;
     mote_cleanup cleanup;
-    float depth;       /* thickness of a picture or text, in longest sides */
-    const char *font;  /* for text */
-    bool skip_color;   /* colours will be replaced, so decode only the images that cut holes */
-    bool keep_surface; /* the shape itself will be drawn, so read its normal maps and finish too */
-    bool as_stored;    /* for measuring: a model or cloud is not turned by custom, and loses nothing */
-    float background;  /* its lightness, from 0 to 1; ink that would vanish on it is given another tone */
-    const char *name;  /* optional, to begin warnings with */
+    float depth;         /* thickness of a picture or text, in longest sides */
+    const char *font;    /* for text */
+    bool skip_color;     /* colours will be replaced, so decode only the images that cut holes */
+    bool keep_surface;   /* the shape itself will be drawn, so read its normal maps and finish too */
+    bool as_stored;      /* for measuring: a model or cloud is not turned by custom, and loses nothing */
+    unsigned background; /* its MOTE_TONE, or 0; a picture's ink of that tone is given the opposite one */
+    const char *name;    /* optional, to begin warnings with */
     /* Optional. Told, in one line, of whatever is missing, left out or turned. */
     void (*warn)(void *user, const char *message);
     void *warn_user;
@@ -41,7 +41,7 @@ static inline bool mote_read_cleans(const mote_read_desc *desc)
 typedef struct mote_reader mote_reader;
 typedef bool mote_read_format(mote_reader *in, mote_bytes file);
 mote_read_format mote_read_gltf, mote_read_obj, mote_read_ply, mote_read_stl, mote_read_pcd, mote_read_table,
-    mote_read_pts;
+    mote_read_pts, mote_read_splat, mote_read_spz, mote_read_las, mote_read_3mf, mote_read_dxf;
 
 /* By the first bytes, then by the extension of `name`. NULL if it is none of the formats above. */
 mote_read_format *mote_find_format(const char *name, mote_bytes file);

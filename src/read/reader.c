@@ -1,6 +1,8 @@
 #include "read/reader.h"
 
 #include "base/parallel.h"
+#include "read/subject.h"
+#include "read/upright.h"
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -49,11 +51,12 @@ bool mote_reader_can_go_on(mote_reader *in)
 bool mote_reader_can_lose_texture(mote_reader *in)
 {
     const mote_error cause = *in->error;
-    if (cause.kind == MOTE_ERROR_MEMORY || cause.kind == MOTE_ERROR_CANCELLED ||
-        cause.kind == MOTE_ERROR_LIMIT)
+    if (cause.kind == MOTE_ERROR_MEMORY || cause.kind == MOTE_ERROR_CANCELLED)
         return false;
     if (mote_reader_can_go_on(in) || in->desc->skip_color)
         return true;
+    if (cause.kind != MOTE_ERROR_IO && cause.kind != MOTE_ERROR_UNSUPPORTED && !in->textures_optional)
+        return mote_fail(in->error, cause.kind, "%s; or set a colour to do without textures", cause.message);
     mote_read_warn(in->desc, "%s", cause.message);
     return true;
 }
@@ -109,7 +112,8 @@ static bool check_positions(mote_reader *in)
     const mote_mesh *mesh = in->mesh;
     if (!mesh->vertex_count)
         return mote_fail(in->error, MOTE_ERROR_FORMAT, "there is no geometry: no triangles and no points");
-    return all_below(in, mesh->positions, 3 * mesh->vertex_count, exponent, exponent) ||
+    return (isfinite(mesh->origin[0] + mesh->origin[1] + mesh->origin[2]) &&
+            all_below(in, mesh->positions, 3 * mesh->vertex_count, exponent, exponent)) ||
            mote_fail(in->error, MOTE_ERROR_FORMAT, "a position is not a finite number");
 }
 
@@ -168,16 +172,6 @@ mote_bytes mote_skip_bom(mote_bytes text)
     return marked ? (mote_bytes){text.data + 3, text.size - 3} : text;
 }
 
-/* The arrays are the reader's own, so they may be written. */
-static void turn_z_up_to_y_up(const float *vectors, size_t count)
-{
-    for (float *v = (float *)vectors; v && count--; v += 3) {
-        const float y = v[1];
-        v[1] = v[2];
-        v[2] = 0 - y;
-    }
-}
-
 bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *platform,
                const mote_read_desc *desc, mote_shape *out, mote_error *error)
 {
@@ -196,13 +190,7 @@ bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *p
         return mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty");
     const bool done = format(&in, file) && check_positions(&in);
     mote_arena_free(&in.scratch);
-    /* A quarter turn for z, and two for -y. */
-    for (int turn = MOTE_UP_Z; done && desc->up != MOTE_UP_DECLARED && turn <= (int)desc->up; turn++) {
-        turn_z_up_to_y_up(mesh->positions, mesh->vertex_count);
-        turn_z_up_to_y_up(mesh->normals, mesh->vertex_count);
-        const double y = mesh->origin[1];
-        mesh->origin[1] = mesh->origin[2];
-        mesh->origin[2] = 0 - y;
-    }
-    return done;
+    if (done)
+        mote_set_upright(&in);
+    return done && (!mote_read_cleans(desc) || mote_keep_subject(&in));
 }

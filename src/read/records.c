@@ -19,6 +19,7 @@ mote_role mote_role_named(mote_text name, bool list)
                                                   [MOTE_U] = "s u texture_u texture_s",
                                                   "t v texture_v texture_t",
                                                   [MOTE_PACKED_RGB] = "rgb rgba",
+                                                  [MOTE_SPLAT_OPACITY] = "opacity",
                                                   [MOTE_PACKED_POSITION] = "packed_position",
                                                   [MOTE_PACKED_COLOR] = "packed_color",
                                                   [MOTE_LOW_POSITION] = "min_x",

@@ -27,6 +27,7 @@ typedef enum mote_role {
     MOTE_SPLAT_RED = MOTE_RED + 3, /* the constant spherical harmonic of a Gaussian splat */
     MOTE_U = MOTE_SPLAT_RED + 3,
     MOTE_PACKED_RGB = MOTE_U + 2,
+    MOTE_SPLAT_OPACITY,   /* before the logistic function */
     MOTE_PACKED_POSITION, /* of a compressed splat, between its chunk's bounds */
     MOTE_PACKED_COLOR,
     MOTE_LOW_POSITION,

@@ -1,14 +1,14 @@
 #include "read/stencil.h"
 
 #include "base/parallel.h"
-#include "read/reader.h"
+#include "read/ink.h"
+#include "read/paper.h"
 #include <string.h>
 
 enum {
     ROWS = 32,
     PIXEL_ART_SIZE = 256,
-    PAPER_FROM = 224,
-    FAINTEST_INK = 80,
+    FAINTEST_INK = 2 * MOTE_PALE_BELOW,
     BLACK_UP_TO = 56,
     GREY_WITHIN = 40
 };
@@ -23,8 +23,9 @@ typedef struct cutting {
     uint32_t width, height; /* border included */
     uint8_t *resized, *out; /* alpha in `resized` is the strength of the ink */
     tally *tallies;
-    uint8_t paper[3], peak_alpha;
-    bool on_paper;
+    mote_paper paper;
+    uint8_t peak_alpha;
+    bool on_paper, is_opaque, cleans;
 } cutting;
 
 static uint8_t least_channel(const uint8_t *pixel)
@@ -32,31 +33,13 @@ static uint8_t least_channel(const uint8_t *pixel)
     return MOTE_MIN(pixel[0], MOTE_MIN(pixel[1], pixel[2]));
 }
 
-/* True if most of the picture's edge is white; a logo may touch it here and there. */
-static bool find_paper(const mote_image *picture, uint8_t *paper)
-{
-    uint64_t sum[3] = {0, 0, 0}, edge = 0, white = 0;
-    for (size_t y = 0; y < picture->height; y++) {
-        const size_t step = y && y + 1 < picture->height ? MOTE_MAX(picture->width - 1, 1) : 1;
-        for (size_t x = 0; x < picture->width; x += step, edge++) {
-            const uint8_t *pixel = picture->pixels + 4 * (y * picture->width + x);
-            if (least_channel(pixel) < PAPER_FROM)
-                continue;
-            white++;
-            for (int k = 0; k < 3; k++)
-                sum[k] += pixel[k];
-        }
-    }
-    for (int k = 0; white && k < 3; k++)
-        paper[k] = (uint8_t)(sum[k] / white);
-    return 10 * white >= 6 * edge;
-}
-
 static inline uint8_t ink_strength(const cutting *job, const uint8_t *pixel)
 {
+    if (job->cleans)
+        return mote_color_distance(pixel, job->paper.color);
     int strength = 0;
     for (int k = 0; k < 3; k++)
-        strength = MOTE_MAX(strength, job->paper[k] - pixel[k]);
+        strength = MOTE_MAX(strength, job->paper.color[k] - pixel[k]);
     return (uint8_t)strength;
 }
 
@@ -121,11 +104,19 @@ static void clean_rows(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
     const cutting *job = context;
+    for (size_t y = begin; y < end; y++)
+        for (size_t x = 0; x < job->width; x++)
+            clean_pixel(job, x, y, job->out + 4 * (y * job->width + x));
+}
+
+static void tally_rows(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const cutting *job = context;
     tally sum = {.low = {UINT32_MAX, UINT32_MAX}};
     for (uint32_t y = (uint32_t)begin; y < end; y++)
         for (uint32_t x = 0; x < job->width; x++) {
-            uint8_t *pixel = job->out + 4 * ((size_t)y * job->width + x);
-            clean_pixel(job, x, y, pixel);
+            const uint8_t *pixel = job->out + 4 * ((size_t)y * job->width + x);
             if (pixel[3] < MOTE_STENCIL_INSIDE)
                 continue;
             const int least = least_channel(pixel), most = MOTE_MAX(pixel[0], MOTE_MAX(pixel[1], pixel[2]));
@@ -139,10 +130,9 @@ static void clean_rows(void *context, size_t begin, size_t end, uint32_t worker)
     job->tallies[begin / ROWS] = sum;
 }
 
-static tally cut(const mote_host *host, cutting *job)
+static tally tally_subject(const mote_host *host, cutting *job)
 {
-    mote_parallel_for(host, job->height - 2, ROWS, resize_rows, job);
-    mote_parallel_for(host, job->height, ROWS, clean_rows, job);
+    mote_parallel_for(host, job->height, ROWS, tally_rows, job);
     tally all = job->tallies[0];
     for (size_t i = 1; i * ROWS < job->height; i++) {
         const tally *part = &job->tallies[i];
@@ -158,7 +148,24 @@ static tally cut(const mote_host *host, cutting *job)
     return all;
 }
 
-static void plan(cutting *job, mote_picture_kind kind, uint32_t most_pixels)
+static bool cut(const mote_host *host, cutting *job, tally *out, mote_error *error)
+{
+    const mote_image resized = {job->width, job->height, job->resized};
+    mote_parallel_for(host, job->height - 2, ROWS, resize_rows, job);
+    if (job->on_paper && !job->paper.is_white && mote_fades_into_paper(&resized, &job->paper)) {
+        *out = (tally){0};
+        return true;
+    }
+    if (job->on_paper && job->cleans && !mote_keep_pale_parts(host, &resized, &job->paper, error))
+        return false;
+    mote_parallel_for(host, job->height, ROWS, clean_rows, job);
+    if (job->cleans && !job->is_opaque)
+        mote_strengthen_hairlines(&resized, job->out);
+    *out = tally_subject(host, job);
+    return true;
+}
+
+static void plan(cutting *job, bool may_lose_paper, uint32_t most_pixels)
 {
     const mote_image *picture = job->picture;
     const uint32_t longest = MOTE_MAX(picture->width, picture->height);
@@ -170,7 +177,9 @@ static void plan(cutting *job, mote_picture_kind kind, uint32_t most_pixels)
         partial |= (uint8_t)(alpha + 1) > 1;
     }
     job->peak_alpha = MOTE_MAX(greatest, 1);
-    job->on_paper = kind == MOTE_PICTURE && least >= MOTE_STENCIL_INSIDE && find_paper(picture, job->paper);
+    job->is_opaque = least >= MOTE_STENCIL_INSIDE;
+    job->on_paper = may_lose_paper && job->is_opaque && mote_find_paper(picture, &job->paper) &&
+                    (job->cleans || job->paper.is_white);
     /* Small hard-edged pictures are enlarged, so that their pixels keep square corners. */
     const uint32_t times =
         partial || job->on_paper || longest >= PIXEL_ART_SIZE / 2 ? 1 : PIXEL_ART_SIZE / longest;
@@ -180,35 +189,37 @@ static void plan(cutting *job, mote_picture_kind kind, uint32_t most_pixels)
 }
 
 bool mote_stencil_cut(const mote_host *host, const mote_image *picture, mote_picture_kind kind,
-                      uint32_t most_pixels, mote_stencil *out, mote_error *error)
+                      const mote_read_desc *desc, uint32_t most_pixels, mote_stencil *out, mote_error *error)
 {
     if (!picture->width || !picture->height)
         return mote_fail(error, MOTE_ERROR_FORMAT, "the picture has no pixels");
-    cutting job = {.picture = picture};
-    plan(&job, kind, most_pixels);
+    cutting job = {.picture = picture, .cleans = kind == MOTE_PICTURE && desc->cleanup == MOTE_CLEANUP_AUTO};
+    plan(&job, kind == MOTE_PICTURE && desc->cleanup != MOTE_CLEANUP_NONE, most_pixels);
     const size_t count = (size_t)job.width * job.height;
     job.out = mote_alloc(host, count, 4, error);
     job.resized = mote_alloc_zero(host, count, 4, error);
     job.tallies = mote_alloc(host, job.height / ROWS + 1, sizeof *job.tallies, error);
-    const bool allocated = job.out && job.resized && job.tallies;
-    tally all = allocated ? cut(host, &job) : (tally){0};
-    if (allocated && !all.inside && job.on_paper) {
+    tally all = {0};
+    bool done = job.out && job.resized && job.tallies && cut(host, &job, &all, error);
+    if (done && !all.inside && job.on_paper) {
         job.on_paper = false;
-        all = cut(host, &job);
+        done = cut(host, &job, &all, error);
     }
     mote_free(host, job.resized);
     mote_free(host, job.tallies);
-    if (!all.inside) {
-        mote_free(host, job.out);
-        return allocated &&
-               mote_fail(error, MOTE_ERROR_FORMAT, "there is nothing to draw: it is all transparent");
-    }
+    done = done && (all.inside ||
+                    mote_fail(error, MOTE_ERROR_FORMAT, "there is nothing to draw: it is all transparent"));
     /* Black is what a logo is drawn in when it has no colour, and would not show as light. */
     const bool plain = kind == MOTE_PICTURE_OF_TEXT
                            ? all.white == all.inside
                            : all.black >= all.inside - all.inside / 10 && all.tinted <= all.inside / 1000;
-    *out = (mote_stencil){{job.width, job.height, job.out},
-                          1 + MOTE_MAX(all.high[0] - all.low[0], all.high[1] - all.low[1]),
-                          !plain};
-    return true;
+    *out = (mote_stencil){.image = {job.width, job.height, job.out},
+                          .longest_side = 1 + MOTE_MAX(all.high[0] - all.low[0], all.high[1] - all.low[1]),
+                          .colored = !plain,
+                          .lost_paper = job.on_paper};
+    if (done && job.cleans && !plain && !desc->skip_color && (job.on_paper || !job.is_opaque))
+        done = mote_retone_ink(host, &out->image, desc->background, &out->lone_tones, error);
+    if (!done)
+        mote_free(host, job.out);
+    return done;
 }

@@ -178,6 +178,7 @@ static bool read_text(mote_reader *in, mote_text text)
 /* A binary header may start with "solid" too, but zero bytes soon follow it. */
 bool mote_read_stl(mote_reader *in, mote_bytes file)
 {
+    in->custom = MOTE_CUSTOM_CAD;
     const mote_text text = mote_text_of(file);
     mote_text rest = text, line;
     rest.end = rest.at + MOTE_MIN(rest.end - rest.at, 1024);

@@ -138,7 +138,9 @@ static bool read_table(mote_reader *in, mote_bytes file, bool has_counts)
         table.point = ',';
     while (title_count && is_damaged_row(&table, titles[title_count - 1], data))
         data.at = titles[--title_count].at;
-    mote_table_name_columns(&table, titles, title_count, data, names);
+    in->may_be_degrees = true;
+    in->custom = has_counts ? MOTE_CUSTOM_SURVEY : MOTE_CUSTOM_NONE;
+    mote_table_name_columns(in, &table, titles, title_count, data, names);
     if (!count_rows(in, &table, data, title_count ? &titles[title_count - 1] : NULL) ||
         !add_columns(in, &table, names) || !mote_records_locate(in, &table, &data) ||
         !mote_records_vertices(in, &table, NULL))

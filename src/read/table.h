@@ -15,7 +15,7 @@ typedef struct mote_table_row {
 void mote_table_split(const mote_records *table, mote_text line, mote_table_row *out);
 
 /* Fills those of the MOTE_MOST_COLUMNS `names` that it can. `titles` are the lines above `data`. */
-void mote_table_name_columns(const mote_records *table, const mote_text *titles, size_t title_count,
-                             mote_text data, mote_text *names);
+void mote_table_name_columns(mote_reader *in, const mote_records *table, const mote_text *titles,
+                             size_t title_count, mote_text data, mote_text *names);
 
 #endif

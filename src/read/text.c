@@ -179,9 +179,16 @@ bool mote_move_origin(mote_mesh *mesh)
     const float distance = MOTE_MAX(fabsf(first[0]), MOTE_MAX(fabsf(first[1]), fabsf(first[2])));
     if (!(distance > 0 && distance < INFINITY))
         return false;
-    for (size_t i = 0; i < 3 * mesh->vertex_count; i++)
-        if (fabsf(mesh->positions[i] - first[i % 3]) > distance / 128)
-            return false;
+    /* Heights in metres may spread far more than longitudes and latitudes in degrees. */
+    const float across = MOTE_MAX(fabsf(first[0]), fabsf(first[1]));
+    bool narrow = true, narrow_across = across > 0;
+    for (size_t i = 0; i < 3 * mesh->vertex_count && (narrow || narrow_across); i++) {
+        const float offset = fabsf(mesh->positions[i] - first[i % 3]);
+        narrow &= !(offset > distance / 128);
+        narrow_across &= i % 3 == 2 || !(offset > across / 128);
+    }
+    if (!narrow && !narrow_across)
+        return false;
     for (int k = 0; k < 3; k++)
         mesh->origin[k] = first[k];
     return true;

@@ -3,8 +3,6 @@
 #include "read/records.h"
 #include <math.h>
 
-#define CONSTANT_HARMONIC 0.28209479177387814
-
 typedef struct vertex_job {
     const mote_reader *in;
     const mote_records *records;
@@ -53,7 +51,7 @@ static void store_color(const vertex_job *job, const double *values, uint8_t *ou
         if (job->chunks) {
             out[k] = mote_to_byte(255 * values[MOTE_RED + k]);
         } else if (has[MOTE_SPLAT_RED]) {
-            out[k] = mote_to_byte(255 * (0.5 + CONSTANT_HARMONIC * values[MOTE_SPLAT_RED + k]));
+            out[k] = mote_to_byte(255 * mote_splat_color(values[MOTE_SPLAT_RED + k]));
         } else if (has[MOTE_PACKED_RGB]) {
             out[k] = (uint8_t)(packed_rgb(values[MOTE_PACKED_RGB]) >> (16 - 8 * k));
         } else {
@@ -61,7 +59,10 @@ static void store_color(const vertex_job *job, const double *values, uint8_t *ou
             *brightest = MOTE_MAX(values[MOTE_RED + k], *brightest);
         }
     }
-    out[3] = 255;
+    out[3] = job->chunks ? (uint8_t)low_bits(values[MOTE_PACKED_COLOR])
+             : job->in->has_opacity
+                 ? mote_to_byte(255 / (1 + mote_exp(-MOTE_CLAMP(values[MOTE_SPLAT_OPACITY], -9, 9))))
+                 : 255;
 }
 
 static void read_block(void *context, size_t index, size_t end, uint32_t worker)
@@ -108,6 +109,8 @@ static bool allocate(mote_reader *in, const mote_records *records, vertex_job *j
     const bool splats = job->chunks || has_all(records, MOTE_SPLAT_RED, 3);
     const bool normals = has_all(records, MOTE_NORMAL_X, 3) && !splats, uvs = has_all(records, MOTE_U, 2);
     const bool colors = splats || has_all(records, MOTE_RED, 3) || records->type_of[MOTE_PACKED_RGB];
+    in->custom = splats ? MOTE_CUSTOM_SPLATS : in->custom;
+    in->has_opacity = job->chunks || (splats && records->type_of[MOTE_SPLAT_OPACITY]);
     mote_mesh *mesh = in->mesh;
     mesh->vertex_count = count;
     mesh->positions = job->positions = mote_reader_keep(in, count, 3 * sizeof(float));

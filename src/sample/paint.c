@@ -34,6 +34,7 @@ bool mote_mesh_has_color(const mote_mesh *mesh)
     for (size_t i = 0; i < mesh->part_count; i++)
         found |=
             mesh->parts[i].texture.image ||
+            mesh->parts[i].emissive[0] + mesh->parts[i].emissive[1] + mesh->parts[i].emissive[2] > 0 ||
             MOTE_MIN(MOTE_MIN(mesh->parts[i].color[0], mesh->parts[i].color[1]), mesh->parts[i].color[2]) < 1;
     return found;
 }
@@ -131,8 +132,11 @@ static uint32_t color_at(const mote_palette *palette, const mote_part *part, con
     const mote_vector uvs = values[UVS];
     const mote_vector glow =
         mote_load(part->emissive) * linear(palette, texel(&part->emissive_texture, uvs[2], uvs[3]));
-    const mote_vector light = mote_clamp(
-        values[COLOR] * linear(palette, texel(&part->texture, uvs[0], uvs[1])), glow, (mote_vector){1, 1, 1});
+    mote_vector light = values[COLOR] * linear(palette, texel(&part->texture, uvs[0], uvs[1])) + glow;
+    /* Clipping each channel would turn a strong coloured glow white. */
+    const float brightest = MOTE_MAX(light[0], MOTE_MAX(light[1], light[2]));
+    if (brightest > 1)
+        light /= brightest;
     const mote_vector step =
         mote_clamp(light, (mote_vector){0}, (mote_vector){1, 1, 1}) * (float)(MOTE_ENCODING_STEPS - 1) + 0.5f;
     return (uint32_t)(palette->encoded[(int)step[0]] | palette->encoded[(int)step[1]] << 8 |

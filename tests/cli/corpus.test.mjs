@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { corpus, needsCorpus, readPly, refused, run, scratch } from "./motefx.mjs";
+import { corpus, needsCorpus, readPly, run, scratch } from "./motefx.mjs";
 
 test("sampled colours are within 8 of the table's", needsCorpus, (t) => {
     const out = join(scratch(t), "out.ply");
@@ -13,13 +13,10 @@ test("sampled colours are within 8 of the table's", needsCorpus, (t) => {
         const path = join(corpus, name);
         const info = JSON.parse(run(["info", path, "--json"]));
         assert.equal(info.triangles, Number(triangles), name);
-        if (!rest[7]) continue;
-        if (name.includes("ktx2")) {
-            refused(["sample", path, "-o", out], 1, /KTX2/);
-            run(["sample", path, "-n", 100, "--set", "color=gold", "-o", out]);
-            continue;
-        }
-        run(["sample", path, "-n", 20000, "-o", out]);
+        // The table has base colours only, and the phoenix glows.
+        if (!rest[7] || name.includes("phoenix")) continue;
+        // The table counts splats that do not show.
+        run(["sample", path, "-n", 20000, "-o", out, ...(name.includes("splat") ? ["--set", "cleanup=none"] : [])]);
         const points = readPly(out);
         const errors = [0, 1, 2].map((k) => points.reduce((sum, { color }) => sum + color[k], 0) / points.length - rest[7 + k]);
         assert.ok(errors.every((error) => Math.abs(error) <= 8), `${name} is off by ${errors.join(" ")}`);

@@ -1,6 +1,6 @@
-/* The input is read twice: as a JPEG file, for its Exif data, and as a row width and raw pixels. */
+/* The input is read twice: as a picture file, for its Exif data, and as a row width and raw pixels. */
 #include "fuzz/fuzzing.h"
-#include "native/load/image.h"
+#include "read/exif.h"
 #include "read/picture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mote_shape shape = {.arena.host = &host};
     const uint32_t count = (uint32_t)(size / 4), width = 1 + data[size - 1] % count;
     mote_image image = {width, count / width, data};
-    if (mote_image_orient((mote_bytes){data, size}, &shape.arena, &image, NULL) &&
+    if (mote_exif_turn(mote_exif_find((mote_bytes){data, size}), &shape.arena, &image, NULL) &&
         mote_picture_shape(&image, size % 2 ? MOTE_PICTURE : MOTE_PICTURE_OF_TEXT,
                            &(mote_read_desc){.depth = size & 2 ? 0.1f : 0, .keep_surface = true}, &shape,
                            NULL))

@@ -46,6 +46,35 @@ static inline bool fuzz_image(void *user, uint32_t id, mote_bytes file, mote_are
     return (file.size && file.data[file.size - 1] != 'x') || mote_fail(error, MOTE_ERROR_FORMAT, "bad image");
 }
 
+/* Nothing is really compressed, so that the fuzzer can steer what comes out. */
+static inline bool fuzz_decompress(void *user, mote_packing packing, mote_bytes packed, uint8_t *out,
+                                   size_t size, mote_error *error)
+{
+    (void)user, (void)packing;
+    if (packed.size <= size)
+        return mote_fail(error, MOTE_ERROR_FORMAT, "too short");
+    memcpy(out, packed.data + 1, size);
+    return true;
+}
+
+/* And a zip holds itself. */
+static inline bool fuzz_list_zip(void *user, mote_bytes zip, mote_arena *arena, mote_entry **out,
+                                 size_t *count, mote_error *error)
+{
+    (void)user;
+    *count = 1;
+    if ((*out = mote_arena_alloc(arena, 1, sizeof **out, error)))
+        **out = (mote_entry){.name = "3D/3dmodel.model", .size = zip.size};
+    return *out;
+}
+
+static inline bool fuzz_unzip(void *user, const mote_entry *entry, uint8_t *out, mote_error *error)
+{
+    (void)user, (void)error;
+    memcpy(out, entry->zip.data, entry->zip.size);
+    return true;
+}
+
 static inline void fuzz_check_mesh(const mote_host *host, const mote_mesh *mesh)
 {
     mote_mesh_measures measures;
@@ -72,7 +101,10 @@ static inline void fuzz_reader_with(mote_read_format *format, mote_bytes file, s
                                     .parse_json = mote_parse_json,
                                     .fetch = fuzz_fetch,
                                     .decode_image = fuzz_image,
-                                    .decode_meshopt = mote_decode_meshopt};
+                                    .decode_meshopt = mote_decode_meshopt,
+                                    .decompress = fuzz_decompress,
+                                    .list_zip = fuzz_list_zip,
+                                    .unzip = fuzz_unzip};
     const mote_read_desc desc = {.part = options % 7 ? NULL : "a",
                                  .pose_time = options % 2 ? 0 : 0.5,
                                  .up = options % 3 ? MOTE_UP_AUTO : MOTE_UP_Z,

@@ -26,7 +26,8 @@ static struct {
 static inline void note_warning(void *user, const char *message)
 {
     (void)user;
-    snprintf(fixture.warning, sizeof fixture.warning, "%s", message);
+    const size_t length = strlen(fixture.warning);
+    snprintf(fixture.warning + length, sizeof fixture.warning - length, "%s\n", message);
 }
 
 static inline int enter_folder(void **state)
@@ -55,6 +56,16 @@ static inline int leave_folder(void **state)
 }
 
 #define FOLDER_TEST(name) cmocka_unit_test_setup_teardown(name, enter_folder, leave_folder)
+
+static inline int enter_folder_as_stored(void **state)
+{
+    const int failed = enter_folder(state);
+    fixture.desc.as_stored = true;
+    return failed;
+}
+
+/* For what a reader finds, before any custom turns it. */
+#define AS_STORED_TEST(name) cmocka_unit_test_setup_teardown(name, enter_folder_as_stored, leave_folder)
 
 /* These return `name`. */
 static inline const char *put_bytes(const char *name, const void *bytes, size_t size)
@@ -115,6 +126,7 @@ static inline const char *sample_file(const char *name)
 static inline bool try_load(const char *name)
 {
     mote_arena_free(&fixture.shape.arena);
+    *fixture.warning = 0;
     return mote_load_shape(name, &fixture.desc, &fixture.shape, &fixture.error);
 }
 
@@ -136,6 +148,11 @@ static inline void assert_refused(const char *name, mote_error_kind kind, const 
         fail_msg("expected kind %d and \"%s\", got %d and \"%s\"", kind, cause, fixture.error.kind,
                  fixture.error.message);
 }
+
+/* With "", that there was none. */
+#define assert_warned(text)                                                                                  \
+    if (*(text) ? !strstr(fixture.warning, text) : *fixture.warning)                                         \
+    fail_msg("expected the warning \"%s\", got \"%s\"", text, fixture.warning)
 
 #define assert_near(value, expected, within)                                                                 \
     assert_between(value, (expected) - (within), (expected) + (within))

@@ -85,11 +85,11 @@ static void pcd_is_read_in_all_three_encodings(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(tables_are_read_however_they_were_saved),
-        FOLDER_TEST(columns_without_names_are_recognised),
-        FOLDER_TEST(survey_coordinates_stay_exact),
-        FOLDER_TEST(a_bad_row_is_named_not_skipped),
-        FOLDER_TEST(pcd_is_read_in_all_three_encodings),
+        AS_STORED_TEST(tables_are_read_however_they_were_saved),
+        AS_STORED_TEST(columns_without_names_are_recognised),
+        AS_STORED_TEST(survey_coordinates_stay_exact),
+        AS_STORED_TEST(a_bad_row_is_named_not_skipped),
+        AS_STORED_TEST(pcd_is_read_in_all_three_encodings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

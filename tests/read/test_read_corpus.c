@@ -35,7 +35,7 @@ static bool matches(const mote_host *host, const expectation *expected, mote_sha
 {
     char path[1100];
     snprintf(path, sizeof path, CORPUS "%s", expected->name);
-    const mote_read_desc desc = {.skip_color = strstr(path, "ktx2") != NULL};
+    const mote_read_desc desc = {.as_stored = true, .cleanup = MOTE_CLEANUP_WHITE};
     mote_error error;
     mote_mesh_measures found;
     if (!mote_load_shape(path, &desc, shape, &error) ||
@@ -50,7 +50,7 @@ static bool matches(const mote_host *host, const expectation *expected, mote_sha
         size = fmax(size, expected->bounds[3 + k] - expected->bounds[k]);
         bounds_error = fmax(bounds_error, fabs(found.min[k] - expected->bounds[k]));
         bounds_error = fmax(bounds_error, fabs(found.max[k] - expected->bounds[3 + k]));
-        color_error = fmax(color_error, desc.skip_color ? 0 : fabs(color[k] - expected->color[k]));
+        color_error = fmax(color_error, fabs(color[k] - expected->color[k]));
     }
     const double area_error = fabs(found.area - expected->area) / fmax(expected->area, 1e-30);
     const bool good = (double)shape->mesh.triangle_count == expected->triangles &&

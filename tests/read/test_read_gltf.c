@@ -174,14 +174,14 @@ static void transparent_regions_are_cut_but_glass_stays(void **state)
     assert_color(85, 85, 85);
     fixture.desc.skip_color = true;
     const mote_mesh *blended = load(put_gltf(WITH_ALPHA("BLEND")));
-    assert_color(64, 64, 64);
+    assert_color(85, 85, 85);
     assert_true(blended->parts[0].alpha_unseen == 0.5f);
     put_png("a b.png", 1, 1, (uint8_t[]){0, 200, 0, 20});
     assert_true(load("m.gltf")->parts[0].alpha_unseen < 20 / 255.0f);
     assert_color(0, 200, 0);
 }
 
-static void ktx2_needs_a_fallback_or_a_colour(void **state)
+static void a_plain_picture_is_preferred_to_ktx2(void **state)
 {
     (void)state;
 #define KTX2(fallback)                                                                                       \
@@ -189,7 +189,7 @@ static void ktx2_needs_a_fallback_or_a_colour(void **state)
     ",'textures':[{" fallback "'extensions':{'KHR_texture_basisu':{'source':5}}}]"
     load(put_gltf(KTX2("'source':0,")));
     assert_color(255, 0, 0);
-    assert_refused(put_gltf(KTX2("")), MOTE_ERROR_UNSUPPORTED, "re-export");
+    assert_refused(put_gltf(KTX2("")), MOTE_ERROR_FORMAT, "images[5]");
     assert_non_null(strstr(fixture.error.message, "set a colour"));
     fixture.desc.skip_color = true;
     assert_int_equal(load("m.gltf")->triangle_count, 2);
@@ -212,7 +212,8 @@ static void inconsistent_files_are_refused(void **state)
     assert_int_equal(truncate("a b.png", 50), 0);
     assert_refused("m.gltf", MOTE_ERROR_TRUNCATED, "a b.png");
     remove("a b.png");
-    assert_refused("m.gltf", MOTE_ERROR_IO, "\"a b.png\" is missing");
+    load("m.gltf");
+    assert_warned("\"a b.png\" is missing");
     put("d.bin", "short");
     assert_refused("m.gltf", MOTE_ERROR_TRUNCATED, "d.bin is cut off");
     remove("d.bin");
@@ -325,7 +326,7 @@ int main(void)
         FOLDER_TEST(lines_become_points_along_them),
         FOLDER_TEST(textures_follow_uv_sets_transforms_and_wrapping),
         FOLDER_TEST(transparent_regions_are_cut_but_glass_stays),
-        FOLDER_TEST(ktx2_needs_a_fallback_or_a_colour),
+        FOLDER_TEST(a_plain_picture_is_preferred_to_ktx2),
         FOLDER_TEST(inconsistent_files_are_refused),
         FOLDER_TEST(a_model_cannot_read_other_files_as_buffers),
         FOLDER_TEST(limits_refuse_before_memory_is_taken),

@@ -103,7 +103,8 @@ static void obj_materials_are_found_wherever_they_were_written(void **state)
     load(put("b.obj", "mtllib looks\\b.mtl\n" TRIANGLE "vt 0.25 0.25\nf 1/1 2/1 3/1\n"));
     assert_color(0, 0, 255);
     put("my look.mtl", "newmtl my skin\nmap_Kd gone.png\n");
-    assert_refused("a.obj", MOTE_ERROR_IO, "\"gone.png\" is missing");
+    load("a.obj");
+    assert_warned("\"gone.png\" is missing");
     fixture.desc.skip_color = true;
     load("a.obj");
 }
@@ -241,15 +242,15 @@ static void large_files_are_the_same_on_any_number_of_threads(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(numbers_are_read_as_the_c_library_reads_them),
-        FOLDER_TEST(concave_polygons_keep_their_area),
-        FOLDER_TEST(obj_is_read_as_exporters_write_it),
-        FOLDER_TEST(obj_materials_are_found_wherever_they_were_written),
-        FOLDER_TEST(ply_has_either_byte_order_and_faces_with_their_own_looks),
-        FOLDER_TEST(float_points_come_through_bit_for_bit),
-        FOLDER_TEST(stl_is_told_apart_by_its_content),
-        FOLDER_TEST(damaged_meshes_are_refused_with_the_cause),
-        FOLDER_TEST(large_files_are_the_same_on_any_number_of_threads),
+        AS_STORED_TEST(numbers_are_read_as_the_c_library_reads_them),
+        AS_STORED_TEST(concave_polygons_keep_their_area),
+        AS_STORED_TEST(obj_is_read_as_exporters_write_it),
+        AS_STORED_TEST(obj_materials_are_found_wherever_they_were_written),
+        AS_STORED_TEST(ply_has_either_byte_order_and_faces_with_their_own_looks),
+        AS_STORED_TEST(float_points_come_through_bit_for_bit),
+        AS_STORED_TEST(stl_is_told_apart_by_its_content),
+        AS_STORED_TEST(damaged_meshes_are_refused_with_the_cause),
+        AS_STORED_TEST(large_files_are_the_same_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,8 +32,6 @@ static void a_picture_is_its_opaque_part_in_its_colours(void **state)
     assert_color(0xe0, 0x60, 0x20);
     load(put_ring(0x402060e0, 0));
     assert_near(fixture.measures.area, RING_AREA, 20);
-    load(put_ring(0xff2060e0, 0xff800000));
-    assert_near(fixture.measures.area, SIZE * SIZE, 2);
     load(put_quarters("a.png"));
     assert_near(fixture.measures.area, 3, 0.01);
     assert_color(85, 85, 85);
@@ -52,6 +50,83 @@ static void a_logo_on_white_loses_its_paper(void **state)
     assert_near(fixture.measures.area, RING_AREA, 15);
     load(put_ring(0xffffffff, 0xffffffff));
     assert_near(fixture.measures.area, SIZE * SIZE, 2);
+}
+
+static void any_plain_background_goes_unless_asked_to_stay(void **state)
+{
+    (void)state;
+    static const uint32_t backgrounds[] = {0xff000000, 0xff800000, 0xffd0dce4};
+    for (size_t i = 0; i < MOTE_COUNT_OF(backgrounds); i++) {
+        fixture.desc.cleanup = MOTE_CLEANUP_AUTO;
+        load(put_ring(0xff2060e0, backgrounds[i]));
+        assert_near(fixture.measures.area, RING_AREA, 15);
+        assert_color(0xe0, 0x60, 0x20);
+        assert_warned("plain background");
+        fixture.desc.cleanup = MOTE_CLEANUP_WHITE;
+        load("ring.png");
+        assert_near(fixture.measures.area, SIZE * SIZE, 2);
+    }
+    fixture.desc.cleanup = MOTE_CLEANUP_NONE;
+    load(put_ring(0xff2060e0, 0xffffffff));
+    assert_near(fixture.measures.area, SIZE * SIZE, 2);
+}
+
+typedef struct patch {
+    int left, top, right, bottom;
+    uint32_t color;
+} patch;
+
+/* Each is painted over those before. The list ends with an empty one. */
+static double painted_area(const patch *patches)
+{
+    uint32_t pixels[SIZE][SIZE] = {{0}};
+    for (; patches->right; patches++)
+        for (int y = patches->top; y < patches->bottom; y++)
+            for (int x = patches->left; x < patches->right; x++)
+                pixels[y][x] = patches->color;
+    load(put_png("a.png", SIZE, SIZE, pixels));
+    return round(fixture.measures.area / 8) * 8;
+}
+
+static void only_background_is_removed(void **state)
+{
+    (void)state;
+    const uint32_t white = 0xffffffff, red = 0xff0000ff;
+    const patch paper = {0, 0, SIZE, SIZE, white};
+    /* A sign with a white bar, and a shoe with a pale sole. */
+    assert_true(painted_area((patch[]){paper, {8, 8, 56, 56, red}, {16, 28, 48, 36, white}, {0}}) == 48 * 48);
+    assert_true(painted_area((patch[]){paper, {8, 20, 56, 40, red}, {8, 40, 56, 50, 0xfff0f0f0}, {0}}) ==
+                48 * 30);
+    /* Bold letters keep their holes. */
+    assert_true(painted_area((patch[]){paper,
+                                       {2, 8, 18, 24, red},
+                                       {8, 14, 12, 18, white},
+                                       {22, 8, 38, 24, red},
+                                       {28, 14, 32, 18, white},
+                                       {42, 8, 58, 24, red},
+                                       {48, 14, 52, 18, white},
+                                       {0}}) == 3 * (256 - 16));
+    /* Sky over land is a photograph. */
+    assert_true(painted_area((patch[]){
+                    {0, 0, SIZE, SIZE, 0xffe0a060}, {0, 50, SIZE, SIZE, 0xff208040}, {0}}) == SIZE * SIZE);
+}
+
+static void lone_ink_that_would_vanish_takes_another_tone(void **state)
+{
+    (void)state;
+    const uint32_t black = 0xff000000, red = 0xff0000ff;
+    const patch beside[] = {{4, 4, 24, 24, red}, {34, 4, 54, 24, black}, {0}};
+    fixture.desc.background = MOTE_TONE_DARK;
+    painted_area(beside);
+    assert_color(245, 117, 117);
+    assert_warned("black ink");
+    painted_area((patch[]){{4, 4, 44, 44, black}, {10, 10, 38, 38, red}, {0}});
+    assert_near(mean_channel(1), 0, 1);
+    fixture.desc.background = MOTE_TONE_LIGHT;
+    painted_area(beside);
+    assert_color(127, 0, 0);
+    painted_area((patch[]){beside[0], {34, 4, 54, 24, 0xffffffff}, {0}});
+    assert_color(147, 20, 20);
 }
 
 static void depth_makes_a_closed_solid_facing_outwards(void **state)
@@ -151,6 +226,41 @@ static void svg_is_drawn_at_full_size_and_reads_no_other_file(void **state)
     assert_refused(put("a.svg", "<svg><rect"), MOTE_ERROR_FORMAT, "cannot be drawn");
 }
 
+static void svg_as_programs_export_it_keeps_its_colours_strokes_and_letters(void **state)
+{
+    (void)state;
+    load(put("a.svg",
+             SVG("viewBox='0 0 20 20'", "<style>:root{--a:#08f;--b:var(--a)}@media "
+                                        "(prefers-color-scheme:dark){:root{--a:red}}.c{fill:var(--b)}</style>"
+                                        "<rect class='c' width='8' height='4'/><rect y='9' width='8' "
+                                        "height='4' fill='var(--none, rgb(0,136,255))'/>")));
+    assert_color(0, 0x88, 0xff);
+    load(
+        put("a.svg", SVG("viewBox='0 0 600 300'", "<rect width='100' height='300'/><circle cx='450' cy='150' "
+                                                  "r='149' fill='none' stroke='red' stroke-width='0.05'/>")));
+    assert_near(aspect(), 2, 0.02);
+    load(put("a.svg",
+             SVG("viewBox='0 0 24 24'", "<text y='20' font-size='20' font-family='DejaVu Sans'>H</text>")));
+    assert_near(aspect(), 0.76, 0.02);
+    load(put("a.svg", SVG("width='2000' height='2000'",
+                          "<text x='900' y='900' font-size='6' font-family='DejaVu Sans'>H</text>")));
+    assert_near(aspect(), 0.76, 0.02);
+    load(put("a.svg", SVG("", "<foreignObject width='5' height='5'/>" BAR)));
+    assert_warned("foreignObject");
+}
+
+static void long_text_wraps(void **state)
+{
+    (void)state;
+    const char *text =
+        "text:Some words that go on for so long that a single line of them would be too thin to read";
+    load(text);
+    assert_between(aspect(), 1.5, 4);
+    fixture.desc.cleanup = MOTE_CLEANUP_WHITE;
+    load(text);
+    assert_true(aspect() > 30);
+}
+
 static void text_has_lines_and_no_colour(void **state)
 {
     (void)state;
@@ -188,6 +298,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_picture_is_its_opaque_part_in_its_colours),
         FOLDER_TEST(a_logo_on_white_loses_its_paper),
+        FOLDER_TEST(any_plain_background_goes_unless_asked_to_stay),
+        FOLDER_TEST(only_background_is_removed),
+        FOLDER_TEST(lone_ink_that_would_vanish_takes_another_tone),
+        FOLDER_TEST(svg_as_programs_export_it_keeps_its_colours_strokes_and_letters),
+        FOLDER_TEST(long_text_wraps),
         FOLDER_TEST(depth_makes_a_closed_solid_facing_outwards),
         FOLDER_TEST(a_photograph_is_turned_as_its_camera_was),
         FOLDER_TEST(svg_is_drawn_at_full_size_and_reads_no_other_file),

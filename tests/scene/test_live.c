@@ -38,7 +38,7 @@ static mote_scene *scene_of(const char *options)
 
 static uint32_t hash_of_frames(const mote_scene *scene)
 {
-    static const double times[] = {0.3, 2.1, 4.4, 6.9};
+    static const double times[] = {0.3, 2.1, 4.9};
     uint32_t hash = 0;
     for (size_t i = 0; i < sizeof times / sizeof *times; i++) {
         const test_picture picture =

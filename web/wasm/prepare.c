@@ -108,6 +108,7 @@ static bool load_shape(void *user, const char *name, const mote_read_desc *desc,
             mote_arena_free(&known->shape.arena);
     }
     out->mesh = known->shape.mesh;
+    out->lone_tones = known->shape.lone_tones;
     return known->done || mote_fail_in(error, "%s", name);
 }
 
@@ -132,7 +133,7 @@ static const mote_loader *rewound_loader(void)
 /* Asks for everything at once, so that no sampling is thrown away for want of a later file. */
 static bool open_all(const mote_scene *plan)
 {
-    const mote_shape_source from = {web.script, rewound_loader()};
+    const mote_shape_source from = {.script = web.script, .loader = rewound_loader()};
     bool pending = false;
     for (const mote_body *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {

@@ -1,4 +1,4 @@
-/* A model to GLB. The options are "upright", "names", "animations" and "shown". */
+/* A model to GLB. The options are "upright", "front", "names", "animations" and "shown". */
 #define _GNU_SOURCE
 #include "native/helper/assimp_glb.h"
 #include "native/helper/assimp_hidden.h"
@@ -12,8 +12,9 @@
 typedef struct request {
     mote_bytes file;
     const char *extension;
-    char name[64]; /* the only file that Assimp can open */
-    bool upright;  /* as the file or its format declares */
+    char name[64];    /* the only file that Assimp can open */
+    bool faces_front; /* if it is a flat drawing */
+    bool upright;     /* as the file or its format declares */
 } request;
 
 typedef struct open_file {
@@ -104,6 +105,15 @@ static void mend_offsets(const mote_assimp *lib, const struct aiScene *scene, co
         mend_offsets(lib, scene, node->mChildren[i], world, mended);
 }
 
+static bool is_flat_in_xy(const struct aiScene *scene)
+{
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        for (unsigned k = 0; k < scene->mMeshes[i]->mNumVertices; k++)
+            if (scene->mMeshes[i]->mVertices[k].z != 0)
+                return false;
+    return true;
+}
+
 /* Assimp turns DAE and 3DS files itself. FBX gives its axes in its settings, and 3MF, AMF and
  * Blender files are always Z up. */
 static void set_upright(const mote_assimp *lib, const request *wanted, const struct aiScene *scene)
@@ -113,6 +123,8 @@ static void set_upright(const mote_assimp *lib, const request *wanted, const str
     const char *extension = wanted->extension;
     const bool fbx = strcasecmp(extension, ".fbx") == 0, automatic = wanted->upright;
     if (fbx || (!automatic && strcasecmp(extension, ".3ds") == 0))
+        *root = identity;
+    if (strcasecmp(extension, ".dxf") == 0 && wanted->faces_front && is_flat_in_xy(scene))
         *root = identity;
     if (!automatic)
         return;
@@ -140,6 +152,7 @@ bool mote_convert_model(mote_helper_job *job, mote_error *error)
 {
     request model = {.file = job->input,
                      .extension = job->arguments[MOTE_HELPER_EXTENSION],
+                     .faces_front = mote_helper_has_option(job, "front"),
                      .upright = mote_helper_has_option(job, "upright")};
     mote_format(model.name, sizeof model.name, "model%s", model.extension);
     const bool fbx = strcasecmp(model.extension, ".fbx") == 0;

@@ -14,6 +14,7 @@ typedef struct writer {
     const struct aiScene *scene;
     json_t *root, *node_numbers, *image_numbers; /* the last two by name */
     FILE *binary;
+    bool has_linear_materials;
 } writer;
 
 static void *room_for(size_t count, size_t size)
@@ -202,6 +203,10 @@ static json_t *add_material(writer *w, const struct aiMesh *mesh)
     float base[4], glow[4];
     to_linear(diffuse, base);
     to_linear(emissive, glow);
+    if (w->has_linear_materials) {
+        memcpy(base, &diffuse, 3 * sizeof *base);
+        memcpy(glow, &emissive, 3 * sizeof *glow);
+    }
     return add(w, "materials",
                json_pack("{s{soso*}soso*ss}", "pbrMetallicRoughness", "baseColorFactor", numbers(base, 4),
                          "baseColorTexture", texture, "emissiveFactor", numbers(glow, 3), "emissiveTexture",
@@ -368,13 +373,29 @@ static void add_animation(writer *w, const struct aiAnimation *source)
     add(w, "animations", animation);
 }
 
+/* Which writes its materials' colours as it keeps them, in linear light. */
+static bool is_from_blender(const struct aiScene *scene)
+{
+    const struct aiMetadata *about = scene->mMetaData;
+    for (unsigned i = 0; about && i < about->mNumProperties; i++)
+        if (strcmp(about->mKeys[i].data, "SourceAsset_Generator") == 0 &&
+            about->mValues[i].mType == AI_AISTRING)
+            return strncmp(((const struct aiString *)about->mValues[i].mData)->data, "Blender", 7) == 0;
+    return false;
+}
+
 bool mote_write_assimp_glb(const mote_assimp *lib, const struct aiScene *scene, bool animations, FILE *out,
                            mote_error *error)
 {
     char *binary = NULL;
     size_t binary_size = 0;
-    writer w = {lib,           scene,         json_pack("{s{ss}}", "asset", "version", "2.0"),
-                json_object(), json_object(), open_memstream(&binary, &binary_size)};
+    writer w = {lib,
+                scene,
+                json_pack("{s{ss}}", "asset", "version", "2.0"),
+                json_object(),
+                json_object(),
+                open_memstream(&binary, &binary_size),
+                is_from_blender(scene)};
     if (!w.binary)
         abort();
     add(&w, "scenes", json_pack("{s[O]}", "nodes", add_node(&w, scene->mRootNode)));

@@ -4,9 +4,10 @@
 
 #define CAIRO_FUNCTIONS(F)                                                                                   \
     F(cairo_image_surface_create_for_data)                                                                   \
+    F(cairo_surface_set_device_scale)                                                                        \
     F(cairo_create) F(cairo_scale) F(cairo_translate) F(cairo_set_source_rgb)
 
-bool mote_canvas_open(mote_canvas *canvas, int size, double x, double y, double width, double height,
+bool mote_canvas_open(mote_canvas *canvas, int coarseness, double x, double y, double width, double height,
                       mote_error *error)
 {
     struct {
@@ -16,15 +17,17 @@ bool mote_canvas_open(mote_canvas *canvas, int size, double x, double y, double 
         return false;
     if (!(width > 0 && height > 0 && width + height < INFINITY))
         return mote_fail(error, MOTE_ERROR_FORMAT, "there is nothing to draw");
-    const double scale = size / fmax(width, height);
+    const double scale = MOTE_DRAWN_SIZE / fmax(width, height);
     const int columns = (int)fmax(round(width * scale), 1), rows = (int)fmax(round(height * scale), 1);
     *canvas = (mote_canvas){.size = {(uint32_t)columns, (uint32_t)rows},
                             .pixels = mote_helper_pixels((uint32_t)columns, (uint32_t)rows, error)};
     if (!canvas->pixels)
         return false;
-    canvas->cairo = lib.cairo_create(lib.cairo_image_surface_create_for_data(
-        canvas->pixels, CAIRO_FORMAT_ARGB32, columns, rows, 4 * columns));
-    lib.cairo_scale(canvas->cairo, columns / width, rows / height);
+    cairo_surface_t *surface = lib.cairo_image_surface_create_for_data(canvas->pixels, CAIRO_FORMAT_ARGB32,
+                                                                       columns, rows, 4 * columns);
+    lib.cairo_surface_set_device_scale(surface, coarseness, coarseness);
+    canvas->cairo = lib.cairo_create(surface);
+    lib.cairo_scale(canvas->cairo, columns / width / coarseness, rows / height / coarseness);
     lib.cairo_translate(canvas->cairo, -x, -y);
     lib.cairo_set_source_rgb(canvas->cairo, 1, 1, 1);
     return true;

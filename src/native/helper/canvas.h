@@ -14,8 +14,9 @@ typedef struct mote_canvas {
     uint8_t *pixels;
 } mote_canvas;
 
-/* Fits this rectangle of the drawing to a longest side of `size` pixels. */
-bool mote_canvas_open(mote_canvas *canvas, int size, double x, double y, double width, double height,
+/* Fits this rectangle of the drawing to MOTE_DRAWN_SIZE. Whoever draws takes the pixels to be `coarseness`
+ * times as large. */
+bool mote_canvas_open(mote_canvas *canvas, int coarseness, double x, double y, double width, double height,
                       mote_error *error);
 void mote_canvas_write(const mote_canvas *canvas, const mote_helper_job *job);
 

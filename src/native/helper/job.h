@@ -30,6 +30,6 @@ void mote_helper_unpremultiply(uint8_t *pixels, size_t count);
 void mote_helper_write_picture(const mote_helper_job *job, const mote_image *picture);
 
 mote_helper_work mote_convert_model, mote_render_text, mote_render_labels, mote_render_svg, mote_decode_heif,
-    mote_decode_tiff, mote_decode_rare_image;
+    mote_decode_tiff, mote_decode_rare_image, mote_decode_sound;
 
 #endif

@@ -12,6 +12,7 @@ int main(int count, char **words)
                 {"Pango", mote_render_text},
                 {"Pango's lettering", mote_render_labels},
                 {"librsvg", mote_render_svg},
+                {"ffmpeg", mote_decode_sound},
                 {"libheif", mote_decode_heif},
                 {"libtiff", mote_decode_tiff},
                 {"the picture decoder", mote_decode_rare_image}};

@@ -9,7 +9,13 @@ enum { MOTE_HELPER_INPUT = 3, MOTE_HELPER_RESULT, MOTE_HELPER_REPORT };
 enum { MOTE_HELPER_FIRST_ARGUMENT = 4, MOTE_HELPER_ARGUMENTS = 3 };
 
 /* The jobs' arguments. The options are words, of which each job names those that it knows. */
-enum { MOTE_HELPER_OPTIONS, MOTE_HELPER_TEXT, MOTE_HELPER_FONT, MOTE_HELPER_EXTENSION = MOTE_HELPER_TEXT };
+enum {
+    MOTE_HELPER_OPTIONS,
+    MOTE_HELPER_TEXT,
+    MOTE_HELPER_FONT,
+    MOTE_HELPER_EXTENSION = MOTE_HELPER_TEXT,
+    MOTE_HELPER_COARSENESS = MOTE_HELPER_TEXT
+};
 
 /* The input of the job "Pango's lettering" is an array of these. */
 typedef struct mote_helper_label {

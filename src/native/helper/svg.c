@@ -1,5 +1,6 @@
 /* SVG. The option is "crop". */
 #define _GNU_SOURCE
+#include "base/maths.h"
 #include "native/helper/canvas.h"
 #include "native/helper/css_variables.h"
 #include <librsvg/rsvg.h>
@@ -24,15 +25,15 @@ static bool refuse(const GError *cause, mote_error *error)
 }
 
 /* False if the drawing gives no page, so that all of it should be shown. */
-static bool find_page(const rsvg *lib, RsvgHandle *handle, RsvgRectangle *page)
+static bool find_page(const rsvg *lib, RsvgHandle *handle, int coarseness, RsvgRectangle *page)
 {
     gboolean has_box = FALSE;
     RsvgRectangle box;
     lib->rsvg_handle_get_intrinsic_dimensions(handle, NULL, NULL, NULL, NULL, &has_box, &box);
     *page = (RsvgRectangle){0};
-    if (lib->rsvg_handle_get_intrinsic_size_in_pixels(handle, &page->width, &page->height))
+    if (!(has_box && coarseness > 1) && lib->rsvg_handle_get_intrinsic_size_in_pixels(handle, &page->width, &page->height))
         return true;
-    const double scale = has_box ? MOTE_DRAWN_SIZE / fmax(box.width, box.height) : 0;
+    const double scale = has_box ? MOTE_DRAWN_SIZE / fmax(box.width, box.height) / coarseness : 0;
     page->width = has_box ? box.width * scale : MOTE_DRAWN_SIZE;
     page->height = has_box ? box.height * scale : MOTE_DRAWN_SIZE;
     return has_box;
@@ -72,21 +73,17 @@ bool mote_render_svg(mote_helper_job *job, mote_error *error)
         return refuse(cause, error);
     lib.rsvg_handle_set_dpi(handle, 96);
     RsvgRectangle page, ink, logical;
-    const bool has_page = find_page(&lib, handle, &page);
+    const int coarseness = (int)MOTE_MAX(strtol(job->arguments[MOTE_HELPER_COARSENESS], NULL, 10), 1);
+    const bool has_page = find_page(&lib, handle, coarseness, &page);
     if (!lib.rsvg_handle_get_geometry_for_layer(handle, NULL, &page, &ink, &logical, &cause))
         return refuse(cause, error);
     const RsvgRectangle shown =
         mote_helper_has_option(job, "crop") || !has_page ? crop_to_ink(ink, &page) : page;
-    /* FreeType refuses very large letters, so a drawing that fails is tried smaller. */
-    for (int size = MOTE_DRAWN_SIZE; size >= MOTE_DRAWN_SIZE / 8; size /= 2) {
-        mote_canvas canvas;
-        if (!mote_canvas_open(&canvas, size, shown.x, shown.y, shown.width, shown.height, error))
-            return false;
-        cause = NULL;
-        if (lib.rsvg_handle_render_document(handle, canvas.cairo, &page, &cause)) {
-            mote_canvas_write(&canvas, job);
-            return true;
-        }
-    }
-    return refuse(cause, error);
+    mote_canvas canvas;
+    if (!mote_canvas_open(&canvas, coarseness, shown.x, shown.y, shown.width, shown.height, error))
+        return false;
+    if (!lib.rsvg_handle_render_document(handle, canvas.cairo, &page, &cause))
+        return refuse(cause, error);
+    mote_canvas_write(&canvas, job);
+    return true;
 }

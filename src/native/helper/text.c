@@ -159,7 +159,7 @@ bool mote_render_text(mote_helper_job *job, mote_error *error)
     lib.pango_layout_get_pixel_extents(layout, &ink, NULL);
     mote_canvas canvas;
     if (!check_glyphs(&lib, layout, error) ||
-        !mote_canvas_open(&canvas, MOTE_DRAWN_SIZE, ink.x, ink.y, ink.width, ink.height, error))
+        !mote_canvas_open(&canvas, 1, ink.x, ink.y, ink.width, ink.height, error))
         return false;
     lib.pango_cairo_show_layout(canvas.cairo, layout);
     mote_canvas_write(&canvas, job);

@@ -52,7 +52,16 @@ bool mote_draw_svg(mote_files *files, mote_bytes svg, bool crop, const mote_read
     mote_child_desc child = mote_child_defaults("librsvg", svg);
     child.arguments[MOTE_HELPER_OPTIONS] = crop ? "crop" : "";
     child.read = desc;
-    return draw_in_child(files, &child, out, error);
+    /* librsvg 2.54 scales a font by the square of the zoom. Once FreeType has refused one, the process is no
+     * use. */
+    static const char *const coarseness[] = {"1", "3", "9", "27"};
+    mote_error cause = {0};
+    for (size_t i = 0; !i || (i < MOTE_COUNT_OF(coarseness) && strstr(cause.message, "FreetypeError")); i++) {
+        child.arguments[MOTE_HELPER_COARSENESS] = coarseness[i];
+        if (draw_in_child(files, &child, out, &cause))
+            return true;
+    }
+    return mote_fail(error, cause.kind, "%s", cause.message);
 }
 
 bool mote_draw_rare_image(mote_files *files, mote_bytes file, mote_image *out, mote_error *error)

@@ -5,6 +5,7 @@
 #include "native/load/draw.h"
 #include "native/load/image.h"
 #include "read/exif.h"
+#include "read/ktx2/ktx2.h"
 #include "read/picture.h"
 #include "read/text.h"
 #include <iconv.h>
@@ -16,11 +17,12 @@ static bool has_extension(const char *path, const char *extensions)
 }
 
 #define PICTURE_EXTENSIONS "png jpg jpeg webp tga bmp gif tif tiff ico avif heic heif ktx2"
+#define ASSIMP_EXTENSIONS "fbx dae"
 
 bool mote_names_a_shape(const char *name)
 {
     return strncmp(name, "text:", 5) == 0 ||
-           has_extension(name, PICTURE_EXTENSIONS " svg svgz fbx dae 3mf 3ds dxf blend zip") ||
+           has_extension(name, PICTURE_EXTENSIONS " svg svgz zip 3ds blend " ASSIMP_EXTENSIONS) ||
            (!has_extension(name, "txt") && mote_find_format(name, (mote_bytes){(const uint8_t *)"", 0}));
 }
 
@@ -47,6 +49,8 @@ static bool decode_picture(mote_native_platform *native, mote_bytes bytes, const
                            mote_image *out, mote_error *error)
 {
     mote_image_file file = {.bytes = bytes, .codec = mote_find_codec(bytes)};
+    if (mote_is_ktx2(bytes))
+        return mote_decode_ktx2(&native->platform, bytes, &native->scratch, out, error);
     if (!file.codec && is_svg(native->path, bytes))
         return mote_draw_svg(&native->files, bytes, desc != NULL, desc, out, error);
     const bool decoded = file.codec ? mote_image_prepare(&file, &native->scratch, out, error) &&
@@ -83,22 +87,49 @@ bool mote_convert_utf16(mote_arena *arena, mote_bytes *file, mote_error *error)
     return true;
 }
 
-static bool load_file(mote_native_platform *native, const mote_read_desc *desc, mote_shape *out,
-                      mote_error *error)
+static bool load_bytes(mote_native_platform *native, mote_bytes file, const mote_read_desc *desc,
+                       mote_shape *out, mote_error *error)
 {
-    mote_bytes file;
     mote_image image;
-    if (!open_file(native, &file, error))
-        return false;
     mote_read_format *format = mote_find_format(native->path, file);
-    if (mote_find_codec(file) ||
+    const bool is_raw = format == mote_read_splat; /* so its first bytes may be anything */
+    if ((!is_raw && mote_find_codec(file)) ||
         (!format && (is_svg(native->path, file) || has_extension(native->path, PICTURE_EXTENSIONS))))
         return decode_picture(native, file, desc, &image, error) &&
                mote_picture_shape(&image, MOTE_PICTURE, desc, out, error);
     if (!format)
         return mote_read_with_assimp(native, file, desc, out, error);
-    return mote_convert_utf16(&native->scratch, &file, error) &&
-           mote_read(format, file, &native->platform, desc, out, error);
+    mote_error cause;
+    if ((is_raw || mote_convert_utf16(&native->scratch, &file, &cause)) &&
+        mote_read(format, file, &native->platform, desc, out, &cause))
+        return true;
+    /* The core's readers leave a 3MF's textures and a DXF's faces to Assimp. */
+    if (cause.kind == MOTE_ERROR_UNSUPPORTED && (format == mote_read_3mf || format == mote_read_dxf))
+        return mote_read_with_assimp(native, file, desc, out, error);
+    return mote_fail(error, cause.kind, "%s", cause.message);
+}
+
+static bool load_from_zip(mote_native_platform *native, mote_bytes zip, mote_read_desc desc, mote_shape *out,
+                          mote_error *error)
+{
+    const mote_entry *model =
+        mote_archive_open(&native->platform, &native->scratch, zip, &native->archive, error)
+            ? mote_archive_model(&native->archive, ASSIMP_EXTENSIONS, &desc, error)
+            : NULL;
+    mote_bytes file;
+    if (!model || !mote_archive_unpack(&native->archive, model, &file, error))
+        return false;
+    native->path = model->name;
+    return load_bytes(native, file, &desc, out, error) || mote_fail_in(error, "%s", model->name);
+}
+
+static bool load_file(mote_native_platform *native, const mote_read_desc *desc, mote_shape *out,
+                      mote_error *error)
+{
+    mote_bytes file;
+    return open_file(native, &file, error) &&
+           (has_extension(native->path, "zip") ? load_from_zip(native, file, *desc, out, error)
+                                               : load_bytes(native, file, desc, out, error));
 }
 
 static bool load_text(mote_native_platform *native, const char *text, const mote_read_desc *desc,

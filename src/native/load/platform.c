@@ -5,6 +5,8 @@
 #include "native/load/draco.h"
 #include "native/load/draw.h"
 #include "native/load/image.h"
+#include "native/load/unpack.h"
+#include "read/ktx2/ktx2.h"
 #include "read/meshopt.h"
 #include "read/reader.h"
 #include <string.h>
@@ -24,7 +26,9 @@ static bool fetch(void *user, const char *name, mote_resource kind, mote_bytes *
     mote_native_platform *native = user;
     native->fetched_name = mote_arena_text(&native->scratch, name, strlen(name), error);
     if (!native->fetched_name ||
-        !mote_files_open_resource(&native->files, native->path, name, kind, out, error))
+        !(native->archive.entries
+              ? mote_archive_fetch(&native->archive, native->path, name, out, error)
+              : mote_files_open_resource(&native->files, native->path, name, kind, out, error)))
         return false;
     native->fetched = out->data;
     return true;
@@ -48,12 +52,10 @@ static bool decode_image(void *user, uint32_t id, mote_bytes bytes, mote_arena *
     (void)id;
     mote_native_platform *native = user;
     const mote_image_file file = {.bytes = bytes, .codec = mote_find_codec(bytes)};
-    if (bytes.size >= 4 && memcmp(bytes.data, "\xabKTX", 4) == 0)
-        return mote_fail(error, MOTE_ERROR_UNSUPPORTED,
-                         "KTX2 cannot be decoded: re-export with PNG, JPEG or WebP textures");
-    if (file.codec
-            ? !queue_image(native, file, arena, out, error)
-            : !mote_draw_rare_image(&native->files, bytes, out, error) || !mote_image_keep(arena, out, error))
+    if (!(file.codec            ? queue_image(native, file, arena, out, error)
+          : mote_is_ktx2(bytes) ? mote_decode_ktx2(&native->platform, bytes, arena, out, error)
+                                : mote_draw_rare_image(&native->files, bytes, out, error) &&
+                                      mote_image_keep(arena, out, error)))
         return false;
     native->pixel_count += (uint64_t)out->width * out->height;
     return native->pixel_count <= MAX_TEXTURE_PIXELS ||
@@ -124,6 +126,9 @@ void mote_native_platform_open(mote_native_platform *native, const mote_host *ho
                                                   .decode_image = decode_image,
                                                   .decode_draco = decode_draco,
                                                   .decode_meshopt = mote_decode_meshopt,
+                                                  .decompress = mote_decompress,
+                                                  .list_zip = mote_list_zip,
+                                                  .unzip = mote_unzip,
                                                   .finish_images = finish_images,
                                                   .evict = evict},
                                      .path = path,

@@ -3,7 +3,7 @@
 #define MOTE_NATIVE_LOAD_PLATFORM_H
 
 #include "native/load/file.h"
-#include "read/read.h"
+#include "read/archive.h"
 
 /* Must not move between mote_native_platform_open and mote_native_platform_close. */
 typedef struct mote_native_platform {
@@ -11,6 +11,7 @@ typedef struct mote_native_platform {
     const char *path; /* of the model */
     mote_arena scratch;
     mote_files files;
+    mote_archive archive; /* that the model is in, if it has entries */
     struct mote_waiting_image *waiting;
     const char *fetched_name; /* of the resource fetched last, which is at `fetched` */
     const uint8_t *fetched;

@@ -1,52 +1,20 @@
 /* A sound file's samples, decoded by the ffmpeg program, which video needs anyway. */
-#define _GNU_SOURCE
 #include "sound/sound.h"
 #include "base/error.h"
 #include "native/load.h"
 #include "native/load/child.h"
-#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { CHANNELS = 2, RATE = 48000, CANNOT_RUN = 127 };
-
-/* Playlists are left out, since they could name other files or the network. */
-#define CONTAINERS "wav,w64,aiff,caf,flac,mp3,aac,ogg,mov,matroska"
-
-static bool decode(const void *path, FILE *out, mote_error *error)
-{
-    char *url, longest[16];
-    mote_format(longest, sizeof longest, "%d", MOTE_LONGEST_SOUND + 1);
-    const pid_t child = asprintf(&url, "file:%s", (const char *)path) > 0 ? fork() : -1;
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(fileno(out), STDOUT_FILENO);
-        execlp("ffmpeg", "ffmpeg", "-nostdin", "-format_whitelist", CONTAINERS, "-i", url, "-map", "0:a:0",
-               "-t", longest, "-ac", "2", "-ar", "48000", "-f", "f32le", "pipe:1", (char *)NULL);
-        _exit(CANNOT_RUN);
-    }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0 ||
-        (WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_RUN))
-        return mote_fail(error, MOTE_ERROR_IO,
-                         "sound needs the ffmpeg program, which did not start; install it");
-    return !status ||
-           mote_fail(
-               error, MOTE_ERROR_FORMAT,
-               "it has no sound that can be read; use WAV, AIFF, FLAC, MP3, M4A, Ogg or a video with sound");
-}
+enum { CHANNELS = 2, RATE = 48000 };
 
 static bool read_sound(mote_files *files, const char *path, mote_sound *out, mote_error *error)
 {
     mote_bytes file, decoded;
     if (!mote_files_open(files, path, &file, error))
         return false;
-    mote_child_desc desc = mote_child_defaults(8 * file.size);
-    desc.name = "ffmpeg";
-    desc.work = decode;
-    desc.context = path;
+    /* A sound grows far more than a model does when it is decoded. */
+    mote_child_desc desc = mote_child_defaults("ffmpeg", (mote_bytes){NULL, 8 * file.size});
+    desc.input = file;
     if (!mote_run_child(files, &desc, &decoded, error))
         return false;
     const size_t frames = decoded.size / (CHANNELS * sizeof(float));

@@ -104,17 +104,12 @@ static size_t decode_base64(uint8_t *text, size_t size)
     return length;
 }
 
-static int hex_digit(char c)
-{
-    return c >= '0' && c <= '9' ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
-}
-
 static size_t decode_percents(const char *text, uint8_t *out)
 {
     size_t length = 0;
     for (; *text; text++) {
-        const bool escaped = *text == '%' && hex_digit(text[1]) >= 0 && hex_digit(text[2]) >= 0;
-        out[length++] = (uint8_t)(escaped ? hex_digit(text[1]) * 16 + hex_digit(text[2]) : *text);
+        const bool escaped = *text == '%' && mote_hex_digit(text[1]) >= 0 && mote_hex_digit(text[2]) >= 0;
+        out[length++] = (uint8_t)(escaped ? mote_hex_digit(text[1]) * 16 + mote_hex_digit(text[2]) : *text);
         text += escaped ? 2 : 0;
     }
     return length;
@@ -179,6 +174,7 @@ static bool check_extensions(gltf *g)
                                            "KHR_meshopt_compression",
                                            "EXT_mesh_gpu_instancing",
                                            "KHR_node_",
+                                           "KHR_gaussian_splatting",
                                            "KHR_animation_pointer",
                                            "KHR_xmp",
                                            "KHR_technique",
@@ -239,6 +235,9 @@ bool mote_read_gltf(mote_reader *in, mote_bytes file)
         if (!g.caches[i])
             return false;
     }
+    in->custom = mote_gltf_extension(g.root, "VRM") && !mote_gltf_extension(g.root, "VRMC_vrm")
+                     ? MOTE_CUSTOM_VRM_0
+                     : MOTE_CUSTOM_Y_UP;
     return check_extensions(&g) && load_buffers(&g, binary) && mote_gltf_place_nodes(&g) &&
            mote_gltf_build(&g);
 }

@@ -27,9 +27,6 @@ static bool load_image(gltf *g, const mote_json *texture, const mote_image **out
     const mote_json *source = mote_json_get(texture, "source");
     if (!source)
         source = mote_json_get(mote_gltf_extension(texture, "EXT_texture_webp"), "source");
-    if (!source && mote_gltf_extension(texture, "KHR_texture_basisu"))
-        return mote_fail(g->in->error, MOTE_ERROR_UNSUPPORTED,
-                         "KTX2 textures cannot be decoded: re-export with PNG, JPEG or WebP textures");
     if (!source)
         source = mote_json_get(mote_json_at(mote_json_get(texture, "extensions"), 0), "source");
     if (!source)

@@ -20,8 +20,11 @@ static bool open_slot(gltf *g, const gltf_primitive *p, const mote_json *attribu
 {
     static const char plain[][9] = {"POSITION", "NORMAL", "COLOR_0"};
     const mote_part *part = &p->material.part;
-    char numbered[24];
-    if (slot >= GLTF_WEIGHTS)
+    char numbered[48];
+    if (slot >= GLTF_SPLAT_COLOR)
+        mote_format(numbered, sizeof numbered, "KHR_gaussian_splatting:%s",
+                    slot == GLTF_SPLAT_COLOR ? "SH_DEGREE_0_COEF_0" : "OPACITY");
+    else if (slot >= GLTF_WEIGHTS)
         mote_format(numbered, sizeof numbered, "WEIGHTS_%d", slot - GLTF_WEIGHTS);
     else if (slot >= GLTF_JOINTS)
         mote_format(numbered, sizeof numbered, "JOINTS_%d", slot - GLTF_JOINTS);
@@ -46,6 +49,8 @@ static bool open_primitive(gltf *g, gltf_primitive *p)
     const mote_json *draco = mote_gltf_extension(p->json, "KHR_draco_mesh_compression");
     const mote_json *indices = mote_json_get(p->json, "indices");
     p->mode = mote_json_get(p->json, "mode") ? mote_gltf_whole(p->json, "mode") : GLTF_TRIANGLES;
+    p->has_linear_splats = mote_gltf_is(mote_gltf_extension(p->json, "KHR_gaussian_splatting"), "colorSpace",
+                                        "lin_rec709_display");
     if (p->mode > GLTF_FAN)
         return mote_gltf_invalid(g, "a primitive has an unknown mode");
     if (!mote_gltf_material(g, mote_json_get(p->json, "material"), &p->material))
@@ -148,6 +153,8 @@ static bool count_scene(gltf *g, totals *sums)
             sum->materials |= mote_json_get(p->json, "material") != NULL;
             for (int slot = 0; slot < GLTF_MORPHED_SLOTS; slot++)
                 sum->has[slot] |= p->slots[slot].data != NULL;
+            sum->has[GLTF_COLOR] |= p->slots[GLTF_SPLAT_COLOR].data != NULL;
+            g->in->has_opacity |= p->slots[GLTF_SPLAT_OPACITY].data != NULL;
             sum->has[GLTF_UV + GLTF_BASE_MAP] |= mote_part_uses_uvs(&p->material.part);
             sum->has[GLTF_UV + GLTF_EMISSIVE_MAP] |= p->material.part.emissive_texture.image != NULL;
         }
@@ -244,6 +251,8 @@ static bool place_node(gltf *g, const gltf_node *node, uint32_t corners, gltf_ou
         part.triangle_count = (size_t)p->count * copies.count;
         if (p->material.blends)
             part.alpha_unseen = mote_gltf_blend_cutoff(g, &part);
+        if (p->material.blends && g->in->desc->cleanup == MOTE_CLEANUP_AUTO)
+            part.alpha_cutoff = part.alpha_unseen;
         if (parts)
             parts[mesh->part_count++] = part;
         for (size_t i = 0; i < copies.count; i++) {

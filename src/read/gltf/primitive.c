@@ -94,6 +94,18 @@ static void write_color(const gltf_placement *job, size_t vertex, uint8_t *out)
 {
     float color[4] = {1, 1, 1, 1};
     read_slot(job, GLTF_COLOR, vertex, color);
+    mote_gltf_read(&job->primitive->slots[GLTF_SPLAT_OPACITY], vertex, color + 3, 1);
+    out[3] = mote_to_byte(255 * color[3]);
+    if (job->primitive->slots[GLTF_SPLAT_COLOR].data) {
+        mote_gltf_read(&job->primitive->slots[GLTF_SPLAT_COLOR], vertex, color, 3);
+        for (int k = 0; k < 3; k++) {
+            const double value = MOTE_CLAMP(mote_splat_color(color[k]), 0, 1);
+            out[k] = job->primitive->has_linear_splats
+                         ? job->out->to_srgb[(int)(value * GLTF_SRGB_STEPS + 0.5)]
+                         : mote_to_byte(255 * value);
+        }
+        return;
+    }
     /* Only triangles have parts to carry a material. */
     const mote_part *part = &job->primitive->material.part;
     for (int k = 0; k < 3; k++) {
@@ -101,7 +113,6 @@ static void write_color(const gltf_placement *job, size_t vertex, uint8_t *out)
             job->primitive->corners < 3 ? color[k] * part->color[k] + part->emissive[k] : color[k];
         out[k] = job->out->to_srgb[(int)(MOTE_CLAMP(value, 0, 1) * GLTF_SRGB_STEPS + 0.5)];
     }
-    out[3] = mote_to_byte(255 * color[3]);
 }
 
 static void write_uv(const gltf_placement *job, int map, size_t vertex, float *out)

@@ -16,7 +16,9 @@ enum {
     GLTF_SKIN_SETS = 4,
     GLTF_JOINTS = GLTF_MORPHED_SLOTS,
     GLTF_WEIGHTS = GLTF_JOINTS + GLTF_SKIN_SETS,
-    GLTF_SLOTS = GLTF_WEIGHTS + GLTF_SKIN_SETS,
+    GLTF_SPLAT_COLOR = GLTF_WEIGHTS + GLTF_SKIN_SETS,
+    GLTF_SPLAT_OPACITY,
+    GLTF_SLOTS,
     GLTF_SRGB_STEPS = 4095
 };
 
@@ -28,7 +30,8 @@ typedef struct gltf_primitive {
     uint32_t corners;      /* of one point, line or triangle */
     uint32_t count;        /* of those */
     uint64_t vertex_count; /* that it adds to the shape */
-    bool unshared;         /* each corner gets its own vertex */
+    bool has_linear_splats;
+    bool unshared; /* each corner gets its own vertex */
 } gltf_primitive;
 
 typedef struct gltf_target {
