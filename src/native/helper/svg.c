@@ -31,7 +31,8 @@ static bool find_page(const rsvg *lib, RsvgHandle *handle, int coarseness, RsvgR
     RsvgRectangle box;
     lib->rsvg_handle_get_intrinsic_dimensions(handle, NULL, NULL, NULL, NULL, &has_box, &box);
     *page = (RsvgRectangle){0};
-    if (!(has_box && coarseness > 1) && lib->rsvg_handle_get_intrinsic_size_in_pixels(handle, &page->width, &page->height))
+    if (!(has_box && coarseness > 1) &&
+        lib->rsvg_handle_get_intrinsic_size_in_pixels(handle, &page->width, &page->height))
         return true;
     const double scale = has_box ? MOTE_DRAWN_SIZE / fmax(box.width, box.height) / coarseness : 0;
     page->width = has_box ? box.width * scale : MOTE_DRAWN_SIZE;
