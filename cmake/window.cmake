@@ -1,5 +1,5 @@
 # The program's window. Only these libraries' headers are used here: they are opened when a window is.
-pkg_check_modules(WINDOW_OPENED REQUIRED glfw3 x11 xext)
+pkg_check_modules(WINDOW_OPENED REQUIRED glfw3 x11 xext alsa)
 target_include_directories(motefx SYSTEM PRIVATE ${WINDOW_OPENED_INCLUDE_DIRS})
 
 # The tests drag files onto the window as a file manager would.

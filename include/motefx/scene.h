@@ -33,9 +33,10 @@ MOTE_API bool mote_scene_set(mote_scene *scene, const char *path, const char *va
 /* The scene's own copy of its script; valid until mote_scene_set. */
 MOTE_API const mote_script *mote_scene_script(const mote_scene *scene);
 
-/* Seconds after which everything repeats. */
+/* Seconds after which everything repeats, or a one-shot ends. */
 MOTE_API double mote_scene_period(const mote_scene *scene);
 MOTE_API uint32_t mote_scene_body_count(const mote_scene *scene);
+MOTE_API uint32_t mote_scene_clone_count(const mote_scene *scene, uint32_t body);
 MOTE_API size_t mote_scene_particle_count(const mote_scene *scene, uint32_t body);
 
 typedef struct mote_span {
@@ -55,6 +56,20 @@ typedef struct mote_particles {
 /* A particle keeps its index for as long as the scene lives. Does not allocate. */
 MOTE_API bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time,
                                   const mote_particles *out, mote_error *error);
+
+/* More about the same run. Any array may be NULL. */
+typedef struct mote_particle_details {
+    float *normals;    /* x y z; zero for an unlit body of one colour, which keeps none */
+    float *velocities; /* x y z, a second */
+    float *radii;      /* as drawn at 1080 lines, before size_variation; 0 while the body is invisible */
+    float *ages;       /* seconds since it left; 0 at rest */
+    uint32_t clone;    /* 0 for the body itself, 1 for its first clone */
+    bool in_world;     /* with its position, rotation, scale, spin and opacity; otherwise in its own frame */
+} mote_particle_details;
+
+MOTE_API bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double time,
+                                          const mote_particles *out, const mote_particle_details *details,
+                                          mote_error *error);
 
 /* A new shape for a running body. Making one is slow but touches no scene, so any thread can do it
  * while the old motion goes on. */

@@ -209,6 +209,11 @@ static bool read_body(reader *in, mote_body *body)
     return !*body->options.sprite_image || read_sprite(in, body);
 }
 
+static const char *last_part(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
 static bool read_spectrum(reader *in, mote_scene *scene)
 {
     const uint32_t count = in->rest.size >= 4 ? mote_load_u32(in->rest.data) : 0;
@@ -233,6 +238,10 @@ mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const m
     for (uint32_t i = 0; done && i < scene->body_count; i++)
         done = read_body(&in, &scene->bodies[i]);
     done = done && (!scene->listens || read_spectrum(&in, scene));
+    /* The spectrum holds wherever the sound's file now is. */
+    const char *sound = mote_node_text(&script->root, MOTE_OPTION_audio);
+    if (done && sound && !strcmp(last_part(sound), last_part(scene->options.audio)))
+        scene->options.audio = sound;
     if (done && (!in.rest.size || damaged(&in, "there is more after the last body"))) {
         if (mote_scene_rescript(scene, script, error))
             return scene;

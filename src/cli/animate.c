@@ -4,29 +4,32 @@
 #include "cli/baked.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/points.h"
 #include "cli/progress.h"
-#include "cli/renderer.h"
+#include "cli/sheet.h"
+#include "cli/soundtrack.h"
+#include "cli/video_size.h"
 #include "cli/window/window.h"
 #include "moment/moment.h"
-#include "write/frames.h"
+#include "write/encoders.h"
 #include "write/label.h"
-#include "write/ply.h"
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Below this, one picture is done before a GPU would have started. */
 #define STILL_WORTH_A_GPU 2e7
-enum { POINTS_AT_ONCE = 1 << 18 };
 
 typedef struct schedule {
     const mote_request *request;
     uint64_t first, end;
     double at;                         /* the time of the only frame; NaN when frames follow the rate */
     char label[MOTE_FINGERPRINT_SIZE]; /* empty unless it is a sequence */
+    mote_sound sound;                  /* of a video, if it has any */
 } schedule;
 
 static bool is_one_file_a_frame(const mote_output *output)
@@ -44,10 +47,15 @@ static double first_time_on_shape(const mote_scene *plan)
     return 0;
 }
 
+static uint64_t frames_in_period(const mote_scene *plan, const mote_request *request)
+{
+    return (uint64_t)fmax(floor(plan->period * request->fps + 0.5), 1);
+}
+
 static bool plan_frames(const mote_request *request, const mote_scene *plan, schedule *out, mote_error *error)
 {
     const bool single = is_one_file_a_frame(&request->output);
-    const uint64_t in_period = (uint64_t)fmax(floor(plan->period * request->fps + 0.5), 1);
+    const uint64_t in_period = frames_in_period(plan, request);
     *out = (schedule){.request = request,
                       .first = request->first_frame,
                       .end = request->end_frame ? request->end_frame : in_period,
@@ -61,9 +69,13 @@ static bool plan_frames(const mote_request *request, const mote_scene *plan, sch
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "--frames: one period has %llu frames; name an end to go past it",
                          (unsigned long long)in_period);
-    if (single && out->end - out->first > 1)
+    if (single && out->end - out->first > 1 && !request->given[MOTE_FLAG_SHEET])
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "%s holds one frame; put %%04d in its name for a sequence", request->output.path);
+    struct stat file;
+    if (request->max_size && stat(request->output.path, &file) == 0 && !S_ISREG(file.st_mode))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "--max-size needs a file, and %s is not one",
+                         request->output.path);
     if (request->given[MOTE_FLAG_RESUME] && !request->output.sequence)
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "--resume needs a sequence, such as -o frame%%04d.png");
     return true;
@@ -72,6 +84,11 @@ static bool plan_frames(const mote_request *request, const mote_scene *plan, sch
 static double time_of(const schedule *frames, uint64_t frame)
 {
     return mote_unless_auto(frames->at, (double)frame / frames->request->fps);
+}
+
+static double length_of(const schedule *frames)
+{
+    return (double)(frames->end - frames->first) / frames->request->fps;
 }
 
 static const char *label_of(const schedule *frames)
@@ -139,15 +156,8 @@ static bool write_output(const mote_scene *scene, mote_renderer *renderer, const
 
 /* Asking ffmpeg what it has would slow every video, and it lists encoders whose hardware is absent. */
 static bool write_with_any_encoder(const mote_scene *scene, mote_renderer *renderer, const schedule *frames,
-                                   mote_error *error)
+                                   mote_frames_desc desc, mote_error *error)
 {
-    const mote_request *request = frames->request;
-    mote_frames_desc desc = {.output = request->output,
-                             .width = request->width,
-                             .height = request->height,
-                             .fps = request->fps,
-                             .transparent = !scene->options.background.count,
-                             .label = label_of(frames)};
     mote_error first = {0};
     while (!write_output(scene, renderer, frames, &desc, error)) {
         if (error->kind != MOTE_ERROR_UNSUPPORTED || desc.output.kind == MOTE_OUTPUT_PNG)
@@ -164,61 +174,89 @@ static bool write_with_any_encoder(const mote_scene *scene, mote_renderer *rende
     return true;
 }
 
+static bool write_within_size(const mote_scene *scene, mote_renderer *renderer, const schedule *frames,
+                              mote_error *error)
+{
+    const mote_request *request = frames->request;
+    uint64_t bytes = 0;
+    mote_frames_desc desc = {.output = request->output,
+                             .width = request->width,
+                             .height = request->height,
+                             .fps = request->fps,
+                             .transparent = !scene->options.background.count,
+                             .label = label_of(frames),
+                             .quality = request->quality,
+                             .plays_once = !scene->options.loop,
+                             .sound = frames->sound.samples ? &frames->sound : NULL,
+                             .seconds = length_of(frames),
+                             .bytes = &bytes};
+    mote_size_search search = mote_size_search_begin(&desc, request->max_size);
+    for (; !write_with_any_encoder(scene, renderer, frames, desc, error); bytes = 0)
+        if (!bytes || !mote_size_search_next(&search, bytes, &desc, error))
+            return false;
+    return true;
+}
+
+static bool load_sound(mote_arena *arena, const mote_scene *plan, schedule *frames, mote_error *error)
+{
+    return !*plan->options.audio || !mote_output_has_sound(frames->request->output.kind) ||
+           mote_soundtrack_for_video(arena, plan, time_of(frames, frames->first), length_of(frames),
+                                     &frames->sound, error);
+}
+
 static bool export_pictures(const mote_script *script, const mote_scene *plan, schedule *frames,
                             mote_error *error)
 {
     const mote_request *request = frames->request;
+    const bool is_sheet = request->given[MOTE_FLAG_SHEET];
+    const mote_request drawn = is_sheet ? mote_sheet_cell(request) : *request;
     const bool still = request->given[MOTE_FLAG_AT] || is_one_file_a_frame(&request->output);
     const bool prefers_cpu = still && !(plan->bodies->options.count >= STILL_WORTH_A_GPU);
+    mote_arena arena = {.host = &script->host};
     mote_renderer renderer;
-    mote_scene *scene = mote_renderer_open(&script->host, request, prefers_cpu, &renderer, error)
+    mote_scene *scene = mote_renderer_open(&script->host, &drawn, prefers_cpu, &renderer, error) &&
+                                load_sound(&arena, plan, frames, error)
                             ? prepare(script, frames, renderer.graphics_memory, error)
                             : NULL;
-    const bool done = scene && write_with_any_encoder(scene, &renderer, frames, error);
+    const bool done = scene && (is_sheet ? mote_write_sheet(scene, request, &renderer, error)
+                                         : write_within_size(scene, &renderer, frames, error));
     mote_scene_destroy(scene);
     mote_renderer_close(&renderer);
+    mote_arena_free(&arena);
     return done;
 }
 
-static bool write_points(const mote_scene *scene, double time, const char *label, mote_particles part,
-                         mote_file *file, mote_error *error)
+/* The camera covers the whole period, so that every piece of a split job writes the same one. */
+static bool write_camera(const mote_scene *scene, const schedule *frames, mote_error *error)
 {
-    size_t total = 0;
-    for (uint32_t body = 0; body < scene->body_count; body++)
-        total += mote_scene_particle_count(scene, body);
-    bool done = mote_ply_write_header(file, total, label, error);
-    for (uint32_t body = 0; body < scene->body_count; body++) {
-        const size_t count = mote_scene_particle_count(scene, body);
-        for (part.first = 0; done && part.first < count; part.first += part.count) {
-            part.count = MOTE_MIN(count - part.first, (size_t)POINTS_AT_ONCE);
-            done =
-                mote_scene_evaluate(scene, body, time, &part, error) &&
-                mote_progress(&scene->host, "writing", 0, error) &&
-                mote_ply_write_points(file, part.positions, (const uint32_t *)part.colors, part.count, error);
-        }
-    }
-    return done;
+    const mote_request *request = frames->request;
+    const uint64_t in_period = frames_in_period(scene, request);
+    return request->output.sequence && isnan(frames->at) && frames->end <= in_period
+               ? mote_write_camera(scene, request, 0, in_period, error)
+               : mote_write_camera(scene, request, time_of(frames, frames->first),
+                                   frames->end - frames->first, error);
 }
 
 static bool export_points(const mote_script *script, schedule *frames, mote_error *error)
 {
+    mote_arena arena = {.host = &script->host};
     mote_scene *scene = prepare(script, frames, 0, error);
-    float *space = scene ? mote_alloc(&script->host, POINTS_AT_ONCE, 4 * sizeof *space, error) : NULL;
+    mote_points_writer *writer =
+        scene ? mote_points_writer_create(&arena, scene, frames->request, error) : NULL;
     const double began = mote_seconds();
     const uint64_t first = next_needed(frames, frames->first);
-    bool done = space;
+    bool done = writer && (!frames->request->in_world || write_camera(scene, frames, error));
     for (uint64_t frame = first; done && frame < frames->end; frame = next_needed(frames, frame + 1)) {
         char path[PATH_MAX];
-        const mote_particles part = {.positions = space, .colors = (uint8_t *)(space + 3 * POINTS_AT_ONCE)};
         mote_file *file = mote_output_frame_path(&frames->request->output, frame, path, sizeof path, error)
                               ? mote_file_open(&script->host, path, error)
                               : NULL;
         done = mote_file_finish(
-            file, file && write_points(scene, time_of(frames, frame), label_of(frames), part, file, error),
+            file, file && mote_points_write(writer, time_of(frames, frame), label_of(frames), file, error),
             error);
         mote_progress_frames(frame + 1 - first, frames->end - first, began);
     }
-    mote_free(&script->host, space);
+    mote_arena_free(&arena);
     mote_scene_destroy(scene);
     return done;
 }

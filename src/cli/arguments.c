@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/error.h"
+#include "cli/points.h"
 #include "script/words.h"
 #include <motefx/view.h>
 #include <stdlib.h>
@@ -66,6 +67,19 @@ static bool read_resolution(const char *text, mote_request *out, mote_error *err
     return true;
 }
 
+static bool read_size(const char *text, mote_request *out, mote_error *error)
+{
+    static const double units[] = {1, 1, 1e3, 1e3, 1e6, 1e6, 1e9, 1e9, 1 << 10, 1 << 20, 1 << 30};
+    double number;
+    const char *rest = number_in(text, 0, 1e15, &number);
+    rest = rest ? rest + strspn(rest, " ") : "?";
+    const int unit = *rest ? 1 + mote_word_index("b|k|kb|m|mb|g|gb|kib|mib|gib|", rest, strlen(rest)) : 0;
+    if ((*rest && !unit) || number * units[unit] < 1000 || number * units[unit] > 1e15)
+        return expected("a size from 1kB, such as 4MB or 800kB", text, error);
+    out->max_size = (uint64_t)(number * units[unit] + 0.5);
+    return true;
+}
+
 static bool read_assignment(mote_arena *arena, const char *text, mote_request *out, mote_error *error)
 {
     const char *equals = strchr(text, '=');
@@ -89,6 +103,16 @@ static bool read_value(mote_arena *arena, mote_flag_id id, const char *text, mot
     case MOTE_FLAG_FRAMES: return read_frames(text, out, error);
     case MOTE_FLAG_RESOLUTION: return read_resolution(text, out, error);
     case MOTE_FLAG_SET: return read_assignment(arena, text, out, error);
+    case MOTE_FLAG_MAX_SIZE: return read_size(text, out, error);
+    case MOTE_FLAG_COLUMNS: return mote_parse_columns(text, &out->columns, error);
+    case MOTE_FLAG_QUALITY:
+        good = mote_parse_choice(MOTE_QUALITY_NAMES, text, &choice, error);
+        out->quality = (mote_quality)choice;
+        return good;
+    case MOTE_FLAG_SPACE:
+        good = mote_parse_choice(MOTE_SPACE_NAMES, text, &choice, error);
+        out->in_world = choice;
+        return good;
     case MOTE_FLAG_AT:
         rest = number_in(text, -1e9, 1e9, &out->at);
         return (rest && !*rest) || expected("a number of seconds", text, error);
@@ -131,6 +155,31 @@ static bool find_flag(const char *argument, mote_flag_id *id, const char **value
                      suggestion.nearest);
 }
 
+/* A flag that the output has no use for is a mistake, not something to ignore. */
+static bool check_output_flags(const mote_request *request, mote_error *error)
+{
+    const mote_output *output = &request->output;
+    const bool is_video = mote_output_is_video(output->kind);
+    const bool is_points = output->kind == MOTE_OUTPUT_PLY && request->command &&
+                           strcmp(request->command, "sample") != 0 && strcmp(request->command, "pair") != 0;
+    const struct {
+        mote_flag_id flag;
+        bool fits;
+        const char *need;
+    } rules[] = {{MOTE_FLAG_QUALITY, is_video, "a video, such as -o shot.mp4"},
+                 {MOTE_FLAG_MAX_SIZE, is_video, "a video, such as -o shot.mp4"},
+                 {MOTE_FLAG_SPACE, is_points, "a scene's points, such as -o frame%04d.ply"},
+                 {MOTE_FLAG_COLUMNS, is_points, "a scene's points, such as -o frame%04d.ply"},
+                 {MOTE_FLAG_SHEET,
+                  output->kind == MOTE_OUTPUT_PNG && !output->sequence && !request->given[MOTE_FLAG_AT],
+                  "one picture, such as -o sheet.png, and no --at"}};
+    for (size_t i = 0; i < MOTE_COUNT_OF(rules); i++)
+        if (request->given[rules[i].flag] && !rules[i].fits)
+            return mote_fail(error, MOTE_ERROR_ARGUMENT, "--%s needs %s", mote_flags[rules[i].flag].name,
+                             rules[i].need);
+    return true;
+}
+
 bool mote_parse_arguments(mote_arena *arena, int count, char **arguments, mote_request *out,
                           mote_error *error)
 {
@@ -161,5 +210,5 @@ bool mote_parse_arguments(mote_arena *arena, int count, char **arguments, mote_r
     }
     if (out->given[MOTE_FLAG_AT] && out->given[MOTE_FLAG_FRAMES])
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "give --at or --frames, not both");
-    return out->assignments;
+    return out->assignments && check_output_flags(out, error);
 }

@@ -3,12 +3,12 @@
 #define MOTE_CLI_ARGUMENTS_H
 
 #include "script/script.h"
-#include "write/output.h"
+#include "write/frames.h"
 
 /* NAME(long name, short name, what its value is called, the option it sets, help) */
 /* clang-format off */
 #define MOTE_FLAGS(X) \
-    X(OUTPUT, "output", 'o', "OUT", NULL, "Where to write, by extension: .mp4 .webm .mov .gif .png .ply .html .mote. " \
+    X(OUTPUT, "output", 'o', "OUT", NULL, "Where to write, by extension: .mp4 .webm .mov .gif .webp .apng .png .ply .html .mote. " \
       "%04d in the name makes a sequence, and - is raw RGBA. With none, a window opens") \
     X(COUNT, "count", 'n', "COUNT", "count", "Particles in each body: 90686, 200k, 1M (200k)") \
     X(AT, "at", 0, "SECONDS", NULL, "One frame, at this time") \
@@ -16,6 +16,11 @@
     X(RESUME, "resume", 0, NULL, NULL, "Skip the frames of a sequence that this scene has already made") \
     X(FPS, "fps", 0, "N", NULL, "Frames a second (60)") \
     X(RESOLUTION, "resolution", 0, "WxH", NULL, "Picture size, up to 16384 each way (1920x1080)") \
+    X(QUALITY, "quality", 0, "NAME", NULL, "Of a video: draft, web, high or master (high)") \
+    X(MAX_SIZE, "max-size", 0, "BYTES", NULL, "The most that a video may take, such as 4MB or 800kB") \
+    X(SHEET, "sheet", 0, NULL, NULL, "Write a labelled contact sheet of the whole shot, as a PNG") \
+    X(SPACE, "space", 0, "NAME", NULL, "Of a PLY: body, or world, which also writes the camera (body)") \
+    X(COLUMNS, "columns", 0, "LIST", NULL, "More for a PLY to hold: all, or any of normal,opacity,id,body,velocity,size,age") \
     X(PRESET, "preset", 0, "NAME", "preset", "default, plain, classic-crumble or classic-morph") \
     X(POINT_SIZE, "point-size", 0, "PX", "point_size", "Particle size at 1080 lines (follows their spacing)") \
     X(BACKGROUND, "background", 0, "COLOUR", "background", "A colour such as white or '#102030', or transparent") \
@@ -51,6 +56,8 @@ typedef enum mote_renderer_choice {
 } mote_renderer_choice;
 
 #define MOTE_RENDERER_NAMES "auto|cpu|points|compute|"
+#define MOTE_QUALITY_NAMES "high|draft|web|master|"
+#define MOTE_SPACE_NAMES "body|world|"
 #define MOTE_ISA_NAMES "portable|avx2|avx512|"
 
 typedef struct mote_assignment {
@@ -71,6 +78,10 @@ typedef struct mote_request {
     uint32_t width, height, threads;
     mote_renderer_choice renderer;
     mote_isa isa;
+    mote_quality quality;
+    uint64_t max_size; /* 0 for none */
+    unsigned columns;  /* as mote_parse_columns gives them */
+    bool in_world;
 } mote_request;
 
 bool mote_parse_arguments(mote_arena *arena, int count, char **arguments, mote_request *out,

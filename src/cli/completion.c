@@ -25,9 +25,11 @@ static const char *words_of_flag(const mote_flag *flag)
     for (mote_option_id id = 0; flag->option && id < MOTE_OPTION_COUNT; id++)
         if (strcmp(mote_option_table[id].key, flag->option) == 0)
             return words_of_option(&mote_option_table[id]);
-    return flag == &mote_flags[MOTE_FLAG_RENDERER] ? MOTE_RENDERER_NAMES
-           : flag == &mote_flags[MOTE_FLAG_ISA]    ? MOTE_ISA_NAMES
-                                                   : "";
+    return flag == &mote_flags[MOTE_FLAG_RENDERER]  ? MOTE_RENDERER_NAMES
+           : flag == &mote_flags[MOTE_FLAG_QUALITY] ? MOTE_QUALITY_NAMES
+           : flag == &mote_flags[MOTE_FLAG_SPACE]   ? MOTE_SPACE_NAMES
+           : flag == &mote_flags[MOTE_FLAG_ISA]     ? MOTE_ISA_NAMES
+                                                    : "";
 }
 
 static void print_keys(void)

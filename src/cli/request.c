@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "native/load.h"
 #include "prepare/prepare.h"
+#include <limits.h>
 #include <motefx/files.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +59,18 @@ static bool names_a_baked_scene(const mote_request *request)
     return names_a_scene(request) && mote_has_extension(request->operands[0], ".mote");
 }
 
+/* A baked scene holds only the sound's name, so the file is looked for beside it. */
+static bool find_baked_sound(mote_script *script, const char *path, mote_error *error)
+{
+    const char *name = mote_node_text(&script->root, MOTE_OPTION_audio);
+    char beside[PATH_MAX];
+    if (!name || !*name)
+        return true;
+    mote_format(beside, sizeof beside, "%.*s%s", (int)mote_folder_length(path), path,
+                name + mote_folder_length(name));
+    return mote_script_set(script, "audio", beside, error);
+}
+
 static bool load_script(mote_script *script, const mote_request *request, mote_error *error)
 {
     const char *path = request->operands[0];
@@ -68,7 +81,7 @@ static bool load_script(mote_script *script, const mote_request *request, mote_e
     const bool done = mote_load_file(&arena, path, &file.data, &file.size, error) &&
                       (mote_baked_script(script, file, error) || mote_fail_in(error, "%s", path));
     mote_arena_free(&arena);
-    return done;
+    return done && find_baked_sound(script, path, error);
 }
 
 static mote_scene *load_baked_scene(const mote_script *script, const char *path, const mote_scene_desc *desc,

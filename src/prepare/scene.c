@@ -1,11 +1,8 @@
 /* A scene's life: made, changed, read and destroyed. */
 #include "base/error.h"
-#include "base/parallel.h"
 #include "moment/camera.h"
-#include "moment/keyed.h"
 #include "moment/moment.h"
 #include "prepare/prepare.h"
-#include <math.h>
 #include <string.h>
 
 bool mote_scene_complete(mote_scene *scene, mote_error *error)
@@ -127,6 +124,11 @@ size_t mote_scene_particle_count(const mote_scene *scene, uint32_t body)
     return body < scene->body_count ? mote_first_pose(&scene->bodies[body])->count : 0;
 }
 
+uint32_t mote_scene_clone_count(const mote_scene *scene, uint32_t body)
+{
+    return body < scene->body_count ? scene->bodies[body].placement_count - 1 : 0;
+}
+
 mote_span mote_scene_transition(const mote_scene *scene, uint32_t index)
 {
     const mote_body *body = index < scene->body_count ? &scene->bodies[index] : NULL;
@@ -137,48 +139,4 @@ mote_span mote_scene_transition(const mote_scene *scene, uint32_t index)
         return (mote_span){0, 0};
     const double pace = mote_body_pace(body);
     return (mote_span){body->steps->start / pace + body->options.delay, body->steps->duration / pace};
-}
-
-typedef struct evaluating {
-    const mote_host *host;
-    const mote_particles *out;
-    size_t skipped; /* of the first batch */
-    mote_moment moment;
-} evaluating;
-
-static void evaluate_range(void *context, size_t begin, size_t end, uint32_t worker)
-{
-    (void)worker;
-    const evaluating *job = context;
-    const mote_particles *out = job->out;
-    const mote_stage_set coloring =
-        out->colors ? mote_keeping_stages(&job->moment) & ~MOTE_STAGE(surface) : 0;
-    mote_batch batch = {0};
-    for (size_t at = begin; at < end; at += MOTE_BATCH) {
-        batch.first = out->first - job->skipped + at;
-        mote_moment_move(job->host, &job->moment, coloring, &batch);
-        for (size_t i = at ? 0 : job->skipped; i < MOTE_MIN(end - at, (size_t)MOTE_BATCH); i++) {
-            const size_t row = at + i - job->skipped;
-            for (size_t k = 0; k < 3 && out->positions; k++)
-                out->positions[3 * row + k] = batch.position[k][i];
-            for (size_t k = 0; k < 4 && out->colors; k++)
-                out->colors[4 * row + k] =
-                    (uint8_t)mote_pack_level(k < 3 ? batch.color[k][i] : batch.weight[i]);
-        }
-    }
-}
-
-bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time, const mote_particles *out,
-                         mote_error *error)
-{
-    const size_t count = mote_scene_particle_count(scene, body);
-    if (!count || !isfinite(time) || out->first > count || out->count > count - out->first)
-        return mote_fail(error, MOTE_ERROR_ARGUMENT, "body %u has no %zu particles from %zu at time %g", body,
-                         out->count, out->first, time);
-    evaluating job = {.host = &scene->host, .out = out, .skipped = out->first % MOTE_BATCH};
-    mote_keyed_body keyed;
-    mote_key_body(scene, &scene->bodies[body], 0, time, &keyed);
-    mote_moment_at(scene, &keyed.body, &keyed.placement, time, &job.moment);
-    mote_parallel_for(job.host, job.skipped + out->count, 32 * MOTE_BATCH, evaluate_range, &job);
-    return true;
 }

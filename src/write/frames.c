@@ -40,6 +40,8 @@ static bool start(mote_frames *frames, mote_error *error)
     case MOTE_OUTPUT_WEBM:
     case MOTE_OUTPUT_MOV:
     case MOTE_OUTPUT_GIF:
+    case MOTE_OUTPUT_WEBP:
+    case MOTE_OUTPUT_APNG:
         if (mote_target_open(&frames->target, &frames->host, output->path, error))
             frames->video = mote_video_start(&frames->arena, desc, &frames->target, error);
         return frames->video;

@@ -15,7 +15,7 @@ static bool png_is_whole(int descriptor, off_t size)
            memcmp(last_chunk + 4, "IEND", 4) == 0;
 }
 
-/* Our own files have only floats and bytes. */
+/* Our own files have only bytes and four-byte numbers. */
 static bool ply_is_whole(const char *header, off_t size)
 {
     const char *count = strstr(header, "element vertex "), *end = strstr(header, "end_header\n");
@@ -23,7 +23,7 @@ static bool ply_is_whole(const char *header, off_t size)
         return false;
     off_t row_size = 0;
     for (const char *at = count; (at = strstr(at + 1, "property ")) && at < end;)
-        row_size += at[strlen("property ")] == 'f' ? 4 : 1;
+        row_size += at[strlen("property ")] == 'u' ? 1 : 4;
     const off_t data_size = size - (end - header) - (off_t)strlen("end_header\n");
     return row_size && data_size / row_size == strtoll(count + strlen("element vertex "), NULL, 10);
 }

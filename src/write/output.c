@@ -20,6 +20,7 @@ static const struct {
     [MOTE_OUTPUT_PNG] = {".png", true, false},    [MOTE_OUTPUT_PLY] = {".ply", true, false},
     [MOTE_OUTPUT_MP4] = {".mp4", false, true},    [MOTE_OUTPUT_WEBM] = {".webm", false, true},
     [MOTE_OUTPUT_MOV] = {".mov", false, true},    [MOTE_OUTPUT_GIF] = {".gif", false, true},
+    [MOTE_OUTPUT_WEBP] = {".webp", false, true},  [MOTE_OUTPUT_APNG] = {".apng", false, true},
     [MOTE_OUTPUT_HTML] = {".html", false, false}, [MOTE_OUTPUT_MOTE] = {".mote", false, false},
 };
 
@@ -76,6 +77,11 @@ bool mote_output_parse(const char *path, mote_output *out, mote_error *error)
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "%s: a sequence takes one frame number, not two", path);
     out->sequence = true;
     return true;
+}
+
+bool mote_output_is_video(mote_output_kind kind)
+{
+    return kinds[kind].needs_ffmpeg;
 }
 
 bool mote_output_check(const mote_output *output, mote_error *error)

@@ -12,6 +12,8 @@ typedef enum mote_output_kind {
     MOTE_OUTPUT_WEBM,
     MOTE_OUTPUT_MOV,
     MOTE_OUTPUT_GIF,
+    MOTE_OUTPUT_WEBP,
+    MOTE_OUTPUT_APNG,
     MOTE_OUTPUT_HTML,
     MOTE_OUTPUT_MOTE
 } mote_output_kind;
@@ -25,6 +27,9 @@ typedef struct mote_output {
 /* By extension, in any case. %d or %04d in the file's own name makes a PNG or PLY sequence; any other %
  * is plain text. */
 bool mote_output_parse(const char *path, mote_output *out, mote_error *error);
+
+/* Whether ffmpeg encodes it. */
+bool mote_output_is_video(mote_output_kind kind);
 
 /* Finds out before slow work whether the file can be written, and whether ffmpeg is there if needed. */
 bool mote_output_check(const mote_output *output, mote_error *error);

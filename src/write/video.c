@@ -4,11 +4,17 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/parallel.h"
+#include "write/encoders.h"
 #include "write/ffmpeg.h"
 #include "write/pixels.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { ROWS_A_TASK = 32, FASTEST_GIF = 50, LONGEST_SIDE = 16384, MOST_WORDS = 128 };
 
@@ -17,6 +23,7 @@ struct mote_video {
     const mote_pixel_kernels *kernels;
     mote_ffmpeg *ffmpeg;
     mote_frames_desc desc;
+    const mote_target *target;
     size_t width, height; /* as encoded */
     const char *pixel_format;
     size_t frame_size;
@@ -85,12 +92,17 @@ static void convert_to_444(void *context, size_t begin, size_t end, uint32_t wor
         video->kernels->alpha10(source_row(video, begin), count, out + 3 * plane);
 }
 
-static void convert_to_gif(void *context, size_t begin, size_t end, uint32_t worker)
+static void copy_rows(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
     const mote_video *video = context;
     const size_t size = 4 * video->width * (end - begin);
     memcpy(video->out + 4 * video->width * begin, source_row(video, begin), size);
+}
+
+static bool takes_rgb(mote_output_kind kind)
+{
+    return kind == MOTE_OUTPUT_GIF || kind == MOTE_OUTPUT_WEBP || kind == MOTE_OUTPUT_APNG;
 }
 
 static void choose_layout(mote_video *video)
@@ -102,10 +114,10 @@ static void choose_layout(mote_video *video)
     video->keeps_alpha = video->desc.transparent && kind != MOTE_OUTPUT_MP4;
     video->stride = kind == MOTE_OUTPUT_GIF ? (uint64_t)ceil(video->desc.fps / FASTEST_GIF) : 1;
     const size_t pixels = video->width * video->height;
-    if (kind == MOTE_OUTPUT_GIF) {
+    if (takes_rgb(kind)) {
         video->pixel_format = video->keeps_alpha ? "rgba" : "rgb0";
         video->frame_size = 4 * pixels;
-        video->convert = convert_to_gif;
+        video->convert = copy_rows;
     } else if (kind == MOTE_OUTPUT_MOV) {
         video->pixel_format = video->keeps_alpha ? "yuva444p10le" : "yuv444p10le";
         video->frame_size = (video->keeps_alpha ? 8 : 6) * pixels;
@@ -118,60 +130,6 @@ static void choose_layout(mote_video *video)
     }
 }
 
-/* Particles defeat prediction, so slower searches buy little. Bits go to dark, smooth areas, and narrow dead
- * zones keep faint specks. The others have no dependable measure of quality, so they get a bit rate. */
-static const char *const h264_encoders[MOTE_H264_ENCODERS] = {
-    ("libx264 -preset superfast -crf 19 -x264-params cabac=0:bframes=0:weightp=0:scenecut=0:aq-mode=3:"
-     "aq-strength=1.2:fast-pskip=0:deadzone-intra=3:deadzone-inter=6"),
-    "libopenh264",
-    "h264_nvenc",
-    "h264_qsv",
-    "h264_amf",
-    "h264_v4l2m2m"};
-
-/* An encoder states a level that allows its bit rate only if that rate has a ceiling. This one is a bit for
- * each pixel, within what level 5.2 allows. */
-static const char *h264_options(const mote_video *video, char *out, size_t size)
-{
-    const double ceiling = MOTE_CLAMP((double)(video->width * video->height) * video->desc.fps, 4e6, 240e6);
-    const unsigned kilobits = (unsigned)(ceiling / 1000), encoder = video->desc.h264_encoder;
-    const size_t length =
-        mote_format(out, size, "-f mp4 -chroma_sample_location center -c:v %s -maxrate %uk -bufsize %uk",
-                    h264_encoders[encoder], kilobits, kilobits / 2);
-    if (encoder)
-        mote_format(out + length, size - length, " -b:v %uk", kilobits / 2);
-    return out;
-}
-
-#define GIF_OPTIONS(palette)                                                                                 \
-    "-f gif -loop 0 -gifflags 0 -filter_complex split[a][b];[a]palettegen=stats_mode=single" palette "[p];"  \
-    "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4"
-
-static const char *encoder_options(const mote_video *video, char *room, size_t size)
-{
-    switch (video->desc.output.kind) {
-    case MOTE_OUTPUT_MP4: return h264_options(video, room, size);
-    case MOTE_OUTPUT_WEBM:
-        return "-f webm -c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -aq-mode 1 -b:v 0 -crf 24";
-    case MOTE_OUTPUT_MOV: /* A fixed quantiser spares the search for one in every slice. */
-        return "-f mov -c:v prores_ks -profile:v 4 -vendor apl0 -qscale:v 4";
-    default:
-        /* A palette for each frame, because one for all would hold every frame in memory. Frames are stored
-         * whole: ffmpeg finds changes by comparing indices, which is wrong when palettes differ. */
-        return video->keeps_alpha ? GIF_OPTIONS("") : GIF_OPTIONS(":reserve_transparent=0");
-    }
-}
-
-static const char *container_options(const mote_video *video, bool seekable)
-{
-    const mote_output_kind kind = video->desc.output.kind;
-    if (kind != MOTE_OUTPUT_MP4 && kind != MOTE_OUTPUT_MOV)
-        return "";
-    if (!seekable)
-        return "-movflags +write_colr+frag_keyframe+empty_moov";
-    return kind == MOTE_OUTPUT_MP4 ? "-movflags +write_colr+faststart" : "-movflags +write_colr";
-}
-
 /* The rate as the simplest fraction that gives it, such as 30000/1001. */
 static unsigned denominator_of(double rate)
 {
@@ -181,24 +139,46 @@ static unsigned denominator_of(double rate)
     return denominator;
 }
 
+/* ffmpeg inherits the file. Returns its descriptor, or -1. */
+static int share_sound(const mote_video *video, char *options, size_t size, mote_error *error)
+{
+    const mote_sound *sound = video->desc.sound;
+    const int own = memfd_create("motefx-sound", MFD_CLOEXEC),
+              shared = own < 0 ? -1 : fcntl(own, F_DUPFD, STDERR_FILENO + 1);
+    if (shared < 0)
+        mote_error_set(error, MOTE_ERROR_IO, "no room for the sound: %s", strerror(errno));
+    close(own);
+    mote_format(options, size, "-stream_loop -1 -t %g -f f32le -ar %u -ac %u -i file:/proc/self/fd/%d",
+                video->desc.seconds, sound->rate, sound->channels, shared);
+    if (shared < 0 || mote_write_all(video->host, shared, "the sound", sound->samples,
+                                     sound->frame_count * sound->channels * sizeof(float), error))
+        return shared;
+    close(shared);
+    return -1;
+}
+
 static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena, const mote_target *target,
                                  mote_error *error)
 {
     /* Said of the input too, so that no version of ffmpeg sees a reason to convert. */
     const char *tags =
-        video->desc.output.kind == MOTE_OUTPUT_GIF
+        takes_rgb(video->desc.output.kind)
             ? ""
             : "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
     const bool seekable = target->temporary[0];
     const double rate = video->desc.fps / (double)video->stride;
     const unsigned denominator = denominator_of(rate);
-    char line[1024], encoder[400], url[PATH_MAX + 8];
+    char line[1400], encoder[700], sound[160] = "", url[PATH_MAX + 8];
+    const int sound_file = video->desc.sound ? share_sound(video, sound, sizeof sound, error) : -1;
+    if (video->desc.sound && sound_file < 0)
+        return NULL;
+    mote_encoder_options(&video->desc, video->keeps_alpha, seekable, encoder, sizeof encoder);
     mote_format(
         line, sizeof line,
         "ffmpeg -nostdin -v error -xerror -y -probesize 32 -f rawvideo -pixel_format %s -video_size %zux%zu "
         "-framerate %u/%u %s -i pipe:0 %s %s %s",
         video->pixel_format, video->width, video->height, (unsigned)round(rate * denominator), denominator,
-        tags, encoder_options(video, encoder, sizeof encoder), tags, container_options(video, seekable));
+        tags, sound, encoder, tags);
     /* The only word with a user's text in it; the prefix keeps it a file name. */
     mote_format(url, sizeof url, "%s%s", seekable ? "file:" : "pipe:1", target->temporary);
 
@@ -207,7 +187,10 @@ static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena, con
     for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         words[count++] = word;
     words[count] = url;
-    return mote_ffmpeg_start(arena, words, video->frame_size, target, error);
+    mote_ffmpeg *ffmpeg = mote_ffmpeg_start(arena, words, video->frame_size, target, error);
+    if (sound_file >= 0)
+        close(sound_file);
+    return ffmpeg;
 }
 
 static bool check_limits(const mote_frames_desc *desc, mote_error *error)
@@ -231,8 +214,11 @@ mote_video *mote_video_start(mote_arena *arena, const mote_frames_desc *desc, co
     uint8_t *scratch = mote_arena_alloc(arena, 2 * host->jobs.workers, 4 * desc->width, error);
     if (!video || !scratch)
         return NULL;
-    *video = (mote_video){
-        .host = host, .kernels = MOTE_PICK_KERNEL(host, mote_pixels), .desc = *desc, .scratch = scratch};
+    *video = (mote_video){.host = host,
+                          .kernels = MOTE_PICK_KERNEL(host, mote_pixels),
+                          .desc = *desc,
+                          .target = target,
+                          .scratch = scratch};
     choose_layout(video);
     video->ffmpeg = start_ffmpeg(video, arena, target, error);
     return video->ffmpeg ? video : NULL;
@@ -253,7 +239,17 @@ bool mote_video_write(mote_video *video, const uint8_t *rgba, mote_error *error)
 
 bool mote_video_finish(mote_video *video, mote_error *error)
 {
-    return mote_ffmpeg_finish(video->ffmpeg, error);
+    const mote_frames_desc *desc = &video->desc;
+    struct stat file;
+    if (!mote_ffmpeg_finish(video->ffmpeg, error))
+        return false;
+    if (!desc->most_bytes || stat(video->target->temporary, &file) != 0 ||
+        ((uint64_t)file.st_size >= desc->least_bytes && (uint64_t)file.st_size <= desc->most_bytes))
+        return true;
+    if (desc->bytes)
+        *desc->bytes = (uint64_t)file.st_size;
+    return mote_fail(error, MOTE_ERROR_LIMIT, "%s came to %llu bytes", desc->output.path,
+                     (unsigned long long)file.st_size);
 }
 
 void mote_video_stop(mote_video *video)

@@ -1,4 +1,4 @@
-/* The formats that ffmpeg encodes: their settings, and frames laid out as each encoder wants them. */
+/* The formats that ffmpeg encodes, with frames laid out as each encoder wants them. */
 #ifndef MOTE_WRITE_VIDEO_H
 #define MOTE_WRITE_VIDEO_H
 

@@ -68,7 +68,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
         return;
     switch (mote_overlay_spot(c->overlay, c->x, c->y)) {
     case MOTE_SPOT_NONE: c->orbiting = true; break;
-    case MOTE_SPOT_PLAY: c->player->playing = !c->player->playing; break;
+    case MOTE_SPOT_PLAY: mote_player_toggle(c->player); break;
     case MOTE_SPOT_HELP: c->shows_help = !c->shows_help; break;
     case MOTE_SPOT_BAR: break;
     case MOTE_SPOT_TRACK:
@@ -124,7 +124,7 @@ static void on_character(GLFWwindow *window, unsigned character)
 {
     mote_controls *c = touch(window);
     switch (c->repeating || character > 127 ? 0 : tolower((int)character)) {
-    case ' ': c->player->playing = !c->player->playing; break;
+    case ' ': mote_player_toggle(c->player); break;
     case 'c': c->turn = 360 * floorf(c->turn / 360 + 0.5f), c->tilt = c->approach = 0; break;
     case 'f': mote_screen_toggle_full(c->screen); break;
     case 'h':

@@ -52,6 +52,17 @@ void mote_player_seek(mote_player *player, double time)
                                                   : time - period * floor(time / period);
 }
 
+bool mote_player_has_ended(const mote_player *player)
+{
+    return !player->scene->options.loop && !player->morph.duration && player->time >= player->scene->period;
+}
+
+void mote_player_toggle(mote_player *player)
+{
+    player->playing = !player->playing || mote_player_has_ended(player);
+    player->time = mote_player_has_ended(player) ? 0 : player->time;
+}
+
 bool mote_player_open(const mote_host *host, const mote_script *script, const mote_request *request,
                       uint64_t graphics_memory, mote_player *out, mote_error *error)
 {

@@ -54,6 +54,11 @@ void mote_player_reload(mote_player *player);
 mote_span mote_player_span(const mote_player *player);
 void mote_player_seek(mote_player *player, double time);
 
+/* Whether a one-shot has reached its last frame. */
+bool mote_player_has_ended(const mote_player *player);
+/* Plays or pauses; at the end, plays again. */
+void mote_player_toggle(mote_player *player);
+
 /* Of the scene's file, or of its first shape. */
 const char *mote_player_name(const mote_player *player);
 /* Shows a line for `seconds`. What has gone wrong is also printed. */

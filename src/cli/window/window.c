@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "cli/progress.h"
 #include "cli/window/controls.h"
+#include "cli/window/speaker.h"
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct session {
     mote_screen screen;
     mote_player player;
     mote_overlay *overlay;
+    mote_speaker *speaker;
     mote_controls controls;
     mote_view view;
     mote_pointer pointer;
@@ -86,7 +88,7 @@ static bool move_overlay(session *s, bool over_bar)
         .now = s->now,
         .shows_bar = over_bar || c->scrubbing || c->shows_help || s->now - c->touched_at < BAR_SECONDS,
         .shows_help = c->shows_help,
-        .playing = s->player.playing,
+        .playing = s->player.playing && !mote_player_has_ended(&s->player),
         .position = MOTE_MIN(s->player.time - span.start, span.duration),
         .length = span.duration,
         .rate = s->meter.rate,
@@ -118,6 +120,7 @@ static bool advance(session *s)
     bool changed = mote_player_update(&s->player, now);
     if (s->player.playing && !c->scrubbing)
         mote_player_seek(&s->player, s->player.time + MOTE_MIN(seconds, MOTE_MAX(LONGEST_STEP, usual)));
+    mote_speaker_follow(s->speaker, &s->player, s->player.playing && !c->scrubbing);
     name_window(s);
     measure_view(s);
     changed |= move_view(s, seconds, over_bar) || c->needs_frame;
@@ -181,7 +184,8 @@ bool mote_run_window(const mote_script *script, const mote_request *request, mot
     const bool done = mote_screen_open(&host, request, &s.screen, error) &&
                       (s.overlay = mote_overlay_create(&host, scale_of(s.screen.window), error)) &&
                       mote_player_open(&host, script, request, s.screen.graphics_memory, &s.player, error) &&
-                      play(&s, request, error);
+                      (s.speaker = mote_speaker_create(&host, error)) && play(&s, request, error);
+    mote_speaker_destroy(s.speaker);
     mote_screen_close(&s.screen);
     mote_player_close(&s.player);
     mote_overlay_destroy(s.overlay);
