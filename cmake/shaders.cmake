@@ -9,6 +9,8 @@
 set(shaders
   verbatim:COMMON:render/gl/prelude.glsl
   language:COMMON:motion/shared/maths.glsl
+  language:COMMON:motion/shared/maps.glsl
+  language:COMMON:motion/shared/run.glsl
   language:PARTICLE:motion/shared/uniforms.glsl
   language:PARTICLE:motion/shared/particle.glsl
   language:STAGES:motion/shared/paths.glsl
@@ -26,6 +28,7 @@ set(shaders
   effect:EFFECT:motion/effects/climb.glsl
   effect:EFFECT:motion/effects/shuffle.glsl
 
+  language:COMMON:motion/shared/finish.glsl
   language:COMMON:render/shared/coverage.glsl
   language:COMMON:render/shared/resolve.glsl
   verbatim:PARTICLE:render/gl/particle.glsl
@@ -34,8 +37,15 @@ set(shaders
   language:STAGES:motion/shared/timing.glsl
   language:STAGES:motion/shared/disturb.glsl
   language:STAGES:render/shared/shading.glsl
+  language:STAGES:render/shared/studio.glsl
+  language:STAGES:render/shared/matter.glsl
+  language:POST:render/shared/filters.glsl
+  language:POST:render/shared/ground.glsl
   language:POST:render/shared/bloom.glsl
   verbatim:POST:render/gl/post.glsl
+  verbatim:POINTS_STORED:render/points/stored.glsl
+  verbatim:POINTS_CAST:render/points/cast.glsl
+  verbatim:COMPUTE_CAST:render/compute/cast.glsl
   verbatim:POINTS:render/points/points.glsl
   verbatim:POINTS_PASS:render/points/pass.glsl
   verbatim:SUMS:render/compute/sums.glsl

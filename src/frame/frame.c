@@ -1,6 +1,5 @@
-#include "frame/frame.h"
-
 #include "base/error.h"
+#include "frame/look.h"
 #include <math.h>
 
 /* A usual particle adds about this much to a sum, so two million fit on one pixel before it is full. */
@@ -55,35 +54,49 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
 }
 
 /* Bloom has the same width, as a share of the picture, at any resolution. */
-static void plan_bloom(float strength, uint32_t lines, mote_finish *finish)
+static mote_bloom plan_bloom(float strength, uint32_t height)
 {
     static const float by_octave[] = {0.02f, 0.05f, 0.05f, 0.045f, 0.04f, 0.025f, 0, 0};
-    while (finish->bloom_shift < 4 && lines >> finish->bloom_shift >= 190)
-        finish->bloom_shift++;
-    const double finest = mote_log(270.0 * (1U << finish->bloom_shift) / lines) / mote_log(2);
+    mote_bloom bloom = {.blooms = strength > 0};
+    while (bloom.shift < 4 && height >> bloom.shift >= 190)
+        bloom.shift++;
+    const double finest = mote_log(270.0 * (1U << bloom.shift) / height) / mote_log(2);
     for (int level = 0; level < MOTE_BLOOM_LEVELS; level++) {
         const double octave = MOTE_CLAMP(finest + level, 0, 6);
         const float s = (float)(octave - floor(octave));
-        finish->bloom_weights[level] =
-            strength * (by_octave[(int)octave] * (1 - s) + by_octave[(int)octave + 1] * s);
+        bloom.weights[level] = strength * (by_octave[(int)octave] * (1 - s) + by_octave[(int)octave + 1] * s);
     }
-    finish->blooms = strength > 0;
+    return bloom;
 }
 
-static mote_finish plan_finish(const mote_scene *scene, const mote_view *view)
+static Finish plan_finish(const mote_scene *scene, const mote_view *view)
 {
     const mote_options *options = &scene->options;
     const vec3 background = mote_rgb(options->background.rgb[0]);
-    mote_finish finish = {
+    return (Finish){
         .background = vec4(background.x, background.y, background.z, (float)options->background.count),
-        .additive = options->blend == MOTE_BLEND_ADDITIVE,
         .exposure = (float)options->exposure,
         .grain = (float)options->grain,
         .grain_cells_a_pixel = MOTE_MIN(1080.0f / (float)view->height, 1),
         .grain_seed = mote_hash((uint32_t)(mote_wrap_time(scene, view->time) * 60 + 0.25)) >> 8,
     };
-    plan_bloom((float)options->bloom, view->height, &finish);
-    return finish;
+}
+
+static int choose_resolve(const mote_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        if (mote_look_of(scene, &scene->bodies[i].options) != MOTE_LOOK_GLOW)
+            return AS_MATTER;
+    return scene->options.blend == MOTE_BLEND_ADDITIVE ? AS_ADDED : AS_GLOW;
+}
+
+/* From 0, while a body of matter is at rest, to 1 once some of it is in the air. */
+static float airborne_share(const mote_draw *draw)
+{
+    const mote_moment *moment = &draw->moment;
+    const float s = MOTE_CLAMP(moment->fraction, 0, 1);
+    const float cloud = moment->from->stats.air * (1 - s) + moment->to->stats.air * s;
+    return draw->caster_stride ? MOTE_CLAMP(12 * s * (1 - s), cloud, 1) : 1;
 }
 
 bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error)
@@ -99,14 +112,19 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1};
     mote_keyed_scene(scene, view->time, &out->keyed);
     scene = out->scene;
+    out->resolve = choose_resolve(scene);
     out->finish = plan_finish(scene, view);
+    out->bloom = plan_bloom((float)scene->options.bloom, view->height);
+    if (out->resolve == AS_MATTER)
+        mote_plan_maps(out, &draw.camera);
     double particles = 0, light = 0;
     while (mote_frame_next(out, &draw)) {
         particles += (double)draw.moment.from->count;
         light += (double)draw.moment.from->count * draw.usual_weight;
         out->has_solids |= draw.occludes;
+        if (draw.body < scene->body_count && !draw.mirrored)
+            out->finish.glow = MOTE_MAX(out->finish.glow, 1.1f * airborne_share(&draw));
     }
-    out->finish.glow = out->has_solids ? 0.1f : 1.1f;
     if (scene->options.motion_blur > 0)
         out->exposures = (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1, 8);
     for (uint32_t i = 0; i <= scene->body_count; i++)

@@ -6,18 +6,15 @@
 #include "moment/keyed.h"
 #include "moment/moment.h"
 
-enum { MOTE_BLOOM_LEVELS = 6 };
+#include "motion/shared/finish.glsl.h"
 
-typedef struct mote_finish {
-    vec4 background; /* sRGB, premultiplied */
-    bool additive;
-    float exposure, glow;
-    float grain, grain_cells_a_pixel;
-    uint32_t grain_seed;
+enum { MOTE_BLOOM_LEVELS = 6, MOTE_SLICES = 3 };
+
+typedef struct mote_bloom {
     bool blooms;
-    uint32_t bloom_shift; /* the first level has one texel for 2^shift pixels each way */
-    float bloom_weights[MOTE_BLOOM_LEVELS];
-} mote_finish;
+    uint32_t shift; /* the first level has one texel for 2^shift pixels each way */
+    float weights[MOTE_BLOOM_LEVELS];
+} mote_bloom;
 
 typedef struct mote_frame {
     const mote_scene *scene; /* points at `keyed`, so a frame must not be moved */
@@ -26,10 +23,15 @@ typedef struct mote_frame {
     size_t most_draws;
     double particle_count; /* over all draws */
     uint32_t exposures;    /* times at which everything is drawn, for motion blur */
-    bool has_solids;
+    bool has_solids, has_models;
     float usual_weight; /* of a particle on one pixel, over all draws */
     float unit;         /* what a density of 1 comes to in an integer sum */
-    mote_finish finish;
+    int resolve;        /* AS_GLOW, AS_ADDED or AS_MATTER; only the last has maps and slices */
+    Maps maps;
+    float caster_area; /* about what one caster should stand for */
+    float cell;        /* the spacing of the sparsest casters */
+    Finish finish;
+    mote_bloom bloom;
 } mote_frame;
 
 typedef struct mote_draw {
@@ -38,10 +40,11 @@ typedef struct mote_draw {
     const mote_sprite *image;
     uint32_t image_level;
     bool occludes;
-    uint32_t stamp;     /* pixels across, if all are hard squares of one size; otherwise 0 */
-    float usual_size;   /* half a side in pixels, at the body's middle */
-    float largest_size; /* the most to expect, for choosing how to draw */
-    float usual_weight; /* of such a particle, on one pixel */
+    uint32_t caster_stride; /* one particle in this many is a caster; 0 if none is */
+    uint32_t point_side;    /* pixels across, if all are hard squares of one size; otherwise 0 */
+    float usual_size;       /* half a side in pixels, at the body's middle */
+    float largest_size;     /* the most to expect, for choosing how to draw */
+    float usual_weight;     /* of such a particle, on one pixel */
     uint32_t body, placement, exposure;
     bool mirrored, started;
     mote_camera camera;
@@ -52,22 +55,54 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
 /* for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) */
 bool mote_frame_next(const mote_frame *frame, mote_draw *draw);
 
-/* look.c: adds to a draw's moment how its particles are lit, sized and marked. */
-void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_placement *placement,
-                     double time, mote_draw *draw);
+/* The frame whose draws mark the maps: the same, at the middle of the shutter. */
+static inline mote_frame mote_casting_frame(const mote_frame *frame)
+{
+    mote_frame instant = *frame;
+    instant.exposures = 1;
+    return instant;
+}
+
+static inline size_t mote_caster_count(const mote_draw *draw)
+{
+    const size_t span = (size_t)CASTER_RUN * draw->caster_stride;
+    return span ? draw->moment.from->count / span * CASTER_RUN : 0;
+}
 
 /* pointer.c: false if nothing is pushed. `pointer` may be NULL. */
 bool mote_pointer_samples(const mote_pointer *pointer, float width, float height, vec4 *samples);
 
-/* The pass that finds the nearest solid particles needs no colour. */
+/* What colours a particle, and so is of no use in finding depths. */
+#define MOTE_COLORING_STAGES                                                                                 \
+    (MOTE_STAGE(exact_color) | MOTE_STAGE(find_in_light) | MOTE_STAGE(read_light_map) | MOTE_STAGE(shadow) | \
+     MOTE_STAGE(unshadowed) | MOTE_STAGE(linearize) | MOTE_STAGE(light) | MOTE_STAGE(light_matter))
+
+/* For the pass that finds the nearest solid particles. */
 static inline mote_stage_set mote_depth_stages(mote_stage_set stages)
 {
-    return stages & ~(MOTE_STAGE(surface) | MOTE_STAGE(light) | MOTE_STAGE(linearize));
+    return stages & ~MOTE_COLORING_STAGES;
+}
+
+/* A caster needs the stages up to those that read the maps. */
+static inline mote_stage_set mote_caster_stages(mote_stage_set stages)
+{
+    return stages & (MOTE_STAGE(find_in_view) - 1) & ~MOTE_COLORING_STAGES;
 }
 
 static inline uint32_t mote_bloom_side(uint32_t pixels, uint32_t shift)
 {
     return (pixels + (1U << shift) - 1) >> shift;
+}
+
+/* In texels, of all the maps together. */
+static inline uint32_t mote_maps_width(const Maps *maps)
+{
+    return (uint32_t)MOTE_MAX(maps->regions[VIEW_MAP].width, maps->regions[LIGHT_MAP].width);
+}
+
+static inline uint32_t mote_maps_height(const Maps *maps)
+{
+    return (uint32_t)(maps->regions[FLOOR_MAP].top + maps->regions[FLOOR_MAP].height);
 }
 
 #endif

@@ -2,7 +2,9 @@
 #ifndef MOTE_MOTION_STAGES_H
 #define MOTE_MOTION_STAGES_H
 
+#include "motion/shared/maps.glsl.h"
 #include "motion/shared/particle.glsl.h"
+#include "motion/shared/run.glsl.h"
 #include "motion/shared/uniforms.glsl.h"
 
 typedef enum mote_stage {

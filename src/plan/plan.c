@@ -84,8 +84,10 @@ static void plan_floor(mote_scene *scene)
         heaps |= scene->bodies[i].grounded;
     mote_options *options = &scene->options;
     if (options->floor_style == MOTE_FLOOR_STYLE_AUTO)
-        options->floor_style = heaps && mote_background_lightness(options) < 0.25f ? MOTE_FLOOR_STYLE_DISC
-                                                                                   : MOTE_FLOOR_STYLE_NONE;
+        options->floor_style =
+            heaps && mote_background_lightness(options) < 0.25f
+                ? (options->look == MOTE_LOOK_GLOW ? MOTE_FLOOR_STYLE_DISC : MOTE_FLOOR_STYLE_POOL)
+                : MOTE_FLOOR_STYLE_NONE;
     for (uint32_t i = 0; i < scene->body_count; i++) {
         scene->bodies[i].grounded |=
             options->floor_style != MOTE_FLOOR_STYLE_NONE || options->floor_reflection > 0;

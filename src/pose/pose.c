@@ -10,24 +10,33 @@
 
 enum { GRAIN = 32 * MOTE_BATCH, SURVEYED = 6000, SURVEY_GROUPS = 15 };
 
+uint32_t *mote_pose_stream(const mote_pose *pose, mote_stream stream)
+{
+    return mote_has_stream(pose, stream)
+               ? pose->places + mote_stream_start(pose, stream) * mote_padded(pose->count)
+               : NULL;
+}
+
+size_t mote_pose_word_count(const mote_pose *pose)
+{
+    return mote_stream_start(pose, MOTE_STREAM_COUNT) * mote_padded(pose->count);
+}
+
 mote_pose *mote_pose_create(const mote_host *host, const mote_pose_stats *stats, size_t count,
                             mote_error *error)
 {
-    const size_t padded = mote_padded(count);
-    const bool has_details = stats->flags & MOTE_HAS_DETAILS, moving = stats->flags & MOTE_HAS_VELOCITIES;
-    mote_pose *pose = mote_alloc_zero(host, 1, sizeof *pose, error);
-    uint32_t *words =
-        pose ? mote_alloc(host, padded, sizeof *words * (2 + has_details + moving), error) : NULL;
-    if (!words) {
+    mote_pose *pose = mote_alloc(host, 1, sizeof *pose, error);
+    if (!pose)
+        return NULL;
+    *pose = (mote_pose){.stats = *stats, .count = count, .users = 1};
+    pose->places = mote_alloc(host, mote_padded(count),
+                              sizeof(uint32_t) * mote_stream_start(pose, MOTE_STREAM_COUNT), error);
+    if (!pose->places) {
         mote_free(host, pose);
         return NULL;
     }
-    pose->stats = *stats;
-    pose->count = count;
-    pose->users = 1;
-    pose->places = words;
-    pose->details = has_details ? words + 2 * padded : NULL;
-    pose->velocities = moving ? words + (2 + has_details) * padded : NULL;
+    pose->details = mote_pose_stream(pose, MOTE_DETAILS);
+    pose->velocities = mote_pose_stream(pose, MOTE_VELOCITIES);
     return pose;
 }
 
@@ -106,26 +115,30 @@ static void survey(mote_pose *pose)
     const End end = mote_pose_end(pose);
     const size_t size = MOTE_MIN(pose->count, (size_t)SURVEYED);
     float light = 0;
+    size_t formless = 0;
     for (size_t i = 0; i < size; i++) {
         const size_t index = (size_t)((uint64_t)i * pose->count / size);
         const vec3 color = mote_pose_color(pose, &end, index);
         pose->has_unseen |= pose->details && stored_unseen(pose->details[index]);
+        formless += !pose->details || stored_formless(pose->details[index]);
         /* Between true luminance and the mean, so that a pure blue does not count as black. */
         light += dot(mul(color, color), vec3(0.3f, 0.5f, 0.2f));
     }
     pose->stats.luminance = light / (float)size;
+    pose->is_bare = formless == size || mote_is_flat(pose);
     survey_outline(pose, size);
 }
 
 void mote_pose_finish(const mote_host *host, mote_pose *pose)
 {
-    const size_t padded = mote_padded(pose->count), spare = padded - pose->count;
-    const size_t words_each = 2 + !!pose->details + !!pose->velocities;
-    memset(pose->places + 2 * pose->count, 0, 2 * spare * sizeof(uint32_t));
-    for (size_t array = 2; array < words_each; array++)
-        memset(pose->places + array * padded + pose->count, 0, spare * sizeof(uint32_t));
+    const size_t spare = mote_padded(pose->count) - pose->count;
+    for (mote_stream stream = 0; stream < MOTE_STREAM_COUNT; stream++)
+        if (mote_has_stream(pose, stream))
+            memset(mote_pose_stream(pose, stream) + mote_stream_words(stream) * pose->count, 0,
+                   mote_stream_words(stream) * spare * sizeof(uint32_t));
     pose->stats.content =
-        mote_digest(host, pose->places, words_each * padded, (uint64_t)pose->count << 8 | words_each);
+        mote_digest(host, pose->places, mote_pose_word_count(pose),
+                    (uint64_t)pose->count << 8 | mote_stream_start(pose, MOTE_STREAM_COUNT));
     survey(pose);
 }
 

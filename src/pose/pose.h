@@ -19,6 +19,7 @@ typedef struct mote_pose_stats {
     float min[3], max[3];
     float spacing;        /* between neighbours in the shape that this pose came from */
     float presence;       /* 0 once it has faded away */
+    float air;            /* 0 for a shape, 1 for a cloud */
     float luminance;      /* mean, in linear light */
     float velocity_scale; /* units a second for one stored step */
     uint32_t color;       /* with MOTE_ONE_COLOR: every particle's */
@@ -40,11 +41,44 @@ typedef struct mote_pose {
     vec3 bulk[MOTE_OUTLINE_POINTS];    /* the same, leaving out about one in a hundred */
     bool has_unseen;                   /* enough to have turned up in a sample */
     uint8_t lone_tones;                /* of the mote_shape that it was sampled from */
+    bool is_bare;                      /* a picture, or points with no surface: nothing for a lamp to model */
     size_t count;
     uint32_t *places, *details, *velocities;
     mote_model *model; /* to draw in place of resting particles; often NULL */
     uint32_t users;
 } mote_pose;
+
+/* A pose's streams lie one after another, each padded to whole batches: here, and in a GPU's buffers. */
+typedef enum mote_stream { MOTE_PLACES, MOTE_DETAILS, MOTE_VELOCITIES, MOTE_STREAM_COUNT } mote_stream;
+
+static const struct {
+    uint32_t words; /* for a particle */
+    uint32_t flags; /* that a pose needs in order to have it */
+} mote_stream_table[MOTE_STREAM_COUNT] = {{2, 0}, {1, MOTE_HAS_DETAILS}, {1, MOTE_HAS_VELOCITIES}};
+
+static inline uint32_t mote_stream_words(mote_stream stream)
+{
+    return mote_stream_table[stream].words;
+}
+
+static inline bool mote_has_stream(const mote_pose *pose, mote_stream stream)
+{
+    return (pose->stats.flags & mote_stream_table[stream].flags) == mote_stream_table[stream].flags;
+}
+
+/* The words for each particle that lie before a stream; for MOTE_STREAM_COUNT, all of them. */
+static inline uint32_t mote_stream_start(const mote_pose *pose, mote_stream stream)
+{
+    uint32_t words = 0;
+    for (mote_stream before = 0; before < stream; before++)
+        words += mote_has_stream(pose, before) ? mote_stream_words(before) : 0;
+    return words;
+}
+
+/* NULL if the pose lacks it. */
+uint32_t *mote_pose_stream(const mote_pose *pose, mote_stream stream);
+/* Of all streams, padding included. */
+size_t mote_pose_word_count(const mote_pose *pose);
 
 /* With room for the arrays that stats->flags asks for, and one user. */
 mote_pose *mote_pose_create(const mote_host *host, const mote_pose_stats *stats, size_t count,

@@ -42,6 +42,7 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     /* Finer in the air, where a cloud of full-sized particles would be a wall. */
     if (job.ending == MOTE_ENDS_AIRBORNE || job.ending == MOTE_ENDS_GONE)
         stats.spacing = MOTE_MIN(stats.spacing, 0.6f * mote_first_pose(body)->stats.spacing);
+    stats.air = !mote_ends_on_floor(job.ending);
     stats.presence = job.ending != MOTE_ENDS_GONE;
     return mote_pose_build(job.host, &stats, true, from->count, fill_derived, &job, error);
 }

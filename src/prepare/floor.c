@@ -57,7 +57,7 @@ bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
     laying job = {.dots = options->floor_style == MOTE_FLOOR_STYLE_GRID ? (uint32_t)options->floor_dots : 0};
     const float reach = find_stage(scene, &job.center);
     scene->floor_level = job.center.y;
-    if (options->floor_style == MOTE_FLOOR_STYLE_NONE)
+    if (options->floor_style == MOTE_FLOOR_STYLE_NONE || options->floor_style == MOTE_FLOOR_STYLE_POOL)
         return true;
     job.size = (float)mote_unless_auto(options->floor_size, job.dots ? 6 * reach : 3.2f * reach);
 
@@ -65,6 +65,7 @@ bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
 
     mote_body *floor = &scene->floor;
     floor->options = scene->defaults;
+    floor->options.look = MOTE_LOOK_GLOW;
     floor->options.lighting = floor->options.sparkle = floor->options.size_variation = 0;
     floor->recipes = mote_arena_zero(&scene->arena, 1, sizeof *floor->recipes, error);
     floor->placements =

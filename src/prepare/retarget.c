@@ -90,6 +90,7 @@ static mote_pose *catch_pose(const mote_scene *scene, const mote_body *body, dou
     const float s = job.now.fraction;
     mote_pose_stats stats = *from;
     stats.spacing = from->spacing * (1 - s) + to->spacing * s;
+    stats.air = from->air * (1 - s) + to->air * s;
     stats.presence = job.presence = MOTE_MAX(MOTE_MAX(from->presence, to->presence), 1e-6f);
     stats.flags = (from->flags & to->flags) | MOTE_HAS_VELOCITIES;
     if (from->color != to->color)

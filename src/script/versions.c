@@ -8,6 +8,7 @@ static const struct {
     bool was_auto; /* "auto" itself meant this value */
 } version_1[] = {
     {"up", "declared", true},
+    {"look", "glow", false},
     {"camera.elevation", "12", false},
     {"cleanup", "white", false},
 };

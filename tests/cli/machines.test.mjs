@@ -19,7 +19,7 @@ test("an integrated GPU draws, and auto moves on from a renderer that cannot", (
         assert.deepEqual([automatic.status, chosen.status], [0, 0], automatic.stderr + chosen.stderr);
         assert.ok(automatic.stdout.equals(chosen.stdout), size);
     }
-    assert.match(frames("400x200", "compute").stderr, /--resolution 400x200: .*too small/);
+    assert.ok(frames("400x200", "compute").stdout.equals(frames("400x200", "points").stdout), "sums too large for its buffers");
 });
 
 test("without libx264, another H.264 encoder is used, or the error says what to install", (t) => {

@@ -1,5 +1,6 @@
 /* One line of options for each way of drawing, shared by the tests that must hold for all of them. */
 static const char *const every_look[] = {
+    "look=matter",
     "look=glow",
     "look=solid",
     "preset=plain",

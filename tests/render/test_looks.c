@@ -7,7 +7,8 @@
 #define STILL "static=true background=black camera.orbit=0 camera.azimuth=0 "
 /* One unlit particle at the origin, with 1080 pixels to a unit. */
 #define LONE                                                                                                 \
-    STILL "shape=mine count=1 bloom=0 lighting=0 sparkle=0 color=white camera.elevation=0 camera.fov=90 "    \
+    STILL "look=glow shape=mine count=1 bloom=0 lighting=0 sparkle=0 color=white camera.elevation=0 "        \
+          "camera.fov=90 "                                                                                   \
           "camera.distance=0.5 "
 
 static const mote_mesh one_point = {.vertex_count = 1, .positions = (const float[]){0, 0, 0}};
@@ -32,7 +33,7 @@ static void exposure_follows_density(void **state)
     double least = INFINITY, most = 0;
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         const test_light light =
-            light_of(test_scene(STILL "shape=shape:torus color=white count=%s", counts[i]),
+            light_of(test_scene(STILL "look=glow shape=shape:torus color=white count=%s", counts[i]),
                      (mote_view){.width = 960, .height = 540});
         assert_between((double)light.burnt / (double)light.lit, 0, 0.03);
         least = fmin(least, light.total);
@@ -68,8 +69,8 @@ static void black_reads_on_black_and_white_on_white(void **state)
     const uint8_t black[12] = {0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255};
     const mote_mesh mesh = {.vertex_count = 3, .positions = corners, .colors = black, .triangle_count = 1};
     mote_scene *scenes[] = {
-        test_scene_with(NULL, &mesh, STILL "shape=mine count=20k"),
-        test_scene_with(NULL, &mesh, STILL "shape=mine count=20k color=white background=white")};
+        test_scene_with(NULL, &mesh, STILL "look=glow shape=mine count=20k"),
+        test_scene_with(NULL, &mesh, STILL "look=glow shape=mine count=20k color=white background=white")};
     for (int i = 0; i < 2; i++) {
         const test_picture picture = test_draw(NULL, scenes[i], small);
         assert_between(fabs(mean_green(picture, 230, 150) - mean_green(picture, 0, 0)), 30, 255);
@@ -135,7 +136,7 @@ static void a_large_particle_is_drawn_whole_even_from_outside(void **state)
 static void far_particles_fade_with_their_area_and_do_not_flicker(void **state)
 {
     (void)state;
-    mote_scene *scene = test_scene(STILL "shape=shape:knot count=50k bloom=0 sparkle=0");
+    mote_scene *scene = test_scene(STILL "look=glow shape=shape:knot count=50k bloom=0 sparkle=0");
     const mote_view large = {.width = 720, .height = 720};
     const double near = test_light_of(test_draw(NULL, scene, large)).total;
     double least = INFINITY, most = 0;
@@ -192,10 +193,10 @@ static void a_solid_hides_what_is_behind_it_and_a_glow_does_not(void **state)
 {
     (void)state;
     for (int solid = 0; solid < 2; solid++) {
-        mote_scene *scene = test_scene(
-            STILL "shape=shape:cube count=60k bloom=0 camera.elevation=0 color=red position=0,0,0 look=%s "
-                  "clones.0.position=0,0,-2 clones.0.color=lime",
-            solid ? "solid" : "glow");
+        mote_scene *scene = test_scene(STILL "shape=shape:cube count=60k bloom=0 lighting=0 "
+                                             "camera.elevation=0 color=red position=0,0,0 look=%s "
+                                             "clones.0.position=0,0,-2 clones.0.color=lime",
+                                       solid ? "solid" : "glow");
         const test_picture picture = test_draw(NULL, scene, small);
         assert_between(mean_green(picture, 230, 125), solid ? 0 : 60, solid ? 20 : 255);
         free(picture.rgba);
@@ -233,7 +234,7 @@ static void blur_spreads_light_and_keeps_it(void **state)
     const mote_view view = {.time = 1, .width = 480, .height = 270};
 #define SPARSE                                                                                               \
     "shape=shape:sphere count=400 static=true spin=90 bloom=0 background=black opacity=0.4 lighting=0 "      \
-    "sparkle=0 color=white "
+    "sparkle=0 color=white look=glow "
     const test_light sharp = light_of(test_scene(SPARSE), view);
     for (int i = 0; i < 2; i++) {
         mote_scene *scene = test_scene(SPARSE "%s", blurs[i]);

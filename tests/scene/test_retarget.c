@@ -25,7 +25,8 @@ static void an_interrupted_morph_carries_on_at_its_place_and_speed(void **state)
     (void)state;
     const double when = 2.2, tick = 1 / 256.0;
     const mote_view view = {.time = when, .width = 200, .height = 200};
-    mote_scene *scene = test_scene("shapes.0=shape:torus shapes.1=shape:figure count=%d drift=1", COUNT);
+    mote_scene *scene =
+        test_scene("shapes.0=shape:torus shapes.1=shape:figure count=%d drift=1 look=glow", COUNT);
     float *before = test_positions(scene, when), *would_be = test_positions(scene, when + tick);
     const test_picture old = test_draw(NULL, scene, view);
     mote_error error;

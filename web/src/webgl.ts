@@ -42,7 +42,7 @@ export class WebGlRenderer {
         gl.getExtension("EXT_color_buffer_half_float");
         Object.assign(core.imports, this.#calls());
         const [, largestPoint] = gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null ?? [1, 1];
-        core.must("start_gl", !!(floats && gl.getExtension("EXT_float_blend")), largestPoint);
+        core.must("start_gl", !!(floats && gl.getExtension("EXT_float_blend")), largestPoint, gl.getParameter(gl.MAX_TEXTURE_SIZE) as number | null ?? 4096);
     }
 
     /** From the next frame on, also starts the shaders that the rest of the timeline needs. */
@@ -98,7 +98,7 @@ export class WebGlRenderer {
         const calls: Functions = {
             glAttachShader: (program, shader) => gl.attachShader(get(program), get(shader)),
             glBindBufferBase: (target, index, buffer) => gl.bindBufferBase(target, index, get(buffer)),
-            glBufferData: (target, size, _, usage) => gl.bufferData(target, size, usage),
+            glBufferData: (target, size, at, usage) => at ? gl.bufferData(target, core.bytes(at, size), usage) : gl.bufferData(target, size, usage),
             glBufferSubData: (target, offset, size, at) => gl.bufferSubData(target, offset, core.bytes(at, size)),
             // The extensions promise it, and asking would wait for the GPU.
             glCheckFramebufferStatus: () => gl.FRAMEBUFFER_COMPLETE,
@@ -119,7 +119,6 @@ export class WebGlRenderer {
             glTexImage2D: (target, level, stored, width, height, border, format, type, at) =>
                 gl.texImage2D(target, level, stored, width, height, border, format, type, at ? core.floats(at, 4 * width * height) : null),
             glUniform1i: (name, value) => current.settings.push(() => gl.uniform1i(locate(name), value)),
-            glUniform4fv: (name, count, at) => this.#held || gl.uniform4fv(locate(name), core.floats(at, 4 * count)),
             glUseProgram: (program) => {
                 current = get(program);
                 this.#held ||= !this.#isReady(current);
@@ -129,7 +128,7 @@ export class WebGlRenderer {
             },
         };
         for (const name of PLAIN.split(" ")) calls[`gl${name}`] = forward(name);
-        for (const name of ["Clear", "DrawArrays", "DrawArraysInstanced"]) calls[`gl${name}`] = (...args) => this.#held || forward(name)(...args);
+        for (const name of ["Clear", "DrawArrays", "DrawArraysInstanced", "DrawElementsInstanced"]) calls[`gl${name}`] = (...args) => this.#held || forward(name)(...args);
         for (const kind of ["Buffer", "Framebuffer", "Texture", "VertexArray"]) {
             calls[`glGen${kind}s`] = (_, out) => core.words(out, 1)[0] = add(byName[`create${kind}`]());
             calls[`glDelete${kind}s`] = (count, at) => core.words(at, count).forEach((name) => remove(kind, name));

@@ -40,7 +40,7 @@ static bool pass_pose(web_direction direction, mote_pose **pose)
         head.users = 1;
         **pose = head;
     }
-    pass_bytes(direction, head.places, mote_padded(head.count) * sizeof(uint32_t) * (2 + !!head.details));
+    pass_bytes(direction, head.places, mote_pose_word_count(&head) * sizeof(uint32_t));
     return pass_block(direction, (void **)&(*pose)->model,
                       head.model ? (size_t)mote_model_size(head.model) : 0);
 }

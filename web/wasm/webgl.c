@@ -11,12 +11,15 @@ void EXPORT(stop_gl)(void)
 }
 
 /* Also after a lost context, when nothing of the old one is left. */
-bool EXPORT(start_gl)(bool blends_floats, float largest_point)
+bool EXPORT(start_gl)(bool blends_floats, float largest_point, uint32_t largest_texture)
 {
 #define BIND(name) .name = gl##name,
     static const mote_gl_api api = {MOTE_GL_POINTS_CALLS(BIND)};
-    const mote_gl_traits traits = {
-        .is_es = true, .blends_floats = blends_floats, .largest_point = largest_point, .chunk_size = 1 << 22};
+    const mote_gl_traits traits = {.is_es = true,
+                                   .blends_floats = blends_floats,
+                                   .largest_point = largest_point,
+                                   .largest_texture = largest_texture,
+                                   .chunk_size = 1 << 22};
     web_stop_gl();
     return (gl = mote_gl_start(&web.host, &api, &traits, &mote_points_backend, &web.error));
 }

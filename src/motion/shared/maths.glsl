@@ -87,9 +87,10 @@ float lumps(vec3 p)
     return 0.4 * a + 0.35 * b + 0.2 * c + 0.1 * d;
 }
 
+/* To within a third of a level, once encoded again. */
 float decode_srgb(float c)
 {
-    return c * (0.012522878 + c * (0.682171111 + c * 0.305306011));
+    return c < 0.04045 ? c * (1.0 / 12.92) : 0.00117586 + c * (0.0256642 + c * (0.57501824 + c * (0.50030903 - c * 0.10216741)));
 }
 
 vec3 decoded(vec3 srgb)

@@ -35,5 +35,13 @@ struct Particle {
     float depth;
     float size; /* half a side, in pixels; but in an effect's shade(), a factor */
     float occludes;
+    float air;      /* 0 as part of a surface, 1 as dust */
+    float facing;   /* the cosine between its normal and the way to the eye */
+    float reversed; /* 1 on the far side of a closed surface */
+    float nearness; /* to the camera, as the view's map has it */
+    vec2 in_map;
+    vec4 texel;
+    float slice; /* 0, 1 or 2: before, on or behind the nearest surface */
+    float sun;   /* the share of the main light that reaches it */
     Stored stored;
 };

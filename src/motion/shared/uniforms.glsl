@@ -15,6 +15,9 @@ struct End {
     float gain;       /* with `lift`, brightens a dark model */
     vec3 color_offset;
     float lift;
+    float air;          /* 0 for a shape, 1 for a cloud */
+    float bare;         /* 1 where its colours are all there is to see: a picture, or points with no surface */
+    float floor_shadow; /* how much its casters cover in the floor's map */
 };
 
 struct Uniforms {
@@ -61,17 +64,36 @@ struct Uniforms {
     vec3 key_light;
     float brightness;
     vec3 rim_light;
-    float back_weight; /* of a particle that faces away */
     vec3 highlight;
     float sparkle;
+    vec3 sky;
+    float shadow;
+
+    /* Matter. A span is the unit of the light's map and the floor's; rows are in the body's own frame. */
+    Maps maps;
+    vec4 nearness_row;
+    vec4 light_x;
+    vec4 light_y;
+    vec4 light_z;
+    vec4 floor_x;
+    vec4 floor_z;
+    vec4 floor_height;
+    vec2 floor_lean;    /* how far a shadow moves for each unit of height */
+    float light_cell;   /* the width of one in the middle of the light's map */
+    float caster_cover; /* the area that a caster stands for, over its squared size */
+    float spans_a_size; /* for a size in pixels, at the body's middle */
+    float air_size;     /* factors for a particle in the air */
+    float air_weight;
+    uint glinting; /* the share that do, of 2^32 */
+    float glint_size;
 
     /* Projection: pixel = (row_x, row_y) / row_w, with y down; row_z is a host's clip depth */
     vec4 row_x;
     vec4 row_y;
     vec4 row_z;
     vec4 row_w;
-    float width;
-    float lines;
+    float picture_width;
+    float picture_height;
     float near;
     float fog;
     float fog_start;
@@ -89,11 +111,11 @@ struct Uniforms {
     vec4 sprite_mean;                   /* stands in for an image too small to see */
     vec4 pointer[MOTE_POINTER_SAMPLES]; /* x, y, strength */
     float pointer_radius;               /* pixels */
-    float hidden_weight;                /* of a particle with no openness */
     float unit;                         /* what a density of 1 comes to in a sum */
     float rim_fade;
     float per_near;
 
+    Run run;
     vec4 params[16]; /* the uniforms of a user's effect */
 };
 
@@ -101,3 +123,11 @@ layout(std140) uniform Draw
 {
     Uniforms U;
 };
+
+/* Which particle is a draw's nth caster. The bands of one patch each give a different part of it. */
+uint caster_index(uint nth, uint stride)
+{
+    uint within = nth & uint(CASTER_RUN - 1), start = (nth - within) * stride;
+    uint band = uint(float(int(start & U.band_mask)) * U.per_band);
+    return start + ((band * stride) >> 4) * uint(CASTER_RUN) + within;
+}

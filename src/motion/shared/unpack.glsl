@@ -1,6 +1,6 @@
 /* From the stored words at both ends to a particle's place, colour and surface. */
 
-/* What five or six bits lost of a colour. Only exports put it back. */
+/* What five or six bits lost of a colour. Pictures and exports put it back. */
 vec3 stored_color_error(uint detail, End end)
 {
     vec3 levels =
@@ -14,16 +14,25 @@ void exact_color(inout Particle p)
     p.color += mix(from, stored_color_error(p.stored.to_detail, U.to), p.blend);
 }
 
+uint random_of(uint index)
+{
+    return hash(index ^ U.seed);
+}
+
+float pace_of(uint index)
+{
+    float own = chance(random_of(index));
+    return index < U.banded_count ? (float(int(index & U.band_mask)) * U.per_band + own) * (1.0 / 16.0) : own;
+}
+
 void unpack(inout Particle p)
 {
     p.from = stored_position(p.stored.from_xy, p.stored.from_zc, U.from);
     p.to = stored_position(p.stored.to_xy, p.stored.to_zc, U.to);
     p.from_levels = p.stored.from_zc;
     p.to_levels = p.stored.to_zc;
-    p.random = hash(p.stored.index ^ U.seed);
-    float own = chance(p.random);
-    float banded = (float(int(p.stored.index & U.band_mask)) * U.per_band + own) * (1.0 / 16.0);
-    p.pace = p.stored.index < U.banded_count ? banded : own;
+    p.random = random_of(p.stored.index);
+    p.pace = pace_of(p.stored.index);
     p.order = p.pace;
 }
 

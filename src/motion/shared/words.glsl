@@ -18,6 +18,12 @@ bool stored_unseen(uint detail)
     return ((detail >> 14) & 127u) == 112u;
 }
 
+/* Loose and quite open. */
+bool stored_formless(uint detail)
+{
+    return ((detail >> 14) & 127u) == 127u;
+}
+
 vec3 stored_normal(uint detail)
 {
     float u = float(detail & 127u) - 63.0;

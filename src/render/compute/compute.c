@@ -1,19 +1,19 @@
 /* The compute renderer: compute shaders move the particles, and add integers as the CPU renderer does. */
-#include "base/error.h"
 #include "pose/order.h"
 #include "render/gl/renderer.h"
 #include "shader_sources.h"
 
-/* Each one's binding is its number plus two; the first two are the step's ends. */
-enum { SUMS, FLAGS, NEAREST, STAMPS, STAMP_FLAGS };
-enum { SIZES_LOCATION = 100, RUN_LOCATION = 101 };
+/* Each one's binding is its number plus two; the first two are the step's ends. Fixed-size points are first
+ * summed as dots. */
+enum { SUMS, FLAGS, NEAREST, DOTS, DOT_FLAGS, CELLS };
 enum {
     THREADS = 256,
     A_ROUND = 2 * THREADS,
     MOST_ROUNDS = 16,
     GROUPS_WANTED = 900,
     MOST_GROUPS_ACROSS = 32768,
-    WIDEST_STAMP = 16
+    WIDEST_POINT = 16,
+    SUM_BYTES = 16
 };
 
 #define FAR_BITS 0x7f000000U
@@ -25,12 +25,8 @@ static void bind(const mote_gl *gl, int binding_of, int buffer)
 }
 
 /* Leaves it bound, and zero if it is new. */
-static bool fit_buffer(mote_gl *gl, int buffer, uint64_t size, mote_error *error)
+static void fit_buffer(mote_gl *gl, int buffer, uint64_t size)
 {
-    if (size > gl->traits.largest_block)
-        return mote_fail(
-            error, MOTE_ERROR_LIMIT,
-            "this graphics driver's buffers are too small for such a picture: use the cpu renderer");
     if (!gl->buffers[buffer])
         gl->api.GenBuffers(1, &gl->buffers[buffer]);
     bind(gl, buffer, buffer);
@@ -39,54 +35,100 @@ static bool fit_buffer(mote_gl *gl, int buffer, uint64_t size, mote_error *error
         gl->api.ClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
         gl->buffer_sizes[buffer] = size;
     }
-    return true;
 }
 
-static bool fit_sums(mote_gl *gl, int sums, int flags, uint64_t pixels, mote_error *error)
+static void fit_sums(mote_gl *gl, int sums, int flags, uint64_t pixels)
 {
-    return fit_buffer(gl, sums, 16 * pixels, error) && fit_buffer(gl, flags, 4 * pixels + 4, error);
+    fit_buffer(gl, sums, SUM_BYTES * pixels);
+    fit_buffer(gl, flags, 4 * pixels + 4);
 }
 
-typedef struct pass_size {
-    uint32_t width, height, stride, word; /* `word` is the shader's sizes.z */
-} pass_size;
-
-static bool dispatch_pass(mote_gl *gl, uint32_t flags, const vec4 values[4], pass_size size,
-                          mote_error *error)
+static uint64_t summed_pixels(const mote_frame *frame)
 {
-    const mote_gl_program *program =
-        mote_gl_use(gl, NULL, 0, flags | MOTE_SHADER(COMPUTE), MOTE_GLSL_SUMS MOTE_GLSL_COMPUTE_PASS, error);
-    if (!program)
+    return (uint64_t)frame->view->width * frame->view->height *
+           (frame->resolve == AS_MATTER ? MOTE_SLICES : 1);
+}
+
+static bool can_draw(const mote_gl *gl, const mote_frame *frame)
+{
+    return SUM_BYTES * summed_pixels(frame) <= gl->traits.largest_block;
+}
+
+static bool dispatch_pass(const mote_gl_job *job, uint32_t flags, const Pass *pass, uint32_t width,
+                          uint32_t height)
+{
+    mote_gl *gl = job->gl;
+    if (!mote_gl_use(gl, NULL, 0, flags | MOTE_SHADER(COMPUTE), MOTE_GLSL_SUMS MOTE_GLSL_COMPUTE_PASS,
+                     job->error))
         return false;
-    if (values)
-        gl->api.Uniform4fv(program->values, 4, &values->x);
-    if (!(flags & (MOTE_SHADER(HALVE) | MOTE_SHADER(SPREAD))))
-        gl->api.Uniform4ui(SIZES_LOCATION, size.stride, gl->frames_drawn, size.word, 0);
-    gl->api.DispatchCompute((size.width + 31) / 32, (size.height + 7) / 8, 1);
+    mote_gl_set_uniforms(gl, pass, sizeof *pass);
+    gl->api.DispatchCompute((width + 31) / 32, (height + 7) / 8, 1);
     gl->api.MemoryBarrier(BARRIERS | GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                           GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     return true;
 }
 
-static bool run_pass(mote_gl *gl, const mote_frame *frame, uint32_t flags, const vec4 values[4],
-                     const mote_gl_target *target, mote_error *error)
+static bool run_pass(mote_gl_job *job, uint32_t flags, const mote_gl_target *target)
 {
-    gl->api.BindImageTexture(0, target->texture->name, 0, GL_FALSE, 0, GL_WRITE_ONLY,
-                             target->texture->format);
-    return dispatch_pass(gl, flags, values,
-                         (pass_size){target->texture->width, target->texture->height, frame->view->width, 0},
-                         error);
+    const mote_gl_texture *texture = target->texture;
+    job->gl->api.BindImageTexture(0, texture->name, 0, GL_FALSE, 0, GL_WRITE_ONLY, texture->format);
+    return dispatch_pass(job, flags, &job->pass, texture->width, texture->height);
 }
 
 /* Fills a buffer of width by height times four words, and leaves the ordinary sums bound. */
-static bool clear(mote_gl *gl, int sums, int flags, pass_size size, mote_error *error)
+static bool clear(const mote_gl_job *job, int sums, int flags, uint32_t width, uint32_t height, uint32_t word)
 {
-    bind(gl, SUMS, sums);
-    bind(gl, FLAGS, flags);
-    const bool done = dispatch_pass(gl, MOTE_SHADER(CLEAR), NULL, size, error);
-    bind(gl, SUMS, SUMS);
-    bind(gl, FLAGS, FLAGS);
+    Pass pass = job->pass;
+    pass.sums.stride = width;
+    pass.cleared_to = word;
+    bind(job->gl, SUMS, sums);
+    bind(job->gl, FLAGS, flags);
+    const bool done = dispatch_pass(job, MOTE_SHADER(CLEAR), &pass, width, height);
+    bind(job->gl, SUMS, SUMS);
+    bind(job->gl, FLAGS, FLAGS);
     return done;
+}
+
+/* Runs the program in use on every chunk: on one particle in `stride`, and `a_group` of those in a workgroup.
+ */
+static void dispatch_particles(mote_gl *gl, mote_draw *draw, Run run, uint32_t stride, uint32_t a_group)
+{
+    const mote_pose *from = draw->moment.from, *to = draw->moment.to;
+    const size_t end = run.caster_stride ? mote_caster_count(draw) * stride : from->count;
+    for (size_t first = 0, chunk = 0; first < end; first += gl->traits.chunk_size, chunk++) {
+        const uint32_t padded = (uint32_t)mote_padded(mote_gl_chunk_count(gl, from, first));
+        run.first_index = (uint32_t)first;
+        run.count = (uint32_t)(MOTE_MIN(end - first, gl->traits.chunk_size) / stride);
+        run.from_details = from->details ? padded * mote_stream_start(from, MOTE_DETAILS) : 0;
+        run.to_details = to->details ? padded * mote_stream_start(to, MOTE_DETAILS) : 0;
+        run.velocities = from->velocities ? padded * mote_stream_start(from, MOTE_VELOCITIES) : 0;
+        mote_gl_set_run(gl, draw, &run);
+        gl->api.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0,
+                               mote_gl_uploaded(gl, from->stats.content)->chunks[chunk]);
+        gl->api.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1,
+                               mote_gl_uploaded(gl, to->stats.content)->chunks[chunk]);
+        const uint32_t groups = (run.count - 1) / a_group + 1, rows = (groups - 1) / MOST_GROUPS_ACROSS + 1;
+        gl->api.DispatchCompute((groups - 1) / rows + 1, rows, 1);
+    }
+}
+
+static bool cast(mote_gl_job *job)
+{
+    mote_gl *gl = job->gl;
+    const vec2 size = {2 * (float)gl->texels.width, 2 * (float)gl->texels.height};
+    fit_buffer(gl, CELLS, (uint64_t)gl->texels.width * gl->texels.height * sizeof(uint32_t[4]));
+    const mote_frame instant = mote_casting_frame(job->frame);
+    for (mote_draw draw = {0}; mote_frame_next(&instant, &draw);) {
+        if (!mote_caster_count(&draw))
+            continue;
+        if (!mote_gl_use(gl, draw.moment.effect, mote_caster_stages(draw.moment.stages),
+                         MOTE_SHADER(COMPUTE) | MOTE_SHADER(CAST), MOTE_GLSL_COMPUTE_CAST, job->error))
+            return false;
+        dispatch_particles(gl, &draw, (Run){.caster_stride = draw.caster_stride, .cells_size = size},
+                           draw.caster_stride, THREADS);
+    }
+    gl->api.MemoryBarrier(BARRIERS);
+    return true;
 }
 
 /* Larger particles fill the shared memory sooner. */
@@ -106,92 +148,85 @@ static bool is_scattered(const mote_moment *moment)
            ((moment->from->stats.flags | moment->to->stats.flags) & MOTE_SCATTERED);
 }
 
-/* `stamp` is the side of the squares that single pixels stand for. */
-static bool deposit(mote_gl *gl, const mote_frame *frame, const mote_draw *draw, uint32_t flags,
-                    uint32_t stamp, mote_error *error)
+/* `side` is that of the squares that single pixels stand for. */
+static bool deposit(const mote_gl_job *job, mote_draw *draw, uint32_t flags, uint32_t side)
 {
+    mote_gl *gl = job->gl;
     const mote_moment *moment = &draw->moment;
     const bool nearest = flags & MOTE_SHADER(NEAREST);
-    flags |= mote_gl_set_draw(gl, draw) | MOTE_SHADER(COMPUTE) | (stamp > 1 ? MOTE_SHADER(DOT) : 0) |
+    flags |= mote_gl_bind_sprite(gl, draw) | MOTE_SHADER(COMPUTE) | (side > 1 ? MOTE_SHADER(DOT) : 0) |
              (nearest ? 0 : MOTE_SHADER(CACHED));
     flags |= !(flags & MOTE_SHADER(DOT)) && draw->largest_size > 8 ? MOTE_SHADER(LARGE) : 0;
-    flags |= (is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0) |
-             (frame->finish.additive ? MOTE_SHADER(ADDITIVE) : 0);
-    const mote_gl_program *program =
-        mote_gl_use(gl, moment->effect, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
-                    MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, error);
-    if (!program)
+    flags |= (is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0) | mote_gl_resolve_flag(job->frame);
+    if (!mote_gl_use(gl, moment->effect, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
+                     MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, job->error))
         return false;
-    const uint32_t rounds = rounds_for(moment->from->count, flags & MOTE_SHADER(DOT)), run = rounds * A_ROUND;
-    const vec4 values = {(float)draw->image_level, moment->from->details ? 3.0f : 2.0f,
-                         0.5f * (float)stamp - 1, 0};
-    gl->api.Uniform4fv(program->values, 1, &values.x);
-    gl->api.Uniform4ui(SIZES_LOCATION, frame->view->width + stamp - 1, gl->frames_drawn,
-                       frame->view->height + stamp - 1, MOTE_MIN(0x80000000U / run, 1U << 23));
-    const mote_gl_upload *from = mote_gl_uploaded(gl, moment->from->stats.content);
-    const mote_gl_upload *to = mote_gl_uploaded(gl, moment->to->stats.content);
-    for (uint32_t chunk = 0; chunk < from->chunk_count; chunk++) {
-        const size_t first = chunk * gl->traits.chunk_size,
-                     count = mote_gl_chunk_count(gl, moment->from, first);
-        const uint32_t groups = (uint32_t)((count - 1) / run + 1),
-                       rows = (groups - 1) / MOST_GROUPS_ACROSS + 1;
-        gl->api.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, from->chunks[chunk]);
-        gl->api.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, to->chunks[chunk]);
-        gl->api.Uniform4ui(RUN_LOCATION, (GLuint)first, (GLuint)count, (GLuint)mote_padded(count), rounds);
-        gl->api.DispatchCompute((groups - 1) / rows + 1, rows, 1);
-    }
+    Run run = {.sums = job->pass.sums,
+               .rounds = rounds_for(moment->from->count, flags & MOTE_SHADER(DOT)),
+               .point_shift = 0.5f * (float)side - 1};
+    run.sums.stride += side - 1;
+    run.sums.rows += side - 1;
+    run.largest_cached = MOTE_MIN(0x80000000U / (run.rounds * A_ROUND), 1U << 23);
+    dispatch_particles(gl, draw, run, 1, run.rounds * A_ROUND);
     return true;
 }
 
 /* Light adds, so many squares of one size are single pixels, widened once. */
-static bool deposit_as_stamps(mote_gl *gl, const mote_frame *frame, const mote_draw *draw, mote_error *error)
+static bool deposit_as_dots(mote_gl_job *job, mote_draw *draw)
 {
-    const uint32_t width = frame->view->width, height = frame->view->height;
-    const vec4 values[4] = {{0, 0, 0, 0}, {(float)width, (float)height, 0, 0}};
-    if (!fit_sums(gl, STAMPS, STAMP_FLAGS, (uint64_t)(width + WIDEST_STAMP) * (height + WIDEST_STAMP), error))
-        return false;
-    bind(gl, SUMS, STAMPS);
-    bind(gl, FLAGS, STAMP_FLAGS);
-    if (!deposit(gl, frame, draw, 0, draw->stamp, error))
+    mote_gl *gl = job->gl;
+    const uint32_t width = job->frame->view->width, height = job->frame->view->height;
+    fit_sums(gl, DOTS, DOT_FLAGS, (uint64_t)(width + WIDEST_POINT) * (height + WIDEST_POINT));
+    bind(gl, SUMS, DOTS);
+    bind(gl, FLAGS, DOT_FLAGS);
+    if (!deposit(job, draw, 0, draw->point_side))
         return false;
     bind(gl, SUMS, SUMS);
     bind(gl, FLAGS, FLAGS);
     gl->api.MemoryBarrier(BARRIERS);
-    return dispatch_pass(gl, MOTE_SHADER(WIDEN), values, (pass_size){width, height, width, draw->stamp},
-                         error) &&
-           clear(gl, STAMPS, STAMP_FLAGS,
-                 (pass_size){width + WIDEST_STAMP, height + WIDEST_STAMP, width + WIDEST_STAMP, 0}, error);
+    job->pass.point_side = draw->point_side;
+    return dispatch_pass(job, MOTE_SHADER(WIDEN), &job->pass, width, height) &&
+           clear(job, DOTS, DOT_FLAGS, width + WIDEST_POINT, height + WIDEST_POINT, 0);
 }
 
-static bool is_worth_widening(const mote_frame *frame, const mote_draw *draw)
+static bool is_worth_widening(const mote_gl_job *job, const mote_draw *draw)
 {
-    return !frame->has_solids && draw->stamp > 1 && draw->stamp <= WIDEST_STAMP &&
-           (uint64_t)draw->moment.from->count * draw->stamp * draw->stamp >
-               2 * (uint64_t)frame->view->width * frame->view->height;
+    const uint64_t width = job->frame->view->width, height = job->frame->view->height;
+    return job->frame->resolve != AS_MATTER && draw->point_side > 1 && draw->point_side <= WIDEST_POINT &&
+           (uint64_t)draw->moment.from->count * draw->point_side * draw->point_side > 2 * width * height &&
+           SUM_BYTES * (width + WIDEST_POINT) * (height + WIDEST_POINT) <= job->gl->traits.largest_block;
 }
 
-static bool sum(mote_gl *gl, const mote_frame *frame, mote_error *error)
+static bool find_nearest(const mote_gl_job *job)
 {
-    const uint64_t pixels = (uint64_t)frame->view->width * frame->view->height;
-    if (!fit_sums(gl, SUMS, FLAGS, pixels, error) ||
-        (frame->has_solids && !fit_buffer(gl, NEAREST, 4 * pixels + 16, error)))
+    const mote_view *view = job->frame->view;
+    fit_buffer(job->gl, NEAREST, 4 * (uint64_t)view->width * view->height + 16);
+    if (!clear(job, NEAREST, FLAGS, view->width / 4 + 1, view->height, FAR_BITS))
         return false;
-    if (frame->has_solids) {
-        const uint32_t quarter = frame->view->width / 4 + 1;
-        if (!clear(gl, NEAREST, FLAGS, (pass_size){quarter, frame->view->height, quarter, FAR_BITS}, error))
+    for (mote_draw draw = {0}; mote_frame_next(job->frame, &draw);)
+        if (draw.occludes && !deposit(job, &draw, MOTE_SHADER(NEAREST), 1))
             return false;
-        for (mote_draw draw = {0}; mote_frame_next(frame, &draw);)
-            if (draw.occludes && !deposit(gl, frame, &draw, MOTE_SHADER(NEAREST), 1, error))
-                return false;
-        gl->api.MemoryBarrier(BARRIERS);
-    }
-    for (mote_draw draw = {0}; mote_frame_next(frame, &draw);)
-        if (!(is_worth_widening(frame, &draw)
-                  ? deposit_as_stamps(gl, frame, &draw, error)
-                  : deposit(gl, frame, &draw, frame->has_solids ? MOTE_SHADER(UNHIDDEN) : 0, 1, error)))
-            return false;
-    gl->api.MemoryBarrier(BARRIERS);
+    job->gl->api.MemoryBarrier(BARRIERS);
     return true;
 }
 
-const mote_gl_backend mote_compute_backend = {sum, run_pass, false};
+static bool sum(mote_gl_job *job)
+{
+    const mote_frame *frame = job->frame;
+    job->pass.sums.stride = frame->view->width;
+    job->pass.sums.rows = frame->view->height;
+    job->pass.sums.slice_size = frame->view->width * frame->view->height;
+    fit_sums(job->gl, SUMS, FLAGS, summed_pixels(frame));
+    if (frame->has_solids && !find_nearest(job))
+        return false;
+    for (mote_draw draw = {0}; mote_frame_next(frame, &draw);)
+        if (!(is_worth_widening(job, &draw)
+                  ? deposit_as_dots(job, &draw)
+                  : deposit(job, &draw, frame->has_solids ? MOTE_SHADER(UNHIDDEN) : 0, 1)))
+            return false;
+    job->gl->api.MemoryBarrier(BARRIERS);
+    return true;
+}
+
+const mote_gl_backend mote_compute_backend = {
+    .can_draw = can_draw, .cast = cast, .sum = sum, .run_pass = run_pass};

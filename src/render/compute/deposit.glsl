@@ -10,9 +10,6 @@
 #define CHANNELS (ADDITIVE == 1 ? 3u : 4u)
 layout(local_size_x = 256) in;
 
-/* x: the first particle's index, y: how many, z: that padded, w: rounds for a workgroup */
-layout(location = 101) uniform uvec4 run;
-
 layout(std430, binding = 0) readonly buffer From
 {
     uvec4 from_words[];
@@ -29,7 +26,7 @@ layout(std430, binding = 1) readonly buffer ToDetails
 {
     uvec2 to_details[];
 };
-layout(std430, binding = 2) buffer Sums
+layout(std430, binding = 2) buffer SumsBlock
 {
     uint sums[];
 };
@@ -38,7 +35,7 @@ layout(std430, binding = 4) buffer Nearest
     uint nearest_bits[];
 };
 
-/* An add that waits for the old value is several times slower, so they look by lot: one in 2^25 / amount.
+/* An add that waits for the old value is several times slower, so they look at random: one in 2^25 / amount.
  * From full to wrapping is 2^31, which takes 64 looks on average; none at all has a chance of e^-64. */
 bool looks(uint amount, uint random)
 {
@@ -49,29 +46,29 @@ void look_at(uint pixel, uint channel, uint amount)
 {
     if (atomicAdd(sums[4u * pixel + channel], amount) > FULL - amount) {
         atomicOr(flags[pixel], 1u << channel);
-        last_full = sizes.y;
+        last_full = SUMS.frame_number;
     }
 }
 
 #if SCATTERED && DOT && !NEAREST && defined(GL_NV_shader_thread_shuffle) && defined(GL_NV_gpu_shader5)
-#define SHARES_STRAYS 1
-uint stray_pixel = EMPTY;
-uvec4 stray;
+#define SHARES_MISSES 1
+uint missed_pixel = EMPTY;
+uvec4 missed;
 
-/* Four threads send each other's strays, a channel each, so that a pixel is one request and not four. */
-void send_strays()
+/* Four threads send each other's cache misses, a channel each, so that a pixel is one request and not four. */
+void send_misses()
 {
     uint own = gl_LocalInvocationIndex & 3u;
-    if (!anyThreadNV(stray_pixel != EMPTY))
+    if (!anyThreadNV(missed_pixel != EMPTY))
         return;
-    uvec4 rows = (own & 1u) != 0u ? stray.yxwz : stray;
+    uvec4 rows = (own & 1u) != 0u ? missed.yxwz : missed;
     rows = (own & 2u) != 0u ? rows.zwxy : rows;
     for (uint turn = 0u; turn < 4u; turn++) {
-        uvec2 other = turn == 0u ? uvec2(stray_pixel, rows.x) : shuffleXorNV(uvec2(stray_pixel, rows[turn]), turn, 4u);
+        uvec2 other = turn == 0u ? uvec2(missed_pixel, rows.x) : shuffleXorNV(uvec2(missed_pixel, rows[turn]), turn, 4u);
         rows[turn] = other.y;
-        stray[turn] = other.x;
+        missed[turn] = other.x;
     }
-    uvec4 pixels = stray;
+    uvec4 pixels = missed;
     pixels = (own & 1u) != 0u ? pixels.yxwz : pixels;
     pixels = (own & 2u) != 0u ? pixels.zwxy : pixels;
     rows = (own & 1u) != 0u ? rows.yxwz : rows;
@@ -79,10 +76,10 @@ void send_strays()
     for (uint turn = 0u; turn < 4u; turn++)
         if (pixels[turn] != EMPTY && own < CHANNELS)
             atomicAdd(sums[4u * pixels[turn] + own], rows[turn]);
-    stray_pixel = EMPTY;
+    missed_pixel = EMPTY;
 }
 #else
-#define SHARES_STRAYS 0
+#define SHARES_MISSES 0
 #endif
 
 /* Conversions are slow; below 2^23, adding 2^23 leaves the nearest whole number in a float's bits. */
@@ -98,26 +95,29 @@ shared uint owners[SLOTS];
 shared uint cache[4u * PLANE];
 #endif
 
-void put(uvec2 at, vec4 amounts, float depth, uint random)
+/* `depth` is its own, and then its slice. */
+void put(uvec2 at, vec4 amounts, vec2 depth, uint random)
 {
-    uint pixel = at.y * sizes.x + at.x;
+    uint pixel = at.y * SUMS.stride + at.x;
 #if NEAREST
-    if (floatBitsToUint(depth) < nearest_bits[pixel])
-        atomicMin(nearest_bits[pixel], floatBitsToUint(depth));
+    if (floatBitsToUint(depth.x) < nearest_bits[pixel])
+        atomicMin(nearest_bits[pixel], floatBitsToUint(depth.x));
 #else
 #if UNHIDDEN
-    if (depth - U.thickness > uintBitsToFloat(nearest_bits[pixel]))
+    if (depth.x - U.thickness > uintBitsToFloat(nearest_bits[pixel]))
         return;
 #endif
+    uint slice = MATTER == 1 ? whole_numbers(depth.yyyy).x : 0u;
+    pixel += slice * SUMS.slice_size;
     uvec4 whole = whole_numbers(amounts);
     uint bits = whole.x | whole.y | whole.z | whole.w;
 #if CACHED
-    uint slot = (at.x + 35u * at.y) & (SLOTS - 1u);
+    uint slot = (at.x + 35u * at.y + 529u * slice) & (SLOTS - 1u);
     uint owner = owners[slot];
     if (owner == EMPTY)
         owner = atomicCompSwap(owners[slot], EMPTY, pixel);
     /* Only deposits too small to fill a slot's sum may use it. */
-    if ((owner == pixel || owner == EMPTY) && bits < sizes.w) {
+    if ((owner == pixel || owner == EMPTY) && bits < U.run.largest_cached) {
         atomicAdd(cache[slot], whole.x);
         atomicAdd(cache[slot + PLANE], whole.y);
         atomicAdd(cache[slot + 2u * PLANE], whole.z);
@@ -132,9 +132,9 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
             look_at(pixel, channel, whole[channel]);
         return;
     }
-#if SHARES_STRAYS
-    stray_pixel = pixel;
-    stray = whole;
+#if SHARES_MISSES
+    missed_pixel = pixel;
+    missed = whole;
 #else
     for (uint channel = 0u; channel < CHANNELS; channel++)
         atomicAdd(sums[4u * pixel + channel], whole[channel]);
@@ -142,28 +142,36 @@ void put(uvec2 at, vec4 amounts, float depth, uint random)
 #endif
 }
 
-/* `mark` is x, y, size and depth. */
-void put_covered(uvec2 at, vec4 mark, vec4 deposit, uint random)
+struct Mark {
+    vec2 center;
+    float size;
+    vec2 depth;
+    vec4 deposit;
+};
+
+void put_covered(uvec2 at, Mark mark, uint random)
 {
-    vec4 covered = sprite_at(float(at.x) + 0.5 - mark.x, float(at.y) + 0.5 - mark.y, mark.z);
+    vec4 covered = sprite_at(float(at.x) + 0.5 - mark.center.x, float(at.y) + 0.5 - mark.center.y, mark.size);
     if (covered.w > (NEAREST == 1 ? OCCLUDING_COVERAGE : 0.0))
-        put(at, deposit * covered, mark.w, random);
+        put(at, mark.deposit * covered, mark.depth, random);
 }
 
 #if LARGE
 shared uint queued;
-shared vec4 queued_marks[THREADS];
+/* Apart, since structs would be padded past the 32 kB that every driver has. */
+shared vec4 queued_places[THREADS];
 shared vec4 queued_deposits[THREADS];
+shared float queued_slices[THREADS];
 
 void draw_queue()
 {
     barrier();
     for (uint i = 0u; i < queued; i++) {
-        vec4 mark = queued_marks[i];
-        uvec4 box = uvec4(footprint(mark.x, mark.y, mark.z));
+        Mark mark = Mark(queued_places[i].xy, queued_places[i].z, vec2(queued_places[i].w, queued_slices[i]), queued_deposits[i]);
+        uvec4 box = uvec4(footprint(mark.center.x, mark.center.y, mark.size));
         uvec2 sides = box.zw - box.xy;
         for (uint k = gl_LocalInvocationIndex; k < sides.x * sides.y; k += THREADS)
-            put_covered(box.xy + uvec2(k % sides.x, k / sides.x), mark, queued_deposits[i], hash(gl_WorkGroupID.x + floatBitsToUint(mark.x) + i));
+            put_covered(box.xy + uvec2(k % sides.x, k / sides.x), mark, hash(gl_WorkGroupID.x + floatBitsToUint(mark.center.x) + i));
     }
     barrier();
     queued = 0u;
@@ -183,11 +191,11 @@ Pair load_pair(uint pair)
     words.from = from_words[pair];
     words.to = HELD == 1 ? words.from : to_words[pair];
 #if DETAILED
-    words.from_detail = from_details[run.z + pair];
-    words.to_detail = HELD == 1 ? words.from_detail : to_details[run.z + pair];
+    words.from_detail = from_details[U.run.from_details / 2u + pair];
+    words.to_detail = HELD == 1 ? words.from_detail : to_details[U.run.to_details / 2u + pair];
 #endif
 #if MOVING
-    words.velocity = from_details[uint(values[0].y) * run.z / 2u + pair];
+    words.velocity = from_details[U.run.velocities / 2u + pair];
 #endif
     return words;
 }
@@ -195,7 +203,7 @@ Pair load_pair(uint pair)
 void draw_particle(Pair words, uint pair, uint which)
 {
     Particle p;
-    p.stored.index = run.x + 2u * pair + which;
+    p.stored.index = U.run.first_index + 2u * pair + which;
     p.stored.from_xy = words.from[2u * which];
     p.stored.from_zc = words.from[2u * which + 1u];
     p.stored.to_xy = words.to[2u * which];
@@ -203,24 +211,25 @@ void draw_particle(Pair words, uint pair, uint which)
     p.stored.from_detail = words.from_detail[which];
     p.stored.to_detail = words.to_detail[which];
     p.stored.velocity = words.velocity[which];
+    p.slice = 0.0;
     RUN_STAGES
     float weight = p.weight * (NEAREST == 1 ? p.occludes : 1.0);
     vec4 deposit = deposit_of(p.color, weight, U.unit);
 #if DOT
-    /* A stamp goes on its last pixel, in sums that are that much wider. Off the picture, `at` is huge. */
-    precise vec2 rounded = (vec2(p.x, p.y) + values[0].z) + 12582912.0;
+    /* A fixed-size point goes on its last pixel, in sums that are that much wider. Off the picture, `at` is huge. */
+    precise vec2 rounded = (vec2(p.x, p.y) + U.run.point_shift) + 12582912.0;
     uvec2 at = floatBitsToUint(rounded) - 0x4b400000u;
-    if (at.x < sizes.x && at.y < sizes.z && weight > 0.0)
-        put(at, deposit, p.depth, p.random);
+    if (at.x < SUMS.stride && at.y < SUMS.rows && weight > 0.0)
+        put(at, deposit, vec2(p.depth, p.slice), p.random);
 #else
-        vec4 mark = vec4(p.x, p.y, p.size, p.depth);
+    Mark mark = Mark(vec2(p.x, p.y), max(p.size, 0.5), vec2(p.depth, p.slice), deposit);
     if (p.size <= 0.5) {
         /* Four pixels, with no loop. */
-        vec2 first = floor(mark.xy - 0.5);
+        vec2 first = floor(mark.center - 0.5);
         for (uint k = 0u; k < 4u; k++) {
             vec2 at = first + vec2(k & 1u, k >> 1);
-            if (is_visible(at.x + 0.5, at.y + 0.5, 0.0, weight, U.width, U.lines))
-                put_covered(whole_numbers(at.xyxy).xy, vec4(mark.xy, 0.5, mark.w), deposit, p.random);
+            if (is_visible(at.x + 0.5, at.y + 0.5, 0.0, weight, U.picture_width, U.picture_height))
+                put_covered(whole_numbers(at.xyxy).xy, mark, p.random);
         }
         return;
     }
@@ -230,23 +239,24 @@ void draw_particle(Pair words, uint pair, uint which)
 #if LARGE
     if (p.size > 5.0) {
         uint place = atomicAdd(queued, 1u);
-        queued_marks[place] = mark;
+        queued_places[place] = vec4(mark.center, mark.size, p.depth);
         queued_deposits[place] = deposit;
+        queued_slices[place] = p.slice;
         return;
     }
 #endif
     for (uint y = uint(box.y); y < uint(box.w); y++)
         for (uint x = uint(box.x); x < uint(box.z); x++)
-            put_covered(uvec2(x, y), mark, deposit, p.random);
+            put_covered(uvec2(x, y), mark, p.random);
 #endif
 }
 
 void take_turn(Pair words, uint pair, uint which)
 {
-    if (2u * pair + which < run.y)
+    if (2u * pair + which < U.run.count)
         draw_particle(words, pair, which);
-#if SHARES_STRAYS
-    send_strays();
+#if SHARES_MISSES
+    send_misses();
 #endif
 #if LARGE
     draw_queue();
@@ -266,11 +276,11 @@ void main()
     queued = 0u;
 #endif
     barrier();
-    uint pair = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * run.w * THREADS + thread;
+    uint pair = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * U.run.rounds * THREADS + thread;
     /* Each pair is asked for a round before it is drawn, to hide the wait for memory. */
-    uint last = min(pair + (run.w - 1u) * THREADS, run.z / 2u - 1u);
+    uint last = min(pair + (U.run.rounds - 1u) * THREADS, (U.run.count - 1u) / 2u);
     Pair next = load_pair(min(pair, last));
-    for (uint turn = 0u; turn < run.w; turn++, pair += THREADS) {
+    for (uint turn = 0u; turn < U.run.rounds; turn++, pair += THREADS) {
         Pair words = next;
         next = load_pair(min(pair + THREADS, last));
         take_turn(words, pair, 0u);
@@ -279,12 +289,12 @@ void main()
 #if CACHED
     barrier();
     /* Four neighbouring threads take one pixel, so that its sums go out as one request. */
-    uint lot = hash(run.x + pair - thread);
+    uint luck = hash(U.run.first_index + pair - thread);
     for (uint slot = thread >> 2; slot < SLOTS; slot += THREADS / 4u) {
         uint amount = cache[slot + (thread & 3u) * PLANE];
         if (amount == 0u)
             continue;
-        if (looks(amount, lot))
+        if (looks(amount, luck))
             look_at(owners[slot], thread & 3u, amount);
         else
             atomicAdd(sums[4u * owners[slot] + (thread & 3u)], amount);

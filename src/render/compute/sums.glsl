@@ -2,9 +2,6 @@
  * `last_full` is the latest frame with any flag, so other frames need not read the flags. */
 #define FULL 0x7fffffffu
 
-/* x: pixels in a row of the sums, y: this frame's number, z: rows, or what a pass needs, w: the largest cached deposit */
-layout(location = 100) uniform uvec4 sizes;
-
 layout(std430, binding = 3) buffer Flags
 {
     uint last_full;

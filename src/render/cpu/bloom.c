@@ -40,7 +40,7 @@ static void run(const mote_host *host, mote_range_task *task, pass p)
     mote_parallel_for(host, (size_t)p.into.height, TEXELS_A_TASK / (size_t)p.into.width + 1, task, &p);
 }
 
-void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_finish *finish)
+void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_bloom *bloom)
 {
     for (int level = 1; level < MOTE_BLOOM_LEVELS; level++)
         run(host, halve_rows, (pass){.from = canvas->halved[level - 1], .into = canvas->halved[level]});
@@ -48,6 +48,6 @@ void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const m
         const bool last = level == MOTE_BLOOM_LEVELS - 1;
         run(host, spread_rows,
             (pass){canvas->halved[level], last ? canvas->halved[level] : canvas->spread[level + 1],
-                   canvas->spread[level], finish->bloom_weights[level], last ? 0.0f : 1.0f});
+                   canvas->spread[level], bloom->weights[level], last ? 0.0f : 1.0f});
     }
 }

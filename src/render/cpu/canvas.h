@@ -4,7 +4,7 @@
 #define MOTE_RENDER_CPU_CANVAS_H
 
 #include "base/parallel.h"
-#include "frame/frame.h"
+#include "render/cpu/maps.h"
 
 enum {
     MOTE_TILE_WIDTH = 32,
@@ -20,12 +20,14 @@ typedef struct mote_sum {
 } mote_sum;
 
 typedef struct mote_layer {
-    mote_sum *sums;
+    mote_sum *sums; /* one slice after another */
     float *nearest;
-    uint8_t *summed, *occluded; /* for each tile */
+    /* For each tile; the first two have a bit for each slice. Sums are first zeroed when they are first
+     * needed. */
+    uint8_t *zeroed, *summed, *occluded;
 } mote_layer;
 
-/* Where a tile's merged sums lie, and later its light. A row with nothing in it is NULL. */
+/* Where a tile's merged sums lie, or its light, which takes their place. A row with nothing in it is NULL. */
 typedef struct mote_tile_rows {
     bool any; /* otherwise `rows` are stale */
     mote_sum *rows[MOTE_TILE_HEIGHT];
@@ -38,9 +40,11 @@ typedef struct mote_bloom_level {
 
 typedef struct mote_canvas {
     uint32_t width, height, tiles_across, tiles_down;
-    size_t stride; /* pixels in a row of a layer */
+    size_t stride;     /* pixels in a row of a layer */
+    size_t slice_size; /* pixels in one slice of a layer */
     mote_layer *layers;
-    uint32_t layer_count;
+    uint32_t layer_count, slice_count;
+    mote_cpu_maps maps;
     mote_tile_rows *light; /* for each tile */
     uint8_t *painted;      /* for each tile: whether the last frame had more than background there */
     mote_bloom_level halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
@@ -59,6 +63,9 @@ typedef void mote_depositor(const mote_canvas *canvas, const mote_layer *layer, 
 
 /* Runs the SHADE stages that are in the set. */
 MOTE_DECLARE_KERNEL(mote_stage_runner, mote_shade_batch);
+/* Whether any particle has weight. */
+typedef bool mote_batch_test(const mote_batch *batch);
+MOTE_DECLARE_KERNEL(mote_batch_test, mote_batch_shows);
 MOTE_DECLARE_KERNEL(mote_depositor, mote_deposit_batch);
 
 typedef struct mote_resolving {
@@ -86,6 +93,6 @@ struct mote_cpu;
 void mote_cpu_widen_to_painted(const struct mote_cpu *cpu, uint32_t box[4]);
 
 /* From halved[0] to spread[0]. */
-void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_finish *finish);
+void mote_spread_bloom(const mote_host *host, const mote_canvas *canvas, const mote_bloom *bloom);
 
 #endif

@@ -23,7 +23,7 @@ mote_cpu *mote_cpu_create(const mote_host *host, mote_error *error)
     mote_cpu *cpu = mote_alloc_zero(&chosen, 1, sizeof *cpu, error);
     if (cpu) {
         cpu->host = chosen;
-        cpu->arena.host = &cpu->host;
+        cpu->arena.host = cpu->canvas.maps.arena.host = &cpu->host;
     }
     return cpu;
 }
@@ -32,6 +32,7 @@ void mote_cpu_destroy(mote_cpu *cpu)
 {
     if (cpu) {
         mote_arena_free(&cpu->arena);
+        mote_arena_free(&cpu->canvas.maps.arena);
         mote_strips_free(&cpu->host, &cpu->strips);
         mote_free(&cpu->host, cpu);
     }
@@ -42,15 +43,13 @@ static size_t layer_rows(const mote_canvas *canvas)
     return canvas->tiles_down * MOTE_TILE_HEIGHT + 2 * MOTE_MARGIN;
 }
 
-static void clear_rows(void *context, size_t begin, size_t end, uint32_t worker)
+static void clear_nearest_rows(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
     const mote_canvas *canvas = context;
-    for (const mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
-        memset(layer->sums + begin * canvas->stride, 0, (end - begin) * canvas->stride * sizeof *layer->sums);
+    for (const mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++)
         for (size_t i = begin * canvas->stride; layer->nearest && i < end * canvas->stride; i++)
             layer->nearest[i] = MOTE_FAR;
-    }
 }
 
 static bool allocate_canvas(mote_cpu *cpu, uint32_t bloom_shift, mote_error *error)
@@ -60,17 +59,20 @@ static bool allocate_canvas(mote_cpu *cpu, uint32_t bloom_shift, mote_error *err
     const size_t tiles = (size_t)canvas->tiles_across * canvas->tiles_down,
                  pixels = canvas->stride * layer_rows(canvas);
     const uint64_t affordable = MOTE_MAX(LAYERS_BUDGET / sizeof(mote_sum) / pixels, FEWEST_LAYERS);
+    canvas->slice_size = pixels;
     canvas->layer_count = (uint32_t)MOTE_CLAMP(cpu->host.jobs.workers, 1, affordable);
     if (!(canvas->layers = mote_arena_zero(arena, canvas->layer_count, sizeof *canvas->layers, error)) ||
         !(canvas->light = mote_arena_alloc(arena, tiles, sizeof *canvas->light, error)) ||
         !(canvas->painted = mote_arena_zero(arena, tiles, 1, error)))
         return false;
     for (mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
-        if (!(layer->sums = mote_arena_alloc(arena, pixels, sizeof *layer->sums, error)) ||
-            !(layer->summed = mote_arena_zero(arena, tiles, 2, error)) ||
+        if (!(layer->sums =
+                  mote_arena_alloc(arena, pixels, canvas->slice_count * sizeof *layer->sums, error)) ||
+            !(layer->summed = mote_arena_zero(arena, tiles, 3, error)) ||
             (cpu->has_nearest && !(layer->nearest = mote_arena_alloc(arena, pixels, sizeof(float), error))))
             return false;
         layer->occluded = layer->summed + tiles;
+        layer->zeroed = layer->occluded + tiles;
     }
     for (uint32_t level = 0; level < MOTE_BLOOM_LEVELS; level++) {
         const uint32_t width = mote_bloom_side(canvas->width, bloom_shift + level);
@@ -81,14 +83,15 @@ static bool allocate_canvas(mote_cpu *cpu, uint32_t bloom_shift, mote_error *err
         canvas->halved[level] = (mote_bloom_level){texels, (int)width, (int)height};
         canvas->spread[level] = (mote_bloom_level){texels + (size_t)width * height, (int)width, (int)height};
     }
-    mote_parallel_for(&cpu->host, layer_rows(canvas), 128, clear_rows, canvas);
+    mote_parallel_for(&cpu->host, layer_rows(canvas), 128, clear_nearest_rows, canvas);
     return true;
 }
 
 static bool fit_canvas(mote_cpu *cpu, const mote_frame *frame, mote_error *error)
 {
     const uint32_t width = frame->view->width, height = frame->view->height;
-    if (cpu->canvas.width == width && cpu->canvas.height == height &&
+    const uint32_t slices = frame->resolve == AS_MATTER ? MOTE_SLICES : 1;
+    if (cpu->canvas.width == width && cpu->canvas.height == height && cpu->canvas.slice_count >= slices &&
         (cpu->has_nearest || !frame->has_solids))
         return true;
     mote_arena_free(&cpu->arena);
@@ -96,11 +99,13 @@ static bool fit_canvas(mote_cpu *cpu, const mote_frame *frame, mote_error *error
     cpu->has_drawn = false;
     cpu->canvas = (mote_canvas){.width = width,
                                 .height = height,
+                                .slice_count = slices,
+                                .maps = cpu->canvas.maps,
                                 .tiles_across = (width + MOTE_TILE_WIDTH - 1) / MOTE_TILE_WIDTH,
                                 .tiles_down = (height + MOTE_TILE_HEIGHT - 1) / MOTE_TILE_HEIGHT};
     /* An odd number of cache lines, so that the rows of a tile do not compete for cache sets. */
     cpu->canvas.stride = cpu->canvas.tiles_across * MOTE_TILE_WIDTH + 3 * MOTE_MARGIN;
-    if (allocate_canvas(cpu, frame->finish.bloom_shift, error))
+    if (allocate_canvas(cpu, frame->bloom.shift, error))
         return true;
     cpu->canvas.width = 0;
     return false;
@@ -136,12 +141,19 @@ static void draw_run(void *context, const mote_strip *strip, uint32_t item, uint
         job->pass == MOTE_PASS_NEAREST ? mote_depth_stages(moment->stages) : moment->stages;
     mote_batch batch;
     mote_moment_bind(moment, &batch);
-    batch.context = run->draw;
+    batch.context = canvas;
+    const mote_stage_set placing = stages & MOTE_STAGE(hide) ? stages & (2 * MOTE_STAGE(hide) - 1) : stages;
     for (batch.first = run->begin; batch.first < run->end; batch.first += MOTE_BATCH) {
         MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, stages);
         fetch_ahead(moment->from, batch.first + MOTE_BATCH, stages);
-        MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, stages);
+        MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, placing);
         fetch_ahead(moment->to, batch.first + MOTE_BATCH, stages);
+        if (placing != stages) {
+            /* Neighbours in memory are mostly hidden together, and then need no light. */
+            if (!MOTE_PICK_KERNEL(host, mote_batch_shows)(&batch))
+                continue;
+            MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, stages & ~placing);
+        }
         MOTE_PICK_KERNEL(host, mote_deposit_batch)
         (canvas, &canvas->layers[worker], run->draw, job->pass, &batch,
          MOTE_MIN(run->end - batch.first, (size_t)MOTE_BATCH));
@@ -182,7 +194,8 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "drawing needs a renderer, and pixels with room for the view");
     if (!fit_canvas(cpu, &frame, error) ||
-        !mote_strips_plan(&cpu->host, &cpu->strips, &frame, &cpu->canvas, error))
+        !mote_strips_plan(&cpu->host, &cpu->strips, &frame, &cpu->canvas, error) ||
+        (frame.resolve == AS_MATTER && !mote_cpu_make_maps(&cpu->host, &frame, &cpu->canvas.maps, error)))
         return false;
 
     const mote_host *host = &cpu->host;
@@ -199,8 +212,8 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
     }
     draw_all(cpu, frame.has_solids ? MOTE_PASS_SUM_UNHIDDEN : MOTE_PASS_SUM);
     pass_over_tiles(cpu, passes->gather, &job);
-    if (frame.finish.blooms) {
-        mote_spread_bloom(host, &cpu->canvas, &frame.finish);
+    if (frame.bloom.blooms) {
+        mote_spread_bloom(host, &cpu->canvas, &frame.bloom);
         pass_over_tiles(cpu, passes->finish, &job);
     }
     cpu->has_drawn = true;

@@ -16,8 +16,9 @@ typedef struct marks {
         uint32_t whole[4 * MOTE_BATCH]; /* the deposits of dots: see whole_at */
     };
     int32_t pixels[MOTE_BATCH + AHEAD]; /* 0, in the margin, for one that is unseen or large */
+    int32_t slices[MOTE_BATCH + AHEAD]; /* the first pixel of each one's slice */
     int32_t is_large[MOTE_BATCH];
-    int32_t left, right, top, bottom;
+    int32_t left, right, top, bottom, slice_bits;
 } marks;
 
 typedef struct target {
@@ -76,15 +77,17 @@ FN words4 whole_of(const marks *m, size_t four, size_t k)
 #endif
 
 /* Returns how many are large. */
-FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count, marks *restrict out)
+FN int32_t find_marks(const target *t, bool dots, bool occluders, bool sliced, int32_t count,
+                      marks *restrict out)
 {
     const mote_batch *restrict batch = t->batch;
     const Uniforms *u = &t->draw->moment.uniforms;
-    const float width = u->width, lines = u->lines, unit = u->unit,
+    const float width = u->picture_width, lines = u->picture_height, unit = u->unit,
                 slack = 1 + 0.65f * (t->draw->sprite == MOTE_SPRITE_ROUND);
     const vec4 mean = t->draw->image ? u->sprite_mean : vec4(1, 1, 1, 1);
     const int32_t stride = (int32_t)t->canvas->stride;
-    int32_t left = INT32_MAX, right = -1, top = INT32_MAX, bottom = -1, large = 0;
+    const int32_t slice_size = (int32_t)t->canvas->slice_size;
+    int32_t slice_bits = 0, left = INT32_MAX, right = -1, top = INT32_MAX, bottom = -1, large = 0;
     MOTE_VECTOR_LOOP
     for (int32_t i = 0; i < MOTE_BATCH; i++) {
         const float x = batch->x[i], y = batch->y[i], size = batch->size[i];
@@ -99,6 +102,11 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count,
         const float from_y = pick(seen & !is_large, y + (dots ? MOTE_MARGIN : MOTE_MARGIN - 0.5f), 0);
         const int32_t column = to_int(from_x) - MOTE_MARGIN, row = to_int(from_y) - MOTE_MARGIN;
         out->pixels[i] = to_int(from_y) * stride + to_int(from_x);
+        if (sliced) {
+            const float slice = batch->slice[i];
+            out->slices[i] = to_int(slice) * slice_size;
+            slice_bits |= to_int(pick(seen, max(2 * slice, 1), 0));
+        }
         /* An unseen dot's column and row are negative, and so huge without their signs. */
         left = lesser(left, dots ? column & INT32_MAX : to_int(pick(seen, x - reach - 0.01f, 1e9f)));
         right = greater(right, dots ? column : to_int(pick(seen, x + reach + 0.01f, -1)));
@@ -122,6 +130,8 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count,
         large += seen & is_large;
     }
     memset(out->pixels + MOTE_BATCH, 0, AHEAD * sizeof *out->pixels);
+    memset(out->slices + MOTE_BATCH, 0, AHEAD * sizeof *out->slices);
+    out->slice_bits = sliced ? slice_bits : 1;
     out->left = left;
     out->right = right;
     out->top = top;
@@ -129,16 +139,46 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, int32_t count,
     return large;
 }
 
-static void note_tiles(const mote_canvas *canvas, uint8_t *touched, const marks *m)
+static void zero_tile(const mote_canvas *canvas, const mote_layer *layer, int32_t column, int32_t row,
+                      uint32_t slices)
+{
+    const size_t first =
+        mote_pixel_index(canvas, (size_t)column * MOTE_TILE_WIDTH, (size_t)row * MOTE_TILE_HEIGHT);
+    for (size_t slice = 0; slice < MOTE_SLICES; slice++)
+        for (size_t y = 0; y < MOTE_TILE_HEIGHT && slices >> slice & 1; y++)
+            memset(layer->sums + slice * canvas->slice_size + first + y * canvas->stride, 0,
+                   sizeof(mote_sum[MOTE_TILE_WIDTH]));
+}
+
+static void note_tiles(const mote_canvas *canvas, const mote_layer *layer, bool occluders, const marks *m)
 {
     const int32_t first = greater(m->left, 0) / MOTE_TILE_WIDTH;
     const int32_t last = lesser(m->right / MOTE_TILE_WIDTH, (int32_t)canvas->tiles_across - 1);
     const int32_t last_row = lesser(m->bottom / MOTE_TILE_HEIGHT, (int32_t)canvas->tiles_down - 1);
-    for (int32_t row = greater(m->top, 0) / MOTE_TILE_HEIGHT; row <= last_row; row++)
-        memset(touched + (size_t)row * canvas->tiles_across + first, 1, (size_t)greater(last - first + 1, 0));
+    const uint8_t bits = (uint8_t)m->slice_bits;
+    for (int32_t row = greater(m->top, 0) / MOTE_TILE_HEIGHT; row <= last_row; row++) {
+        const size_t start = (size_t)row * canvas->tiles_across;
+        uint8_t *touched = (occluders ? layer->occluded : layer->summed) + start,
+                *zeroed = layer->zeroed + start;
+        for (int32_t column = first; column <= last; column++) {
+            if (!(bits & ~touched[column]))
+                continue;
+            touched[column] |= bits;
+            if (!occluders && bits & ~zeroed[column]) {
+                zero_tile(canvas, layer, column, row, bits & ~zeroed[column]);
+                zeroed[column] |= bits;
+            }
+        }
+    }
 }
 
-FN void lay_dots(const target *t, mote_pass pass, const marks *m)
+/* The nearest particles are of all slices together, so a pixel's number there is the same in each. */
+FN size_t sum_at(const marks *m, bool sliced, size_t i)
+{
+    return (size_t)m->pixels[i] + (sliced ? (size_t)m->slices[i] : 0);
+}
+
+FN void lay_dots(const target *t, mote_pass pass, bool sliced, const marks *m)
 {
     const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
     mote_sum *sums = t->sums;
@@ -151,12 +191,13 @@ FN void lay_dots(const target *t, mote_pass pass, const marks *m)
             const size_t i = four + k;
             const int32_t pixel = m->pixels[i];
             if (pass != MOTE_PASS_NEAREST)
-                __builtin_prefetch(sums + m->pixels[i + AHEAD], 1);
+                __builtin_prefetch(sums + sum_at(m, sliced, i + AHEAD), 1);
             if (pass == MOTE_PASS_NEAREST)
                 nearest[pixel] = min(nearest[pixel], depth[i]);
             else
-                add_words4(sums + pixel, whole[k] & -(uint32_t)(pass == MOTE_PASS_SUM ||
-                                                                depth[i] - thickness <= nearest[pixel]));
+                add_words4(sums + sum_at(m, sliced, i),
+                           whole[k] &
+                               -(uint32_t)(pass == MOTE_PASS_SUM || depth[i] - thickness <= nearest[pixel]));
         }
     }
 }
@@ -181,7 +222,7 @@ FN words16 spread_over_four(floats4 deposit, floats4 coverage)
                 __builtin_shufflevector(coverage, coverage, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3));
 }
 
-FN void lay_small(const target *t, mote_pass pass, const marks *m)
+FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
 {
     const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
     const size_t stride = t->canvas->stride;
@@ -190,8 +231,8 @@ FN void lay_small(const target *t, mote_pass pass, const marks *m)
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         const size_t pixel = (size_t)m->pixels[i];
         if (pass != MOTE_PASS_NEAREST) {
-            __builtin_prefetch(sums + m->pixels[i + AHEAD] + 1, 1);
-            __builtin_prefetch(sums + m->pixels[i + AHEAD] + stride, 1);
+            __builtin_prefetch(sums + sum_at(m, sliced, i + AHEAD) + 1, 1);
+            __builtin_prefetch(sums + sum_at(m, sliced, i + AHEAD) + stride, 1);
         }
         floats4 corners = *(const floats4 *)m->corners[i];
         if (pass != MOTE_PASS_SUM) {
@@ -207,8 +248,9 @@ FN void lay_small(const target *t, mote_pass pass, const marks *m)
         }
         const floats4 deposit = *(const floats4 *)m->deposits[i];
         const words16 amounts = spread_over_four(deposit, corners);
-        add_words8(sums + pixel, __builtin_shufflevector(amounts, amounts, 0, 1, 2, 3, 4, 5, 6, 7));
-        add_words8(sums + pixel + stride,
+        add_words8(sums + sum_at(m, sliced, i),
+                   __builtin_shufflevector(amounts, amounts, 0, 1, 2, 3, 4, 5, 6, 7));
+        add_words8(sums + sum_at(m, sliced, i) + stride,
                    __builtin_shufflevector(amounts, amounts, 8, 9, 10, 11, 12, 13, 14, 15));
     }
 }
@@ -274,7 +316,8 @@ FN void lay_large_as(const target *t, mote_pass pass, int sprite, size_t i, floa
     const float x = t->batch->x[i], y = t->batch->y[i];
     const float reach = coverage_reach(t->batch->size[i], u->softness, sprite == MOTE_SPRITE_ROUND);
     const int32_t left = to_int(max(x - reach + 0.5f, 0)), top = to_int(max(y - reach + 0.5f, 0));
-    const float right = min(x + reach - 0.5f, u->width), bottom = min(y + reach - 0.5f, u->lines);
+    const float right = min(x + reach - 0.5f, u->picture_width),
+                bottom = min(y + reach - 0.5f, u->picture_height);
     for (int32_t row = top; to_float(row) < bottom; row += 4)
         for (int32_t column = left; to_float(column) < right; column += 4)
             lay_block(t, pass, sprite, i, deposit, mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
@@ -286,7 +329,13 @@ static __attribute__((noinline)) void lay_image(const target *t, mote_pass pass,
     lay_large_as(t, pass, MOTE_SPRITE_IMAGE, i, deposit);
 }
 
-FN void lay_large(const target *t, mote_pass pass, const marks *m)
+FN target in_slice(target t, bool sliced, const marks *m, size_t i)
+{
+    t.sums += sliced ? m->slices[i] : 0;
+    return t;
+}
+
+FN void lay_large(const target *t, mote_pass pass, bool sliced, const marks *m)
 {
     /* Two lists, made without a branch, since sizes come in no order. */
     uint8_t plain[MOTE_BATCH + 1], shaped[MOTE_BATCH + 1];
@@ -300,27 +349,30 @@ FN void lay_large(const target *t, mote_pass pass, const marks *m)
         plain_count += (size_t)(m->is_large[i] & ~is_shaped);
         shaped_count += (size_t)(m->is_large[i] & is_shaped);
     }
-    for (size_t k = 0; k < plain_count; k++)
-        lay_large_as(t, pass, MOTE_SPRITE_SQUARE, plain[k], *(const floats4 *)m->deposits[plain[k]]);
+    for (size_t k = 0; k < plain_count; k++) {
+        const target own = in_slice(*t, sliced, m, plain[k]);
+        lay_large_as(&own, pass, MOTE_SPRITE_SQUARE, plain[k], *(const floats4 *)m->deposits[plain[k]]);
+    }
     for (size_t k = 0; k < shaped_count; k++) {
         const floats4 deposit = *(const floats4 *)m->deposits[shaped[k]];
+        const target own = in_slice(*t, sliced, m, shaped[k]);
         if (sprite == MOTE_SPRITE_IMAGE)
-            lay_image(t, pass, shaped[k], deposit);
+            lay_image(&own, pass, shaped[k], deposit);
         else
-            lay_large_as(t, pass, MOTE_SPRITE_ROUND, shaped[k], deposit);
+            lay_large_as(&own, pass, MOTE_SPRITE_ROUND, shaped[k], deposit);
     }
 }
 
-FN void lay(const target *t, mote_pass pass, const marks *m, int32_t large)
+FN void lay(const target *t, mote_pass pass, bool sliced, const marks *m, int32_t large)
 {
-    if (t->draw->stamp == 1) {
-        lay_dots(t, pass, m);
+    if (t->draw->point_side == 1) {
+        lay_dots(t, pass, sliced, m);
         return;
     }
     if (large < MOTE_BATCH)
-        lay_small(t, pass, m);
+        lay_small(t, pass, sliced, m);
     if (large)
-        lay_large(t, pass, m);
+        lay_large(t, pass, sliced, m);
 }
 
 void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer *layer,
@@ -330,17 +382,23 @@ void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer
     const bool occluders = pass == MOTE_PASS_NEAREST;
     const target t = {canvas, layer->sums, occluders ? layer->nearest : canvas->layers->nearest, draw, batch};
     marks m;
-    const int32_t large = draw->stamp == 1 ? find_marks(&t, true, occluders, (int32_t)count, &m)
-                                           : find_marks(&t, false, occluders, (int32_t)count, &m);
+    const bool sliced = !occluders && draw->moment.stages & (MOTE_STAGE(hide) | MOTE_STAGE(lie_behind));
+    const bool dots = draw->point_side == 1;
+    const int32_t large = dots && sliced ? find_marks(&t, true, occluders, true, (int32_t)count, &m)
+                          : dots         ? find_marks(&t, true, occluders, false, (int32_t)count, &m)
+                          : sliced       ? find_marks(&t, false, occluders, true, (int32_t)count, &m)
+                                         : find_marks(&t, false, occluders, false, (int32_t)count, &m);
     if (m.right < 0)
         return;
-    note_tiles(canvas, occluders ? layer->occluded : layer->summed, &m);
-    if (pass == MOTE_PASS_SUM)
-        lay(&t, MOTE_PASS_SUM, &m, large);
+    note_tiles(canvas, layer, occluders, &m);
+    if (pass == MOTE_PASS_SUM && !sliced)
+        lay(&t, MOTE_PASS_SUM, false, &m, large);
+    else if (pass == MOTE_PASS_SUM)
+        lay(&t, MOTE_PASS_SUM, true, &m, large);
     else if (MOTE_COMPACT)
-        lay(&t, occluders ? MOTE_PASS_NEAREST : MOTE_PASS_SUM_UNHIDDEN, &m, large);
+        lay(&t, occluders ? MOTE_PASS_NEAREST : MOTE_PASS_SUM_UNHIDDEN, sliced, &m, large);
     else if (occluders)
-        lay(&t, MOTE_PASS_NEAREST, &m, large);
+        lay(&t, MOTE_PASS_NEAREST, false, &m, large);
     else
-        lay(&t, MOTE_PASS_SUM_UNHIDDEN, &m, large);
+        lay(&t, MOTE_PASS_SUM_UNHIDDEN, true, &m, large);
 }

@@ -32,6 +32,23 @@ DEFINE_ADD(4)
 DEFINE_ADD(8)
 DEFINE_ADD(16)
 
+#define EVENS(a, b) __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30)
+#define ODDS(a, b) __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31)
+
+/* Sixteen groups of four words, to four runs of sixteen that lie `stride` words apart. Compilers turn two
+ * rounds of taking alternate words into shuffles, where a plain loop would gather. */
+MOTE_INLINE void part_channels(const void *groups, void *runs, size_t stride)
+{
+    const words16 *in = groups;
+    const words16 even[2] = {EVENS(in[0], in[1]), EVENS(in[2], in[3])};
+    const words16 odd[2] = {ODDS(in[0], in[1]), ODDS(in[2], in[3])};
+    uint32_t *out = runs;
+    *(words16 *)out = EVENS(even[0], even[1]);
+    *(words16 *)(out + stride) = EVENS(odd[0], odd[1]);
+    *(words16 *)(out + 2 * stride) = ODDS(even[0], even[1]);
+    *(words16 *)(out + 3 * stride) = ODDS(odd[0], odd[1]);
+}
+
 #define ROUNDED(count, amounts) ((words##count) __builtin_convertvector((amounts) + 0.5f, ints##count))
 
 #endif

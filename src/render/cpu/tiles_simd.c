@@ -5,6 +5,15 @@
 #include "motion/prelude.h"
 #include "render/shared/resolve.glsl.h"
 
+/* Only the floor's map is read here, which has one channel. */
+MOTE_INLINE vec4 map_texel(const void *context, int x, int y)
+{
+    const mote_cpu_maps *maps = context;
+    return vec4(((const float *)maps->texels)[4 * (y * (int)maps->stride + x)], 0, 0, 0);
+}
+
+#include "render/shared/ground.glsl.h"
+
 enum { WIDE = MOTE_TILE_WIDTH, HIGH = MOTE_TILE_HEIGHT };
 
 /* Takes the place of a row of sums, which is the same size. */
@@ -82,16 +91,16 @@ FN void clear_row(mote_sum *row)
 }
 
 /* Each row goes into the first layer that has anything in it. */
-static void merge_sums(const mote_canvas *canvas, tile t, mote_tile_rows *out)
+static void merge_sums(const mote_canvas *canvas, tile t, uint32_t slice, mote_tile_rows *out)
 {
     out->any = false;
     for (const mote_layer *layer = canvas->layers; layer < canvas->layers + canvas->layer_count; layer++) {
-        if (!layer->summed[t.index])
+        if (!(layer->summed[t.index] >> slice & 1))
             continue;
-        layer->summed[t.index] = 0;
+        layer->summed[t.index] ^= (uint8_t)(1 << slice);
         if (!out->any)
             *out = (mote_tile_rows){.any = true};
-        mote_sum *row = layer->sums + t.pixel;
+        mote_sum *row = layer->sums + slice * canvas->slice_size + t.pixel;
         for (size_t y = 0; y < HIGH; y++, row += canvas->stride) {
             if (is_empty(row))
                 continue;
@@ -105,30 +114,75 @@ static void merge_sums(const mote_canvas *canvas, tile t, mote_tile_rows *out)
     }
 }
 
-FN void light_of_row(const mote_sum *restrict sums, const mote_frame *frame, int width, bool additive,
-                     light_row *restrict out)
+FN vec4 light_in(const light_row *row, int x)
+{
+    return vec4(row->red[x], row->green[x], row->blue[x], row->alpha[x]);
+}
+
+FN void put_light(light_row *row, int x, vec4 light)
+{
+    row->red[x] = light.x;
+    row->green[x] = light.y;
+    row->blue[x] = light.z;
+    row->alpha[x] = light.w;
+}
+
+/* With `front`, which may be `out`, the light goes behind that. */
+FN void light_of_row(const mote_sum *sums, const mote_frame *frame, int width, int resolve,
+                     const light_row *front, light_row *out)
 {
     const float per_unit = 1 / frame->unit, glow = frame->finish.glow;
-    /* Two rounds of taking alternate words part the four channels; compilers do that without gathers. */
-    const uint32_t *words = &sums->red;
-    uint32_t even[2 * WIDE], odd[2 * WIDE];
-    for (size_t i = 0; i < 2 * WIDE / 16; i++) {
-        const words16 a = ((const words16 *)words)[2 * i], b = ((const words16 *)words)[2 * i + 1];
-        ((words16 *)even)[i] =
-            __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-        ((words16 *)odd)[i] =
-            __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
-    }
+    uint32_t channels[4][WIDE];
+    for (size_t x = 0; x < WIDE; x += 16)
+        part_channels(sums + x, &channels[0][x], WIDE);
     MOTE_LONG_VECTOR_LOOP(2)
     for (int x = 0; x < WIDE; x++) {
-        const vec4 sum = scale4(vec4(to_float(even[2 * x]), to_float(odd[2 * x]), to_float(even[2 * x + 1]),
-                                     to_float(odd[2 * x + 1])),
+        const vec4 sum = scale4(vec4(to_float(channels[0][x]), to_float(channels[1][x]),
+                                     to_float(channels[2][x]), to_float(channels[3][x])),
                                 pick(x < width, per_unit, 0));
-        const vec4 light = additive ? added_light(sum) : gathered_light(sum, glow);
-        out->red[x] = light.x;
-        out->green[x] = light.y;
-        out->blue[x] = light.z;
-        out->alpha[x] = light.w;
+        const vec4 light = resolve == AS_ADDED  ? added_light(sum)
+                           : resolve == AS_GLOW ? gathered_light(sum, glow)
+                                                : slice_light(sum);
+        put_light(out, x, front ? over(light_in(front, x), light) : light);
+    }
+}
+
+/* Leaves each row's light where the sums of its frontmost slice were. */
+static void light_of_matter(const mote_resolving *job, tile t, mote_tile_rows *out)
+{
+    out->any = false;
+    for (uint32_t slice = 0; slice < MOTE_SLICES; slice++) {
+        mote_tile_rows sums;
+        merge_sums(job->canvas, t, slice, &sums);
+        if (sums.any && !out->any)
+            *out = (mote_tile_rows){.any = true};
+        for (uint32_t y = 0; sums.any && y < t.height; y++) {
+            light_row *front = (light_row *)out->rows[y];
+            if (sums.rows[y] && front) {
+                light_of_row(sums.rows[y], job->frame, (int)t.width, AS_MATTER, front, front);
+                clear_row(sums.rows[y]);
+            } else if (sums.rows[y]) {
+                light_of_row(sums.rows[y], job->frame, (int)t.width, AS_MATTER, NULL,
+                             (light_row *)sums.rows[y]);
+                out->rows[y] = sums.rows[y];
+            }
+        }
+    }
+}
+
+static void light_of_tile(const mote_resolving *job, tile t, mote_tile_rows *out)
+{
+    if (job->frame->resolve == AS_MATTER) {
+        light_of_matter(job, t, out);
+        return;
+    }
+    merge_sums(job->canvas, t, 0, out);
+    for (uint32_t y = 0; out->any && y < t.height; y++) {
+        mote_sum *row = out->rows[y];
+        if (row && job->frame->resolve == AS_ADDED)
+            light_of_row(row, job->frame, (int)t.width, AS_ADDED, NULL, (light_row *)row);
+        else if (row)
+            light_of_row(row, job->frame, (int)t.width, AS_GLOW, NULL, (light_row *)row);
     }
 }
 
@@ -147,32 +201,33 @@ static void put_bloom_row(const mote_canvas *canvas, tile t, uint32_t y, uint32_
     }
 }
 
-/* Leaves the light where the sums were. */
-static void gather_for_bloom(const mote_resolving *job, tile t, const mote_tile_rows *sums)
+FN void add_to_bloom(const light_row *light, float glow, bool is_matter, light_row *restrict columns)
 {
-    const uint32_t shift = job->frame->finish.bloom_shift;
+    MOTE_VECTOR_LOOP
+    for (int x = 0; x < WIDE; x++) {
+        const vec4 own = light_in(light, x);
+        const vec3 share = is_matter ? matter_bloom(own, glow) : vec3(own.x, own.y, own.z);
+        columns->red[x] += share.x;
+        columns->green[x] += share.y;
+        columns->blue[x] += share.z;
+    }
+}
+
+static void gather_for_bloom(const mote_resolving *job, tile t, const mote_tile_rows *light)
+{
+    const uint32_t shift = job->frame->bloom.shift;
     for (uint32_t band = 0; band < t.height; band += 1U << shift) {
-        if (!sums->any) {
+        if (!light->any) {
             put_bloom_row(job->canvas, t, band, shift, NULL);
             continue;
         }
         light_row columns = {0};
         for (uint32_t y = band; y < MOTE_MIN(band + (1U << shift), t.height); y++) {
-            mote_sum *row = sums->rows[y];
-            if (!row)
-                continue;
-            light_row light;
-            if (job->frame->finish.additive)
-                light_of_row(row, job->frame, (int)t.width, true, &light);
-            else
-                light_of_row(row, job->frame, (int)t.width, false, &light);
-            *(light_row *)row = light;
-            MOTE_VECTOR_LOOP
-            for (int x = 0; x < WIDE; x++) {
-                columns.red[x] += light.red[x];
-                columns.green[x] += light.green[x];
-                columns.blue[x] += light.blue[x];
-            }
+            const light_row *row = (const light_row *)light->rows[y];
+            if (row && job->frame->resolve == AS_MATTER)
+                add_to_bloom(row, job->frame->finish.glow, true, &columns);
+            else if (row)
+                add_to_bloom(row, 0, false, &columns);
         }
         put_bloom_row(job->canvas, t, band, shift, &columns);
     }
@@ -235,26 +290,73 @@ FN void put_row(const mote_resolving *job, tile t, uint32_t y, const uint32_t pi
         memcpy(to, pixels, t.width * sizeof *pixels);
 }
 
-/* With no `bloom`, `sums` are still sums; otherwise they have become light. */
-FN void finish_rows(const mote_resolving *job, tile t, const mote_tile_rows *sums, const bloom_rows *bloom,
-                    bool additive, bool plain)
+/* Whether a tile may see the pool, or the part of the floor's map that has anything in it. */
+static bool sees_ground(const mote_resolving *job, tile t)
+{
+    const Ground *ground = &job->frame->finish.ground;
+    if (!ground->region.height)
+        return false;
+    vec2 low = {1e9f, 1e9f}, high = {-1e9f, -1e9f};
+    int above_horizon = 0;
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const vec2 place =
+            floor_place(*ground, (float)(t.x + corner % 2 * WIDE), (float)(t.y + corner / 2 * HIGH));
+        above_horizon += place.x == ABOVE_HORIZON;
+        low = vec2(min(low.x, place.x), min(low.y, place.y));
+        high = vec2(max(high.x, place.x), max(high.y, place.y));
+    }
+    if (above_horizon)
+        return above_horizon < 4;
+    const vec2 first = texel_of_place(ground->region, low), last = texel_of_place(ground->region, high);
+    const mote_box filled = job->canvas->maps.filled[FLOOR_MAP];
+    const float from_middle = square(clamp(0, low.x, high.x)) + square(clamp(0, low.y, high.y));
+    return (ground->pool_spread > 0 && ground->pool_spread * from_middle < 1) ||
+           (last.x + 1 > (float)filled.left && first.x - 1 < (float)filled.right &&
+            last.y + 1 > (float)filled.top && first.y - 1 < (float)filled.bottom);
+}
+
+static void lay_on_ground(const mote_resolving *job, tile t, uint32_t y, const light_row *light,
+                          light_row *restrict out)
+{
+    const Ground ground = job->frame->finish.ground;
+    const mote_cpu_maps maps = {.texels = job->canvas->maps.texels, .stride = job->canvas->maps.stride};
+    MOTE_VECTOR_LOOP
+    for (int x = 0; x < WIDE; x++)
+        put_light(out, x,
+                  over(light_in(light, x), ground_light(&maps, ground, to_float(t.x + (uint)x) + 0.5f,
+                                                        to_float(t.y + y) + 0.5f)));
+}
+
+FN bool is_opaque(const light_row *light)
+{
+    int32_t clear = 0;
+    MOTE_VECTOR_LOOP
+    for (int x = 0; x < WIDE; x++)
+        clear |= light->alpha[x] < 1;
+    return !clear;
+}
+
+/* `bloom` may be NULL. */
+FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, bool has_ground, int resolve,
+                    bool plain)
 {
     static const light_row dark;
-    const mote_finish finish = job->frame->finish;
+    const Finish finish = job->frame->finish;
+    const mote_tile_rows *rows = &job->canvas->light[t.index];
     uint32_t background[WIDE];
     for (int x = 0; x < WIDE; x++)
         background[x] = packed(finish.background);
     for (uint32_t y = 0; y < t.height; y++) {
-        mote_sum *row = sums->any ? sums->rows[y] : NULL;
-        if (!row && !bloom && finish.grain == 0) {
+        mote_sum *row = rows->any ? rows->rows[y] : NULL;
+        if (!row && !bloom && !has_ground && finish.grain == 0) {
             put_row(job, t, y, background);
             continue;
         }
-        light_row own;
+        light_row grounded;
         const light_row *light = row ? (const light_row *)row : &dark;
-        if (row && !finish.blooms) {
-            light_of_row(row, job->frame, WIDE, additive, &own);
-            light = &own;
+        if (resolve == AS_MATTER && has_ground && !is_opaque(light)) {
+            lay_on_ground(job, t, y, light, &grounded);
+            light = &grounded;
         }
         const float at = bloom ? ((float)y + 0.5f) * bloom->per_pixel + 0.5f : 0, down = at - (float)(int)at;
         const light_row *upper = bloom ? &bloom->rows[(int)at] : &dark, *lower = upper + (bloom != NULL);
@@ -263,11 +365,8 @@ FN void finish_rows(const mote_resolving *job, tile t, const mote_tile_rows *sum
         for (int x = 0; x < WIDE; x++) {
             const vec3 glow = mix3(vec3(upper->red[x], upper->green[x], upper->blue[x]),
                                    vec3(lower->red[x], lower->green[x], lower->blue[x]), down);
-            const uint cell = grain_cell(to_float(t.x + (uint)x), to_float(t.y + y),
-                                         finish.grain_cells_a_pixel, finish.grain_seed);
-            pixels[x] =
-                packed(finished(vec4(light->red[x], light->green[x], light->blue[x], light->alpha[x]), glow,
-                                finish.background, finish.exposure, finish.grain, cell, additive, plain));
+            pixels[x] = packed(finished(finish, light_in(light, x), glow, to_float(t.x + (uint)x),
+                                        to_float(t.y + y), resolve, plain));
         }
         put_row(job, t, y, pixels);
         if (row)
@@ -277,32 +376,36 @@ FN void finish_rows(const mote_resolving *job, tile t, const mote_tile_rows *sum
 
 static void finish_tile(const mote_resolving *job, tile t, const bloom_rows *bloom)
 {
-    const mote_finish *finish = &job->frame->finish;
-    const mote_tile_rows *sums = &job->canvas->light[t.index];
-    const bool painted = sums->any || bloom || finish->grain > 0,
-               plain = finish->grain == 0 && finish->background.w == 1;
+    const Finish *finish = &job->frame->finish;
+    const bool has_ground = sees_ground(job, t), plain = is_plain(*finish) && !MOTE_COMPACT;
+    const bool painted = job->canvas->light[t.index].any || bloom || has_ground || finish->grain > 0;
     if (!painted && !job->canvas->painted[t.index] && job->background_stands)
         return;
     job->canvas->painted[t.index] = painted;
     for (size_t y = 0; y < t.height; y++)
         for (size_t x = 0; x < t.width; x += 16)
             __builtin_prefetch(job->rgba + (t.y + y) * job->stride + 4 * (t.x + x), 1);
-    if (plain && finish->additive)
-        finish_rows(job, t, sums, bloom, true, true);
-    else if (plain && !MOTE_COMPACT)
-        finish_rows(job, t, sums, bloom, false, true);
-    else if (finish->additive)
-        finish_rows(job, t, sums, bloom, true, false);
+    const int resolve = job->frame->resolve;
+    if (resolve == AS_ADDED && is_plain(*finish))
+        finish_rows(job, t, bloom, false, AS_ADDED, true);
+    else if (resolve == AS_ADDED)
+        finish_rows(job, t, bloom, false, AS_ADDED, false);
+    else if (resolve == AS_GLOW && plain)
+        finish_rows(job, t, bloom, false, AS_GLOW, true);
+    else if (resolve == AS_GLOW)
+        finish_rows(job, t, bloom, false, AS_GLOW, false);
+    else if (plain)
+        finish_rows(job, t, bloom, has_ground, AS_MATTER, true);
     else
-        finish_rows(job, t, sums, bloom, false, false);
+        finish_rows(job, t, bloom, has_ground, AS_MATTER, false);
 }
 
 static void gather(const mote_resolving *job, size_t begin, size_t end)
 {
     for (size_t index = begin; index < end; index++) {
         const tile t = tile_at(job->canvas, index);
-        merge_sums(job->canvas, t, &job->canvas->light[index]);
-        if (job->frame->finish.blooms)
+        light_of_tile(job, t, &job->canvas->light[index]);
+        if (job->frame->bloom.blooms)
             gather_for_bloom(job, t, &job->canvas->light[index]);
         else
             finish_tile(job, t, NULL);
@@ -311,7 +414,7 @@ static void gather(const mote_resolving *job, size_t begin, size_t end)
 
 static void finish(const mote_resolving *job, size_t begin, size_t end)
 {
-    const uint32_t shift = job->frame->finish.bloom_shift;
+    const uint32_t shift = job->frame->bloom.shift;
     bloom_rows bloom;
     for (size_t index = begin; index < end; index++) {
         const tile t = tile_at(job->canvas, index);

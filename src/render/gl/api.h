@@ -12,17 +12,18 @@
     X(BindVertexArray) X(BlendFuncSeparate) X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(Clear) \
     X(ClearColor) X(ColorMask) X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers) \
     X(DeleteFramebuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) \
-    X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawArraysInstanced) X(Enable) \
+    X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawArraysInstanced) X(DrawElementsInstanced) X(Enable) \
     X(EnableVertexAttribArray) X(FramebufferTexture2D) X(GenBuffers) X(GenFramebuffers) X(GenTextures) \
     X(GenVertexArrays) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetUniformLocation) \
-    X(LinkProgram) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) X(Uniform4fv) X(UseProgram) \
+    X(LinkProgram) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) X(UseProgram) \
     X(VertexAttribDivisor) X(VertexAttribIPointer) X(Viewport)
 
 /* For asking about the context, keeping its state and reading pixels back. */
 #define MOTE_GL_NATIVE_CALLS(X) \
     X(BindBufferRange) X(BindSampler) X(BlendEquationSeparate) X(Finish) X(Flush) X(GetError) X(GetFloatv) \
     X(GetInteger64i_v) X(GetInteger64v) X(GetIntegeri_v) X(GetIntegerv) X(GetString) X(GetStringi) X(IsEnabled) \
-    X(MapBufferRange) X(PixelStorei) X(ReadPixels) X(UnmapBuffer) X(ClearDepthf) X(CopyBufferSubData) X(DepthRangef)
+    X(MapBufferRange) X(PixelStorei) X(ReadPixels) X(UnmapBuffer) X(ClearDepthf) X(CopyBufferSubData) X(DepthRangef) \
+    X(Uniform4fv)
 
 /* For keeping the state that only desktop OpenGL has, some of it only in later versions. */
 #define MOTE_GL_DESKTOP_CALLS(X) \
@@ -31,7 +32,7 @@
     X(IsEnabledi) X(PolygonMode) X(ViewportIndexedfv)
 
 #define MOTE_GL_COMPUTE_CALLS(X) \
-    X(BindImageTexture) X(ClearBufferData) X(DispatchCompute) X(MemoryBarrier) X(Uniform4ui)
+    X(BindImageTexture) X(ClearBufferData) X(DispatchCompute) X(MemoryBarrier)
 /* clang-format on */
 
 typedef struct mote_gl_api {

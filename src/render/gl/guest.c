@@ -4,7 +4,12 @@
 #include <string.h>
 
 /* Of draw buffers and viewports, this many are promised, and no driver has more. */
-enum { TEXTURE_UNITS = 2, STORAGE_BINDINGS = 7, DRAW_BUFFERS = 8, VIEWPORTS = 16 };
+enum {
+    TEXTURE_UNITS = MOTE_UNIT_COUNT,
+    STORAGE_BINDINGS = 2 + MOTE_COMPUTE_BUFFERS,
+    DRAW_BUFFERS = 8,
+    VIEWPORTS = 16
+};
 enum { OLD_POINT_SMOOTH = 0x0B10, OLD_POLYGON_STIPPLE = 0x0B42, OLD_ALPHA_TEST = 0x0BC0 };
 
 /* Each list starts with what OpenGL ES has too. The last switches are the compatibility profile's. */

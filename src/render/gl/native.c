@@ -66,12 +66,15 @@ static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es, bool compu
         api->GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_block);
     /* At most 16 bytes a particle, and few enough workgroups for any driver. */
     const uint64_t chunk_size = MOTE_MIN((uint64_t)largest_block / 16, (uint64_t)127 << 20) >> 16 << 16;
-    return (mote_gl_traits){is_es,
-                            !is_es || has_extension(api, "GL_EXT_float_blend"),
-                            point_sizes[1],
-                            (size_t)chunk_size,
-                            (uint64_t)largest_block,
-                            send_quickly};
+    GLint largest_texture = 2048;
+    api->GetIntegerv(GL_MAX_TEXTURE_SIZE, &largest_texture);
+    return (mote_gl_traits){.is_es = is_es,
+                            .blends_floats = !is_es || has_extension(api, "GL_EXT_float_blend"),
+                            .largest_point = point_sizes[1],
+                            .largest_texture = (uint32_t)largest_texture,
+                            .chunk_size = (size_t)chunk_size,
+                            .largest_block = (uint64_t)largest_block,
+                            .send_quickly = send_quickly};
 }
 
 static mote_gl_desktop find_desktop_state(const mote_gl_api *api, int version)

@@ -2,8 +2,9 @@
 #include "base/error.h"
 #include "render/gl/renderer.h"
 #include "shader_sources.h"
+#include <string.h>
 
-enum { LONGEST_HEAD = 2048 };
+enum { LONGEST_HEAD = 3072 };
 
 #ifdef __wasm__
 #define HAS_COMPUTE false
@@ -38,7 +39,9 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
                       !!(stages & MOTE_STAGE(hold)));
     for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
         if (stages >> i & 1)
-            at += mote_format(at, (size_t)(end - at), "%s(p);", stage_names[i]);
+            at += mote_format(at, (size_t)(end - at),
+                              i == MOTE_STAGE_hide ? "%s(p);if(p.weight<=0.0)return;" : "%s(p);",
+                              stage_names[i]);
 }
 
 static const char *effect_text(const mote_effect *effect)
@@ -80,20 +83,21 @@ static bool link_program(const mote_gl *gl, mote_gl_program *program, const char
     char log[400] = "";
     api->LinkProgram(program->name);
     api->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked)
+        api->GetProgramInfoLog(program->name, sizeof log / 4, NULL, log);
     for (int i = 0; i < 2 && shaders[i]; i++) {
-        if (!linked && !*log)
-            api->GetShaderInfoLog(shaders[i], sizeof log, NULL, log);
+        if (!linked)
+            api->GetShaderInfoLog(shaders[i], (GLsizei)(sizeof log - strlen(log)), NULL, log + strlen(log));
         api->DeleteShader(shaders[i]);
     }
     if (!linked) {
-        if (!*log)
-            api->GetProgramInfoLog(program->name, sizeof log, NULL, log);
         api->DeleteProgram(program->name);
         return mote_fail(error, MOTE_ERROR_GRAPHICS, "the graphics driver refused a shader: %s", log);
     }
     api->UseProgram(program->name);
-    api->Uniform1i(api->GetUniformLocation(program->name, "second_image"), 1);
-    program->values = api->GetUniformLocation(program->name, "values");
+#define SET_UNIT(sampler)                                                                                    \
+    api->Uniform1i(api->GetUniformLocation(program->name, #sampler), MOTE_UNIT_##sampler);
+    MOTE_SAMPLERS(SET_UNIT)
     return true;
 }
 

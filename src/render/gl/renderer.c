@@ -1,6 +1,9 @@
+/* A frame, pass by pass. */
 #include "render/gl/renderer.h"
 
 #include "base/error.h"
+
+#include "render/shared/resolve.glsl.h"
 
 mote_gl *mote_gl_start(const mote_host *host, const mote_gl_api *api, const mote_gl_traits *traits,
                        const mote_gl_backend *backend, mote_error *error)
@@ -13,15 +16,6 @@ mote_gl *mote_gl_start(const mote_host *host, const mote_gl_api *api, const mote
         gl->backend = backend;
     }
     return gl;
-}
-
-void mote_gl_drop_texture(mote_gl *gl, mote_gl_texture *texture)
-{
-    if (texture->name) {
-        gl->api.DeleteFramebuffers(1, &texture->framebuffer);
-        gl->api.DeleteTextures(1, &texture->name);
-    }
-    *texture = (mote_gl_texture){0};
 }
 
 void mote_gl_destroy(mote_gl *gl)
@@ -38,9 +32,10 @@ void mote_gl_destroy(mote_gl *gl)
         mote_gl_drop_texture(gl, &gl->halved[level]);
         mote_gl_drop_texture(gl, &gl->spread[level]);
     }
-    mote_gl_drop_texture(gl, &gl->sums);
-    mote_gl_drop_texture(gl, &gl->nearest);
-    mote_gl_drop_texture(gl, &gl->picture);
+    mote_gl_texture *const textures[] = {&gl->sums,  &gl->nearest, &gl->light,  &gl->picture,
+                                         &gl->cells, &gl->texels,  &gl->widened};
+    for (size_t i = 0; i < MOTE_COUNT_OF(textures); i++)
+        mote_gl_drop_texture(gl, textures[i]);
     gl->api.DeleteBuffers(MOTE_COMPUTE_BUFFERS, gl->buffers);
     gl->api.DeleteBuffers(1, &gl->uniforms);
     gl->api.DeleteVertexArrays(1, &gl->particles_layout);
@@ -48,111 +43,101 @@ void mote_gl_destroy(mote_gl *gl)
     mote_free(&gl->host, gl);
 }
 
-void mote_gl_bind_texture(const mote_gl *gl, GLuint unit, GLuint texture)
-{
-    gl->api.ActiveTexture(GL_TEXTURE0 + unit);
-    gl->api.BindTexture(GL_TEXTURE_2D, texture);
-}
-
-bool mote_gl_fit_texture(mote_gl *gl, mote_gl_texture *texture, GLenum format, uint32_t width,
-                         uint32_t height, mote_error *error)
-{
-    if (texture->format == format && texture->width == width && texture->height == height)
-        return true;
-    const mote_gl_api *api = &gl->api;
-    const bool is_depth = format == GL_DEPTH_COMPONENT32F;
-    const GLint filter = format == GL_RGBA16F ? GL_LINEAR : GL_NEAREST;
-    mote_gl_drop_texture(gl, texture);
-    api->GenTextures(1, &texture->name);
-    mote_gl_bind_texture(gl, 0, texture->name);
-    api->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, (GLsizei)width, (GLsizei)height, 0,
-                    is_depth ? GL_DEPTH_COMPONENT : GL_RGBA, format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT,
-                    NULL);
-    api->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    api->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    api->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    api->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    api->GenFramebuffers(1, &texture->framebuffer);
-    api->BindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer);
-    api->FramebufferTexture2D(GL_FRAMEBUFFER, is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                              GL_TEXTURE_2D, texture->name, 0);
-    if (!is_depth && api->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        return mote_fail(error, MOTE_ERROR_GRAPHICS, "the graphics driver cannot draw into a %ux%u texture",
-                         width, height);
-    texture->format = format;
-    texture->width = width;
-    texture->height = height;
-    return true;
-}
-
-typedef struct passes {
-    mote_gl *gl;
-    const mote_frame *frame;
-    vec4 values[4];
-    mote_error *error;
-} passes;
-
-/* `first` is NULL where the pass reads the sums. */
-static bool run(passes *p, uint32_t flags, const mote_gl_texture *first, const mote_gl_texture *second,
+/* Only `points` can draw into a host's framebuffer. */
+static bool run(mote_gl_job *job, uint32_t flags, const mote_gl_texture *first, const mote_gl_texture *second,
                 const mote_gl_target *target)
 {
-    mote_gl_bind_texture(p->gl, 1, second ? second->name : 0);
-    mote_gl_bind_texture(p->gl, 0, (first ? first : &p->gl->sums)->name);
-    const mote_gl_backend *backend = target->texture ? p->gl->backend : &mote_points_backend;
-    return backend->run_pass(p->gl, p->frame, flags, p->values, target, p->error);
+    mote_gl_bind_texture(job->gl, MOTE_UNIT_second_image, second ? second->name : 0);
+    mote_gl_bind_texture(job->gl, MOTE_UNIT_first_image, first ? first->name : 0);
+    return (target->texture ? job->backend : &mote_points_backend)->run_pass(job, flags, target);
 }
 
-static bool make_bloom(passes *p, uint32_t blending)
+static bool run_into(mote_gl_job *job, uint32_t flags, const mote_gl_texture *first,
+                     const mote_gl_texture *second, const mote_gl_texture *into)
 {
-    mote_gl *gl = p->gl;
-    const mote_finish *finish = &p->frame->finish;
+    return run(job, flags, first, second, &(mote_gl_target){.texture = into});
+}
+
+/* The view's map changes size as the camera moves, so the textures have room to spare. */
+static uint32_t with_room(uint32_t needed, uint32_t present)
+{
+    return needed <= present && needed + 96 > present ? present : (needed + 63) / 32 * 32;
+}
+
+static bool make_maps(mote_gl_job *job)
+{
+    mote_gl *gl = job->gl;
+    const uint32_t width = with_room(mote_maps_width(&job->frame->maps), gl->texels.width),
+                   height = with_room(mote_maps_height(&job->frame->maps), gl->texels.height);
+    if (!mote_gl_fit_texture(gl, &gl->texels, GL_RGBA32UI, width, height, job->error) ||
+        !mote_gl_fit_texture(gl, &gl->widened, GL_RGBA32UI, width, height, job->error))
+        return false;
+    mote_gl_bind_texture(gl, MOTE_UNIT_map_image, 0);
+    if (!job->backend->cast(job) || !run_into(job, MOTE_SHADER(GATHER_CELLS), &gl->cells, NULL, &gl->texels))
+        return false;
+    mote_gl_bind_texture(gl, MOTE_UNIT_map_image, gl->texels.name);
+    if (!run_into(job, MOTE_SHADER(FILTER_ACROSS), NULL, NULL, &gl->widened))
+        return false;
+    mote_gl_bind_texture(gl, MOTE_UNIT_map_image, gl->widened.name);
+    const bool done = run_into(job, MOTE_SHADER(FILTER_DOWN), NULL, NULL, &gl->texels);
+    mote_gl_bind_texture(gl, MOTE_UNIT_map_image, gl->texels.name);
+    return done;
+}
+
+static bool make_bloom(mote_gl_job *job, const mote_gl_texture *light)
+{
+    mote_gl *gl = job->gl;
+    const mote_bloom *bloom = &job->frame->bloom;
     for (uint32_t level = 0; level < MOTE_BLOOM_LEVELS; level++) {
-        const uint32_t width = mote_bloom_side(p->frame->view->width, finish->bloom_shift + level);
-        const uint32_t height = mote_bloom_side(p->frame->view->height, finish->bloom_shift + level);
-        if (!mote_gl_fit_texture(gl, &gl->halved[level], GL_RGBA16F, width, height, p->error) ||
-            !mote_gl_fit_texture(gl, &gl->spread[level], GL_RGBA16F, width, height, p->error) ||
-            !run(p, level ? MOTE_SHADER(HALVE) : MOTE_SHADER(GATHER) | blending,
-                 level ? &gl->halved[level - 1] : NULL, NULL,
-                 &(mote_gl_target){.texture = &gl->halved[level]}))
+        const uint32_t width = mote_bloom_side(job->frame->view->width, bloom->shift + level);
+        const uint32_t height = mote_bloom_side(job->frame->view->height, bloom->shift + level);
+        if (!mote_gl_fit_texture(gl, &gl->halved[level], GL_RGBA16F, width, height, job->error) ||
+            !mote_gl_fit_texture(gl, &gl->spread[level], GL_RGBA16F, width, height, job->error) ||
+            !run_into(job,
+                      level ? MOTE_SHADER(HALVE) : MOTE_SHADER(GATHER) | mote_gl_resolve_flag(job->frame),
+                      level ? &gl->halved[level - 1] : light, NULL, &gl->halved[level]))
             return false;
     }
     for (int level = MOTE_BLOOM_LEVELS - 1; level >= 0; level--) {
         const bool last = level == MOTE_BLOOM_LEVELS - 1;
-        p->values[2] = vec4(finish->bloom_weights[level], last ? 0 : 1, 0, 0);
-        if (!run(p, MOTE_SHADER(SPREAD), &gl->halved[level],
-                 last ? &gl->halved[level] : &gl->spread[level + 1],
-                 &(mote_gl_target){.texture = &gl->spread[level]}))
+        job->pass.weight = bloom->weights[level];
+        job->pass.coarser_weight = last ? 0 : 1;
+        if (!run_into(job, MOTE_SHADER(SPREAD), &gl->halved[level],
+                      last ? &gl->halved[level] : &gl->spread[level + 1], &gl->spread[level]))
             return false;
     }
     return true;
 }
 
-static bool finish_picture(mote_gl *gl, const mote_frame *frame, const mote_gl_target *target,
-                           mote_error *error)
+static bool finish_picture(mote_gl_job *job, const mote_gl_target *target)
 {
-    const mote_finish *finish = &frame->finish;
-    const mote_view *view = frame->view;
-    const uint32_t blending = finish->additive ? MOTE_SHADER(ADDITIVE) : 0;
-    const bool direct = target && gl->backend->finishes_anywhere;
-    passes p = {
-        gl,
-        frame,
-        {finish->background,
-         {(float)view->width, (float)view->height, (float)(1U << finish->bloom_shift), 1 / frame->unit},
-         {0, 0, 0, 0},
-         {target ? (float)target->x : 0, target ? (float)target->y : 0, finish->glow, 0}},
-        error};
-    if ((finish->blooms && !make_bloom(&p, blending)) ||
-        (!direct && !mote_gl_fit_texture(gl, &gl->picture, GL_RGBA8, view->width, view->height, error)))
+    mote_gl *gl = job->gl;
+    const mote_frame *frame = job->frame;
+    const uint32_t width = frame->view->width, height = frame->view->height;
+    const bool direct = target && job->backend == &mote_points_backend,
+               is_matter = frame->resolve == AS_MATTER;
+    const mote_gl_texture *light = is_matter ? &gl->light : &gl->sums;
+    if ((is_matter && !(mote_gl_fit_texture(gl, &gl->light, GL_RGBA16F, width, height, job->error) &&
+                        run_into(job, MOTE_SHADER(COMBINE), &gl->sums, NULL, &gl->light))) ||
+        (frame->bloom.blooms && !make_bloom(job, light)) ||
+        (!direct && !mote_gl_fit_texture(gl, &gl->picture, GL_RGBA8, width, height, job->error)))
         return false;
-    p.values[2] =
-        vec4(finish->exposure, finish->grain, finish->grain_cells_a_pixel, (float)finish->grain_seed);
-    const uint32_t flags = MOTE_SHADER(FINISH) | blending | (finish->blooms ? MOTE_SHADER(BLOOM) : 0) |
-                           (finish->grain == 0 && finish->background.w == 1 ? MOTE_SHADER(PLAIN) : 0);
+    const uint32_t flags = MOTE_SHADER(FINISH) | mote_gl_resolve_flag(frame) |
+                           (frame->bloom.blooms ? MOTE_SHADER(BLOOM) : 0) |
+                           (is_plain(frame->finish) ? MOTE_SHADER(PLAIN) : 0);
     if (direct)
-        return run(&p, flags | MOTE_SHADER(PRESENT), NULL, &gl->spread[0], target);
-    return run(&p, flags, NULL, &gl->spread[0], &(mote_gl_target){.texture = &gl->picture}) &&
-           (!target || run(&p, MOTE_SHADER(PRESENT), &gl->picture, NULL, target));
+        return run(job, flags | MOTE_SHADER(PRESENT), light, &gl->spread[0], target);
+    return run_into(job, flags, light, &gl->spread[0], &gl->picture) &&
+           (!target || run(job, MOTE_SHADER(PRESENT), &gl->picture, NULL, target));
+}
+
+static void make_first_objects(mote_gl *gl)
+{
+    gl->api.GenVertexArrays(1, &gl->particles_layout);
+    gl->api.GenVertexArrays(1, &gl->empty_layout);
+    gl->api.GenBuffers(1, &gl->uniforms);
+    gl->api.BindBuffer(GL_UNIFORM_BUFFER, gl->uniforms);
+    gl->api.BufferData(GL_UNIFORM_BUFFER, MOTE_MAX(sizeof(Uniforms), sizeof(Pass)), NULL, GL_DYNAMIC_DRAW);
 }
 
 bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view, mote_gl_layer layer,
@@ -161,21 +146,28 @@ bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view,
     mote_frame frame;
     if (!mote_frame_begin(scene, view, &frame, error) || !mote_gl_upload_scene(gl, scene, error))
         return false;
-    if (!gl->uniforms) {
-        gl->api.GenVertexArrays(1, &gl->particles_layout);
-        gl->api.GenVertexArrays(1, &gl->empty_layout);
-        gl->api.GenBuffers(1, &gl->uniforms);
-        gl->api.BindBuffer(GL_UNIFORM_BUFFER, gl->uniforms);
-        gl->api.BufferData(GL_UNIFORM_BUFFER, sizeof(Uniforms), NULL, GL_DYNAMIC_DRAW);
-    }
-    gl->frames_drawn++;
-    /* Floating-point sums need no scaling up. */
-    if (layer != MOTE_GL_PICTURE || gl->backend == &mote_points_backend)
-        frame.unit = 1;
-    if (layer == MOTE_GL_PICTURE)
-        return gl->backend->sum(gl, &frame, error) && finish_picture(gl, &frame, target, error);
-    if (!target || !view->clip_from_scene)
+    if (layer != MOTE_GL_PICTURE && (!target || !view->clip_from_scene))
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "drawing among the host's geometry needs clip_from_scene");
-    return mote_points_draw_direct(gl, &frame, layer == MOTE_GL_PARTICLES_LINEAR, target, error);
+    if (!gl->uniforms)
+        make_first_objects(gl);
+    const bool own_way =
+        layer == MOTE_GL_PICTURE && (!gl->backend->can_draw || gl->backend->can_draw(gl, &frame));
+    mote_gl_job job = {
+        .gl = gl, .frame = &frame, .backend = own_way ? gl->backend : &mote_points_backend, .error = error};
+    /* Floating-point sums need no scaling up. */
+    if (job.backend == &mote_points_backend)
+        frame.unit = 1;
+    job.pass = (Pass){.finish = frame.finish,
+                      .maps = frame.maps,
+                      .sums.frame_number = ++gl->frames_drawn,
+                      .picture_size = {(int)view->width, (int)view->height},
+                      .target_corner = {target ? target->x : 0, target ? target->y : 0},
+                      .per_unit = 1 / frame.unit,
+                      .bloom_span = (float)(1U << frame.bloom.shift)};
+    if (frame.resolve == AS_MATTER && !make_maps(&job))
+        return false;
+    return layer == MOTE_GL_PICTURE
+               ? job.backend->sum(&job) && finish_picture(&job, target)
+               : mote_points_draw_direct(&job, layer == MOTE_GL_PARTICLES_LINEAR, target);
 }

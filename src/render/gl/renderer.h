@@ -18,12 +18,19 @@ typedef struct mote_gl_texture {
 #define MOTE_SHADER_FLAGS(X) \
     X(ROUND) X(IMAGE) X(DOT) X(NEAREST) X(UNHIDDEN) X(QUADS) X(DIRECT) X(LINEAR) X(ADDITIVE) X(PLAIN) \
     X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) \
-    X(SCATTERED) X(CLEAR)
+    X(SCATTERED) X(CLEAR) X(MATTER) X(CAST) X(GATHER_CELLS) X(FILTER_ACROSS) X(FILTER_DOWN) X(COMBINE)
+
+/* The samplers that shaders may declare. Each has a texture unit of its own. */
+#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image)
 /* clang-format on */
 
 enum {
 #define MOTE_SHADER_BIT(name) MOTE_SHADER_BIT_##name,
     MOTE_SHADER_FLAGS(MOTE_SHADER_BIT)
+};
+enum {
+#define MOTE_UNIT(name) MOTE_UNIT_##name,
+    MOTE_SAMPLERS(MOTE_UNIT) MOTE_UNIT_COUNT
 };
 #define MOTE_SHADER(name) (1U << MOTE_SHADER_BIT_##name)
 
@@ -33,7 +40,6 @@ typedef struct mote_gl_program {
     mote_stage_set stages;
     uint32_t flags;
     GLuint name;
-    GLint values; /* the location of `uniform vec4 values[4]` */
 } mote_gl_program;
 
 /* A pose or a sprite on the card. A pose's chunk holds its places, then details, then velocities. */
@@ -41,6 +47,7 @@ typedef struct mote_gl_upload {
     struct mote_gl_upload *next;
     uint64_t content;
     bool wanted;
+    uint32_t last_drawn; /* for a list of casters */
     mote_gl_texture sprite;
     uint32_t chunk_count;
     GLuint chunks[];
@@ -53,11 +60,20 @@ typedef struct mote_gl_target {
     int x, y;
 } mote_gl_target;
 
+/* One frame being drawn. */
+typedef struct mote_gl_job {
+    mote_gl *gl;
+    const mote_frame *frame;
+    const struct mote_gl_backend *backend;
+    Pass pass;
+    mote_error *error;
+} mote_gl_job;
+
 typedef struct mote_gl_backend {
-    bool (*sum)(mote_gl *gl, const mote_frame *frame, mote_error *error);
-    bool (*run_pass)(mote_gl *gl, const mote_frame *frame, uint32_t flags, const vec4 values[4],
-                     const mote_gl_target *target, mote_error *error);
-    bool finishes_anywhere; /* otherwise only into a texture */
+    bool (*can_draw)(const mote_gl *gl, const mote_frame *frame); /* optional; otherwise `points` does */
+    bool (*cast)(mote_gl_job *job);                               /* marks the cells for gl->texels */
+    bool (*sum)(mote_gl_job *job);                                /* and says where in job->pass.sums */
+    bool (*run_pass)(mote_gl_job *job, uint32_t flags, const mote_gl_target *target);
 } mote_gl_backend;
 
 extern const mote_gl_backend mote_points_backend, mote_compute_backend;
@@ -66,6 +82,7 @@ extern const mote_gl_backend mote_points_backend, mote_compute_backend;
 typedef struct mote_gl_traits {
     bool is_es, blends_floats;
     float largest_point;
+    uint32_t largest_texture;
     size_t chunk_size; /* particles in one buffer: a multiple of 65,536 */
     uint64_t largest_block;
     /* Optional: a faster BufferSubData for the bound array buffer. False if it did nothing. */
@@ -77,7 +94,7 @@ typedef struct mote_gl_desktop {
     bool is_compatible, blends_each_buffer, has_viewports, controls_clipping;
 } mote_gl_desktop;
 
-enum { MOTE_COMPUTE_BUFFERS = 5 };
+enum { MOTE_COMPUTE_BUFFERS = 6 };
 
 struct mote_gl {
     mote_host host;
@@ -89,7 +106,8 @@ struct mote_gl {
     mote_gl_program *programs;
     mote_gl_upload *uploads;
     GLuint uniforms, particles_layout, empty_layout;
-    mote_gl_texture sums, nearest, picture, halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
+    mote_gl_texture cells, widened, texels; /* of the maps */
+    mote_gl_texture sums, nearest, light, picture, halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
     GLuint buffers[MOTE_COMPUTE_BUFFERS];
     uint64_t buffer_sizes[MOTE_COMPUTE_BUFFERS];
     uint32_t frames_drawn;
@@ -102,7 +120,8 @@ mote_gl *mote_gl_start(const mote_host *host, const mote_gl_api *api, const mote
 /* With no `target`, into gl->picture: top row first, with straight alpha. */
 bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view, mote_gl_layer layer,
                     const mote_gl_target *target, mote_error *error);
-/* Makes or remakes the texture, and a framebuffer for it, unless it already is as asked. */
+
+/* textures.c: makes or remakes the texture, and a framebuffer for it, unless it already is as asked. */
 bool mote_gl_fit_texture(mote_gl *gl, mote_gl_texture *texture, GLenum format, uint32_t width,
                          uint32_t height, mote_error *error);
 void mote_gl_drop_texture(mote_gl *gl, mote_gl_texture *texture);
@@ -117,8 +136,19 @@ const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_
 bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *error);
 void mote_gl_drop_uploads(mote_gl *gl, bool wanted_too);
 const mote_gl_upload *mote_gl_uploaded(const mote_gl *gl, uint64_t content);
-/* Uploads the draw's uniforms, binds its sprite, and returns the flags for its mark. */
-uint32_t mote_gl_set_draw(mote_gl *gl, const mote_draw *draw);
+/* Binds the indices of a draw's first casters, as the elements of the vertex array in use. */
+bool mote_gl_bind_casters(mote_gl *gl, const mote_draw *draw, size_t count, mote_error *error);
+void mote_gl_set_uniforms(const mote_gl *gl, const void *block, size_t size);
+void mote_gl_set_run(const mote_gl *gl, mote_draw *draw, const Run *run);
+/* Returns the flags for the draw's mark. */
+uint32_t mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw);
+
+static inline uint32_t mote_gl_resolve_flag(const mote_frame *frame)
+{
+    return frame->resolve == AS_MATTER  ? MOTE_SHADER(MATTER)
+           : frame->resolve == AS_ADDED ? MOTE_SHADER(ADDITIVE)
+                                        : 0;
+}
 
 static inline size_t mote_gl_chunk_count(const mote_gl *gl, const mote_pose *pose, size_t first)
 {
@@ -126,8 +156,7 @@ static inline size_t mote_gl_chunk_count(const mote_gl *gl, const mote_pose *pos
 }
 
 /* points.c */
-bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, bool linear, const mote_gl_target *target,
-                             mote_error *error);
+bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target *target);
 
 /* native.c: turns any error that GL has noted into ours. */
 bool mote_gl_check(const mote_gl *gl, mote_error *error);

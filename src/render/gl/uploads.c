@@ -1,6 +1,9 @@
 /* Poses and sprites on the card, known by their content, so that scenes can come and go. */
 #include "render/gl/renderer.h"
 
+/* Frames. A list of casters belongs to no one scene, so it goes when it has lain unused. */
+enum { CASTERS_KEPT_FOR = 256 };
+
 const mote_gl_upload *mote_gl_uploaded(const mote_gl *gl, uint64_t content)
 {
     const mote_gl_upload *upload = gl->uploads;
@@ -21,12 +24,10 @@ static mote_gl_upload *add_upload(mote_gl *gl, uint64_t content, uint32_t chunk_
     return gl->uploads = upload;
 }
 
-static size_t send(const mote_gl *gl, size_t offset, const uint32_t *words, size_t first, size_t count)
+static void send(const mote_gl *gl, size_t offset, const void *data, size_t size)
 {
-    const size_t size = words ? count * sizeof *words : 0;
-    if (size && !(gl->traits.send_quickly && gl->traits.send_quickly(gl, offset, words + first, size)))
-        gl->api.BufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, words + first);
-    return offset + size;
+    if (!(gl->traits.send_quickly && gl->traits.send_quickly(gl, offset, data, size)))
+        gl->api.BufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
 static bool upload_pose(mote_gl *gl, const mote_pose *pose, mote_error *error)
@@ -38,11 +39,14 @@ static bool upload_pose(mote_gl *gl, const mote_pose *pose, mote_error *error)
         const size_t first = i * chunk_size, count = mote_padded(mote_gl_chunk_count(gl, pose, first));
         gl->api.GenBuffers(1, &upload->chunks[i]);
         gl->api.BindBuffer(GL_ARRAY_BUFFER, upload->chunks[i]);
-        gl->api.BufferData(GL_ARRAY_BUFFER,
-                           (GLsizeiptr)(4 * count * (2 + !!pose->details + !!pose->velocities)), NULL,
-                           GL_STATIC_DRAW);
-        send(gl, send(gl, send(gl, 0, pose->places, 2 * first, 2 * count), pose->details, first, count),
-             pose->velocities, first, count);
+        const size_t a_word = count * sizeof(uint32_t);
+        gl->api.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(a_word * mote_stream_start(pose, MOTE_STREAM_COUNT)),
+                           NULL, GL_STATIC_DRAW);
+        for (mote_stream stream = 0; stream < MOTE_STREAM_COUNT; stream++)
+            if (mote_has_stream(pose, stream))
+                send(gl, a_word * mote_stream_start(pose, stream),
+                     mote_pose_stream(pose, stream) + mote_stream_words(stream) * first,
+                     a_word * mote_stream_words(stream));
     }
     return upload;
 }
@@ -53,6 +57,7 @@ static bool upload_sprite(mote_gl *gl, const mote_sprite *sprite, mote_error *er
     if (!upload ||
         !mote_gl_fit_texture(gl, &upload->sprite, GL_RGBA16F, MOTE_SPRITE_SIDE, MOTE_SPRITE_SIDE, error))
         return false;
+    mote_gl_bind_texture(gl, MOTE_UNIT_first_image, upload->sprite.name);
     const vec4 *texels = sprite->texels;
     for (int level = 0, side = MOTE_SPRITE_SIDE; side; level++, texels += side * side, side /= 2)
         gl->api.TexImage2D(GL_TEXTURE_2D, level, GL_RGBA16F, side, side, 0, GL_RGBA, GL_FLOAT, texels);
@@ -104,7 +109,7 @@ void mote_gl_drop_uploads(mote_gl *gl, bool wanted_too)
 bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *error)
 {
     for (mote_gl_upload *upload = gl->uploads; upload; upload = upload->next)
-        upload->wanted = false;
+        upload->wanted = upload->last_drawn && gl->frames_drawn - upload->last_drawn < CASTERS_KEPT_FOR;
     for (int uploading = 0; uploading < 2; uploading++) {
         for (uint32_t i = 0; i <= scene->body_count; i++)
             if (!visit_body(gl, i < scene->body_count ? &scene->bodies[i] : &scene->floor, uploading, error))
@@ -115,12 +120,51 @@ bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *erro
     return true;
 }
 
-uint32_t mote_gl_set_draw(mote_gl *gl, const mote_draw *draw)
+bool mote_gl_bind_casters(mote_gl *gl, const mote_draw *draw, size_t count, mote_error *error)
+{
+    const Uniforms *u = &draw->moment.uniforms;
+    const uint32_t key[] = {(uint32_t)count, draw->caster_stride, u->band_mask};
+    const uint64_t content = mote_sign_bytes(0, key, sizeof key);
+    mote_gl_upload *upload = (mote_gl_upload *)mote_gl_uploaded(gl, content);
+    if (!upload) {
+        uint32_t *indices = mote_alloc(&gl->host, count, sizeof *indices, error);
+        upload = indices ? add_upload(gl, content, 1, error) : NULL;
+        for (uint32_t nth = 0; upload && nth < count; nth++)
+            indices[nth] = caster_index(u, nth, draw->caster_stride);
+        if (upload) {
+            gl->api.GenBuffers(1, upload->chunks);
+            gl->api.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, upload->chunks[0]);
+            gl->api.BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
+                               GL_STATIC_DRAW);
+        }
+        mote_free(&gl->host, indices);
+        if (!upload)
+            return false;
+    }
+    upload->last_drawn = gl->frames_drawn;
+    gl->api.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, upload->chunks[0]);
+    return true;
+}
+
+void mote_gl_set_uniforms(const mote_gl *gl, const void *block, size_t size)
 {
     gl->api.BindBufferBase(GL_UNIFORM_BUFFER, 0, gl->uniforms);
-    gl->api.BufferSubData(GL_UNIFORM_BUFFER, 0, sizeof draw->moment.uniforms, &draw->moment.uniforms);
-    mote_gl_bind_texture(gl, 0, draw->image ? mote_gl_uploaded(gl, draw->image->content)->sprite.name : 0);
-    return draw->stamp == 1                    ? MOTE_SHADER(DOT)
+    gl->api.BufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size, block);
+}
+
+void mote_gl_set_run(const mote_gl *gl, mote_draw *draw, const Run *run)
+{
+    Uniforms *u = &draw->moment.uniforms;
+    u->run = *run;
+    u->run.image_level = (float)draw->image_level;
+    mote_gl_set_uniforms(gl, u, sizeof *u);
+}
+
+uint32_t mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw)
+{
+    mote_gl_bind_texture(gl, MOTE_UNIT_first_image,
+                         draw->image ? mote_gl_uploaded(gl, draw->image->content)->sprite.name : 0);
+    return draw->point_side == 1               ? MOTE_SHADER(DOT)
            : draw->image                       ? MOTE_SHADER(IMAGE)
            : draw->sprite == MOTE_SPRITE_ROUND ? MOTE_SHADER(ROUND)
                                                : 0;

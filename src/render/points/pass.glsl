@@ -1,13 +1,25 @@
 /* A pass as one triangle over the target. With PRESENT, that is a host's: bottom row first, premultiplied. */
-vec4 sums_at(ivec2 at)
+vec4 sums_at(ivec2 at, int slice)
 {
-    return texelFetch(first_image, at, 0);
+    return texelFetch(first_image, at + slice * ivec2(SUMS.slice_step), 0);
+}
+
+float map_cell(int x, int y)
+{
+    return floor((1.0 - clamped_texel(first_image, x, y).x) * NEAREST_DEPTH + 0.5);
 }
 
 #if VERTEX
 void main()
 {
     gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0);
+}
+#elif MAKES_MAPS
+out uvec4 result;
+
+void main()
+{
+    result = floatBitsToUint(pass(ivec2(gl_FragCoord.xy)));
 }
 #else
 out vec4 result;
@@ -16,8 +28,8 @@ void main()
 {
     ivec2 at = ivec2(gl_FragCoord.xy);
 #if PRESENT
-    at -= ivec2(values[3].xy);
-    vec4 straight = clamp(pass(ivec2(at.x, picture_size.y - 1 - at.y)), 0.0, 1.0);
+    at -= P.target_corner;
+    vec4 straight = clamp(pass(ivec2(at.x, P.picture_size.y - 1 - at.y)), 0.0, 1.0);
     result = vec4(straight.rgb * straight.a, straight.a);
 #else
     result = pass(at);

@@ -6,66 +6,26 @@
 #define FAINTEST_HALF_DEPOSIT 0.04f
 enum { MOST_SKIPPED = 31, MIXING_ROUNDS = 11 };
 
-static void point_at(const mote_gl *gl, GLuint attribute, GLint words, size_t offset, uint32_t skip,
-                     bool quads)
-{
-    gl->api.EnableVertexAttribArray(attribute);
-    gl->api.VertexAttribIPointer(attribute, words, GL_UNSIGNED_INT, (GLsizei)(4 * words * skip),
-                                 (const void *)offset);
-    gl->api.VertexAttribDivisor(attribute, quads);
-}
-
-/* An array that the pose lacks is never read, so its attribute may point at the places. */
-static void bind_chunk(const mote_gl *gl, GLuint end, const mote_pose *pose, size_t first, uint32_t skip,
-                       bool quads)
+/* Each stream has an attribute for either end, but for the last, which only the start has. A stream that the
+ * pose lacks is never read, so its attribute may point at the places. */
+static void bind_streams(const mote_gl *gl, const mote_moment *moment, size_t first, uint32_t skip,
+                         bool quads)
 {
     const size_t start = first % gl->traits.chunk_size;
-    const size_t padded = mote_padded(mote_gl_chunk_count(gl, pose, first - start));
-    gl->api.BindBuffer(GL_ARRAY_BUFFER,
-                       mote_gl_uploaded(gl, pose->stats.content)->chunks[first / gl->traits.chunk_size]);
-    point_at(gl, end, 2, 8 * start, skip, quads);
-    point_at(gl, 2 + end, 1, pose->details ? 8 * padded + 4 * start : 0, skip, quads);
-    if (!end)
-        point_at(gl, 4, 1, pose->velocities ? (pose->details ? 12 : 8) * padded + 4 * start : 0, skip, quads);
-}
-
-/* `side` is -1 for the particles that face away or lie hidden, 1 for the rest, and 0 for all. */
-static bool draw_particles(mote_gl *gl, const mote_frame *frame, const mote_draw *draw, uint32_t flags,
-                           int side, const mote_gl_target *target, mote_error *error)
-{
-    const mote_moment *moment = &draw->moment;
-    const bool quads = 3.4f * draw->largest_size + 3 >
-                       MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
-    flags |= mote_gl_set_draw(gl, draw) | (quads && draw->stamp != 1 ? MOTE_SHADER(QUADS) : 0);
-    const mote_gl_program *program = mote_gl_use(
-        gl, moment->effect, flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages,
-        flags, MOTE_GLSL_POINTS, error);
-    /* Where sums are coarse, fewer and brighter particles stand for the rest. */
-    const bool coarse = !target->texture || target->texture->format == GL_RGBA16F;
-    const uint32_t thinning =
-        coarse ? (uint32_t)MOTE_MIN(FAINTEST_HALF_DEPOSIT / (draw->usual_weight + 1e-9f), MOST_SKIPPED) | 1
-               : 1;
-    /* Where order shows, interleaved rounds mix the parts that overlap, much as sums would. */
-    const bool mixes = !target->texture && !frame->finish.additive && !draw->occludes && side >= 0;
-    const uint32_t skip = thinning * (mixes ? MOTE_MIN(MOST_SKIPPED / thinning, MIXING_ROUNDS) : 1);
-    for (size_t first = 0; program && first < moment->from->count; first += gl->traits.chunk_size) {
-        const uint32_t held = (uint32_t)mote_gl_chunk_count(gl, moment->from, first);
-        for (uint32_t start = 0; start < MOTE_MIN(skip, held); start += thinning) {
-            const GLsizei count = (GLsizei)((held - start - 1) / skip + 1);
-            const vec4 values[3] = {
-                {(float)draw->image_level, (float)(first >> 16), (float)skip, frame->finish.exposure},
-                {(float)target->x, (float)target->y, frame->has_solids ? 0.9f : 1, (float)side},
-                {(float)start, (float)thinning, 0, 0}};
-            gl->api.Uniform4fv(program->values, 3, &values->x);
-            bind_chunk(gl, 0, moment->from, first + start, skip, flags & MOTE_SHADER(QUADS));
-            bind_chunk(gl, 1, moment->to, first + start, skip, flags & MOTE_SHADER(QUADS));
-            if (flags & MOTE_SHADER(QUADS))
-                gl->api.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
-            else
-                gl->api.DrawArrays(GL_POINTS, 0, count);
-        }
+    const size_t padded = mote_padded(mote_gl_chunk_count(gl, moment->from, first - start));
+    for (GLuint attribute = 0; attribute < 2 * MOTE_STREAM_COUNT - 1; attribute++) {
+        const mote_pose *pose = attribute % 2 ? moment->to : moment->from;
+        const mote_stream stream = attribute / 2;
+        const size_t words = mote_stream_words(stream);
+        const size_t offset =
+            mote_has_stream(pose, stream) ? mote_stream_start(pose, stream) * padded + words * start : 0;
+        gl->api.BindBuffer(GL_ARRAY_BUFFER,
+                           mote_gl_uploaded(gl, pose->stats.content)->chunks[first / gl->traits.chunk_size]);
+        gl->api.EnableVertexAttribArray(attribute);
+        gl->api.VertexAttribIPointer(attribute, (GLint)words, GL_UNSIGNED_INT, (GLsizei)(4 * words * skip),
+                                     (const void *)(4 * offset));
+        gl->api.VertexAttribDivisor(attribute, quads);
     }
-    return program;
 }
 
 static void aim(const mote_gl *gl, const mote_frame *frame, const mote_gl_target *target)
@@ -77,77 +37,205 @@ static void aim(const mote_gl *gl, const mote_frame *frame, const mote_gl_target
     gl->api.ColorMask(1, 1, 1, 1);
 }
 
-static bool draw_all(mote_gl *gl, const mote_frame *frame, uint32_t flags, const mote_gl_target *target,
-                     mote_error *error)
+static void start_points(const mote_gl *gl)
 {
-    const mote_gl_api *api = &gl->api;
-    api->BindVertexArray(gl->particles_layout);
-    api->Enable(GL_BLEND);
-    (frame->has_solids || !target->texture ? api->Enable : api->Disable)(GL_DEPTH_TEST);
-    api->DepthFunc(gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
+    gl->api.BindVertexArray(gl->particles_layout);
     if (!gl->traits.is_es)
-        api->Enable(GL_PROGRAM_POINT_SIZE);
-    for (int pass = !frame->has_solids; pass < 2; pass++) {
-        api->ColorMask(pass, pass, pass, pass);
-        api->DepthMask(!pass);
-        for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) {
-            /* In a host's target the last particle wins, so a lit shape's dim far side has to go first. */
-            const int sided = !target->texture && !draw.occludes && (draw.moment.stages & MOTE_STAGE(light));
-            for (int side = -sided; side <= sided && (pass || draw.occludes); side += 2)
-                if (!draw_particles(gl, frame, &draw, flags | (pass ? 0 : MOTE_SHADER(NEAREST)), side, target,
-                                    error))
-                    return false;
+        gl->api.Enable(GL_PROGRAM_POINT_SIZE);
+}
+
+/* Leaves it ready to keep the nearest of what is drawn. */
+static bool clear_depths(const mote_gl_job *job, mote_gl_texture *texture, uint32_t width, uint32_t height)
+{
+    const mote_gl_api *api = &job->gl->api;
+    if (!mote_gl_fit_texture(job->gl, texture, GL_DEPTH_COMPONENT32F, width, height, job->error))
+        return false;
+    mote_gl_bind_texture(job->gl, MOTE_UNIT_second_image, 0);
+    aim(job->gl, job->frame, &(mote_gl_target){.texture = texture});
+    api->DepthMask(1);
+    api->Clear(GL_DEPTH_BUFFER_BIT);
+    api->Enable(GL_DEPTH_TEST);
+    api->DepthFunc(GL_LEQUAL);
+    return true;
+}
+
+static bool cast_draw(const mote_gl_job *job, mote_draw *draw)
+{
+    mote_gl *gl = job->gl;
+    const mote_moment *moment = &draw->moment;
+    const size_t casters = mote_caster_count(draw), a_chunk = gl->traits.chunk_size / draw->caster_stride;
+    if (!mote_gl_use(gl, moment->effect, mote_caster_stages(moment->stages), MOTE_SHADER(CAST),
+                     MOTE_GLSL_POINTS_STORED MOTE_GLSL_POINTS_CAST, job->error) ||
+        !mote_gl_bind_casters(gl, draw, MOTE_MIN(casters, a_chunk), job->error))
+        return false;
+    for (size_t first = 0; first < casters; first += a_chunk) {
+        const Run run = {.first_index = (uint32_t)first * draw->caster_stride,
+                         .index_step = 1,
+                         .cells_size = {(float)gl->cells.width, (float)gl->cells.height}};
+        mote_gl_set_run(gl, draw, &run);
+        bind_streams(gl, moment, run.first_index, 1, false);
+        gl->api.DrawElementsInstanced(GL_POINTS, (GLsizei)MOTE_MIN(casters - first, a_chunk), GL_UNSIGNED_INT,
+                                      NULL,
+                                      job->frame->maps.regions[FLOOR_MAP].height > 0 ? MAP_COUNT : FLOOR_MAP);
+    }
+    return true;
+}
+
+static bool cast(mote_gl_job *job)
+{
+    mote_gl *gl = job->gl;
+    if (!clear_depths(job, &gl->cells, 2 * gl->texels.width, 2 * gl->texels.height))
+        return false;
+    start_points(gl);
+    const mote_frame instant = mote_casting_frame(job->frame);
+    for (mote_draw draw = {0}; mote_frame_next(&instant, &draw);)
+        if (mote_caster_count(&draw) && !cast_draw(job, &draw))
+            return false;
+    return true;
+}
+
+/* One way of drawing every particle. */
+typedef struct drawing {
+    const mote_gl_job *job;
+    const mote_gl_target *target;
+    uint32_t flags;
+    Run run;
+} drawing;
+
+static bool draw_particles(drawing how, mote_draw *draw)
+{
+    mote_gl *gl = how.job->gl;
+    const mote_frame *frame = how.job->frame;
+    const mote_moment *moment = &draw->moment;
+    const bool quads =
+        draw->point_side != 1 &&
+        3.4f * draw->largest_size + 3 >
+            MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
+    const uint32_t flags = how.flags | mote_gl_bind_sprite(gl, draw) | (quads ? MOTE_SHADER(QUADS) : 0);
+    if (!mote_gl_use(gl, moment->effect,
+                     flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages, flags,
+                     MOTE_GLSL_POINTS_STORED MOTE_GLSL_POINTS, how.job->error))
+        return false;
+    /* Where sums are coarse, fewer and brighter particles stand for the rest. */
+    const mote_gl_texture *texture = how.target->texture;
+    const uint32_t thinning =
+        !texture || texture->format == GL_RGBA16F
+            ? (uint32_t)MOTE_MIN(FAINTEST_HALF_DEPOSIT / (draw->usual_weight + 1e-9f), MOST_SKIPPED) | 1
+            : 1;
+    /* Where order shows, interleaved rounds mix the parts of a glow that overlap, much as sums would. */
+    const bool mixes = !texture && frame->resolve == AS_GLOW && how.run.only >= 0;
+    how.run.index_step = thinning * (mixes ? MOTE_MIN(MOST_SKIPPED / thinning, MIXING_ROUNDS) : 1);
+    how.run.thinning = (float)thinning;
+    for (size_t first = 0; first < moment->from->count; first += gl->traits.chunk_size) {
+        const uint32_t held = (uint32_t)mote_gl_chunk_count(gl, moment->from, first);
+        for (uint32_t start = 0; start < MOTE_MIN(how.run.index_step, held); start += thinning) {
+            const GLsizei count = (GLsizei)((held - start - 1) / how.run.index_step + 1);
+            how.run.first_index = (uint32_t)first + start;
+            mote_gl_set_run(gl, draw, &how.run);
+            bind_streams(gl, moment, first + start, how.run.index_step, quads);
+            if (quads)
+                gl->api.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+            else
+                gl->api.DrawArrays(GL_POINTS, 0, count);
         }
     }
     return true;
 }
 
-bool mote_points_draw_direct(mote_gl *gl, const mote_frame *frame, bool linear, const mote_gl_target *target,
-                             mote_error *error)
+static bool draw_all(drawing how)
 {
-    const bool additive = frame->finish.additive;
-    aim(gl, frame, target);
-    gl->api.BlendFuncSeparate(GL_ONE, additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
-                              GL_ONE_MINUS_SRC_ALPHA);
-    const uint32_t flags = (additive ? MOTE_SHADER(ADDITIVE) : 0) | (linear ? MOTE_SHADER(LINEAR) : 0);
-    return draw_all(gl, frame, MOTE_SHADER(DIRECT) | flags, target, error);
+    start_points(how.job->gl);
+    for (mote_draw draw = {0}; mote_frame_next(how.job->frame, &draw);) {
+        if (how.flags & MOTE_SHADER(NEAREST) && !draw.occludes)
+            continue;
+        /* In a host's target the last particle wins, so a lit glow's dim far side has to go first. */
+        const int sided = !how.target->texture && how.job->frame->resolve != AS_MATTER &&
+                          (draw.moment.stages & MOTE_STAGE(light));
+        for (int side = -sided; side <= sided; side += 2) {
+            how.run.only = how.job->frame->resolve == AS_MATTER ? how.run.only : (float)side;
+            if (!draw_particles(how, &draw))
+                return false;
+        }
+    }
+    return true;
 }
 
-static bool sum(mote_gl *gl, const mote_frame *frame, mote_error *error)
+bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target *target)
 {
-    /* Added light is full at 1, so half floats hold it, and they blend faster. */
-    const bool halves =
-        !gl->traits.blends_floats || (frame->finish.additive && frame->usual_weight >= FAINTEST_HALF_DEPOSIT);
+    const mote_gl_api *api = &job->gl->api;
+    const mote_frame *frame = job->frame;
+    drawing how = {job,
+                   target,
+                   MOTE_SHADER(DIRECT) | mote_gl_resolve_flag(frame) | (linear ? MOTE_SHADER(LINEAR) : 0),
+                   {.target_corner = {(float)target->x, (float)target->y},
+                    .exposure = frame->finish.exposure,
+                    .nearest_share = frame->has_solids ? 0.9f : 1}};
+    aim(job->gl, frame, target);
+    api->Enable(GL_BLEND);
+    api->BlendFuncSeparate(GL_ONE, frame->resolve == AS_ADDED ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                           GL_ONE_MINUS_SRC_ALPHA);
+    api->Enable(GL_DEPTH_TEST);
+    api->DepthFunc(job->gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
+    api->DepthMask(1);
+    api->ColorMask(0, 0, 0, 0);
+    if (frame->has_solids && !draw_all((drawing){job, target, how.flags | MOTE_SHADER(NEAREST), how.run}))
+        return false;
+    api->DepthMask(0);
+    api->ColorMask(1, 1, 1, 1);
+    for (int slice = frame->resolve == AS_MATTER ? MOTE_SLICES - 1 : 0; slice >= 0; slice--) {
+        how.run.only = (float)slice;
+        if (!draw_all(how))
+            return false;
+    }
+    return true;
+}
+
+static bool sum(mote_gl_job *job)
+{
+    mote_gl *gl = job->gl;
+    const mote_frame *frame = job->frame;
     const uint32_t width = frame->view->width, height = frame->view->height;
-    if (!mote_gl_fit_texture(gl, &gl->sums, halves ? GL_RGBA16F : GL_RGBA32F, width, height, error) ||
-        (frame->has_solids &&
-         !mote_gl_fit_texture(gl, &gl->nearest, GL_DEPTH_COMPONENT32F, width, height, error)))
+    if (frame->has_solids && !(clear_depths(job, &gl->nearest, width, height) &&
+                               draw_all((drawing){.job = job,
+                                                  .target = &(mote_gl_target){.texture = &gl->nearest},
+                                                  .flags = MOTE_SHADER(NEAREST)})))
+        return false;
+    /* Half floats blend faster, and will do where a few deposits fill a pixel. */
+    const bool halves = !gl->traits.blends_floats ||
+                        (frame->resolve == AS_ADDED && frame->usual_weight >= FAINTEST_HALF_DEPOSIT) ||
+                        (frame->resolve == AS_MATTER && frame->usual_weight >= 1);
+    /* Slices lie along the shorter side, where a phone's largest texture still has room for them. */
+    const uint32_t more = frame->resolve == AS_MATTER ? MOTE_SLICES - 1 : 0;
+    const uint32_t across = more && width < height ? width : 0, down = more && !across ? height : 0;
+    job->pass.sums.slice_step = vec2((float)across, (float)down);
+    if (!mote_gl_fit_texture(gl, &gl->sums, halves ? GL_RGBA16F : GL_RGBA32F, width + more * across,
+                             height + more * down, job->error))
         return false;
     const mote_gl_target target = {.texture = &gl->sums};
     aim(gl, frame, &target);
-    gl->api.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
-                                 frame->has_solids ? gl->nearest.name : 0, 0);
-    gl->api.DepthMask(1);
+    mote_gl_bind_texture(gl, MOTE_UNIT_second_image, frame->has_solids ? gl->nearest.name : 0);
+    gl->api.Disable(GL_DEPTH_TEST);
     gl->api.ClearColor(0, 0, 0, 0);
-    gl->api.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    gl->api.Clear(GL_COLOR_BUFFER_BIT);
+    gl->api.Enable(GL_BLEND);
     gl->api.BlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
-    return draw_all(gl, frame, 0, &target, error);
+    return draw_all(
+        (drawing){job, &target, frame->has_solids ? MOTE_SHADER(UNHIDDEN) : 0, {.sums = job->pass.sums}});
 }
 
-static bool run_pass(mote_gl *gl, const mote_frame *frame, uint32_t flags, const vec4 values[4],
-                     const mote_gl_target *target, mote_error *error)
+static bool run_pass(mote_gl_job *job, uint32_t flags, const mote_gl_target *target)
 {
-    const mote_gl_program *program = mote_gl_use(gl, NULL, 0, flags, MOTE_GLSL_POINTS_PASS, error);
-    if (!program)
+    mote_gl *gl = job->gl;
+    if (!mote_gl_use(gl, NULL, 0, flags, MOTE_GLSL_POINTS_PASS, job->error))
         return false;
-    aim(gl, frame, target);
+    aim(gl, job->frame, target);
     gl->api.Disable(GL_DEPTH_TEST);
     (target->texture ? gl->api.Disable : gl->api.Enable)(GL_BLEND);
     gl->api.BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    gl->api.Uniform4fv(program->values, 4, &values->x);
+    mote_gl_set_uniforms(gl, &job->pass, sizeof job->pass);
     gl->api.BindVertexArray(gl->empty_layout);
     gl->api.DrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
 
-const mote_gl_backend mote_points_backend = {sum, run_pass, true};
+const mote_gl_backend mote_points_backend = {.cast = cast, .sum = sum, .run_pass = run_pass};

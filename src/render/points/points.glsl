@@ -1,53 +1,39 @@
 /* Each particle is a point, or a quad, over the pixels that it may touch. The box is cut to the picture
  * first, since drivers drop a point whose centre is outside. With DIRECT the target is a host's. */
-#if VERTEX
-#define BETWEEN flat out
-#else
-#define BETWEEN flat in
-#endif
 BETWEEN vec4 deposit;
 #if !DOT
 BETWEEN vec3 mark;
 #endif
+#if UNHIDDEN
+BETWEEN vec3 in_slice; /* the corner of its slice, and its depth */
+#endif
 
 #if VERTEX
-layout(location = 0) in uvec2 from_place;
-layout(location = 1) in uvec2 to_place;
-layout(location = 2) in uint from_detail;
-layout(location = 3) in uint to_detail;
-layout(location = 4) in uint velocity;
-
 void main()
 {
     Particle p;
-    p.stored.index = (uint(values[0].y) << 16) + uint(QUADS == 1 ? gl_InstanceID : gl_VertexID) * uint(values[0].z);
-#if DIRECT
-    p.stored.index += uint(values[2].x);
-#endif
-    p.stored.from_xy = from_place.x;
-    p.stored.from_zc = from_place.y;
-    p.stored.to_xy = to_place.x;
-    p.stored.to_zc = to_place.y;
-    p.stored.from_detail = from_detail;
-    p.stored.to_detail = to_detail;
-    p.stored.velocity = velocity;
+    p.stored = stored_words(QUADS == 1 ? gl_InstanceID : gl_VertexID);
+    p.slice = 0.0;
+    gl_Position = NOWHERE;
+    gl_PointSize = 1.0;
     RUN_STAGES
-    float weight = p.weight * (NEAREST == 1 ? p.occludes : values[2].y);
-#if DIRECT && DETAILED
+    float weight = p.weight * (NEAREST == 1 ? p.occludes : U.run.thinning);
+#if DIRECT && MATTER && !NEAREST
+    weight = p.slice == U.run.only ? weight : 0.0;
+#elif DIRECT && DETAILED && !NEAREST
     bool behind = dot(p.normal, U.eye - p.position) < 0.0 || p.openness < 0.2;
-    weight = values[1].w == (behind ? 1.0 : -1.0) ? 0.0 : weight;
+    weight = U.run.only == (behind ? 1.0 : -1.0) ? 0.0 : weight;
 #endif
 #if LINEAR && ADDITIVE
     p.color = decoded(p.color);
 #endif
     deposit = deposit_of(p.color, weight, 1.0);
-    vec2 picture = vec2(U.width, U.lines);
+    vec2 picture = vec2(U.picture_width, U.picture_height), slice_corner = p.slice * SUMS.slice_step;
 #if DOT
     vec2 pixel = vec2(p.x, p.y);
-    bool seen = weight > 0.0;
-    gl_PointSize = 1.0;
+    bool seen = is_visible(p.x, p.y, 0.0, weight, picture.x, picture.y);
 #else
-    mark = vec3(p.x, p.y, p.size);
+    mark = vec3(vec2(p.x, p.y) + slice_corner, p.size);
     vec4 box = footprint(p.x, p.y, p.size);
     vec2 sides = box.zw - box.xy;
     bool seen = min(min(sides.x, sides.y), weight) > 0.0;
@@ -58,11 +44,14 @@ void main()
     vec2 pixel = max(min(box.xy + 0.5 * gl_PointSize, picture - 0.5 * gl_PointSize), min(0.5 * picture, 0.5 * gl_PointSize));
 #endif
 #endif
-    vec2 corner = pixel * (2.0 / picture) - 1.0;
+    vec2 corner = (pixel + slice_corner) * (2.0 / (picture + 2.0 * SUMS.slice_step)) - 1.0;
     float depth = NEAREST == 1 ? p.depth : max(p.depth - U.thickness, U.near);
+#if UNHIDDEN
+    in_slice = vec3(slice_corner, 1.0 - U.near / depth);
+#endif
 #if DIRECT
     /* Much nearer, and a large particle would come through the host's geometry or its near plane. */
-    depth = max(depth, values[1].z * p.depth);
+    depth = max(depth, U.run.nearest_share * p.depth);
     /* Moving along the ray, by the depth left out, keeps a host's own depth scale. */
     vec3 at = mix(U.eye, p.position, abs(U.row_w.x) + abs(U.row_w.y) + abs(U.row_w.z) > 0.0 ? depth / p.depth : 1.0);
     gl_Position = vec4(corner.x, -corner.y, seen ? along(U.row_z, at) / along(U.row_w, at) : 2.0, 1.0);
@@ -75,12 +64,16 @@ out vec4 result;
 
 void main()
 {
+#if UNHIDDEN
+    if (in_slice.z > texelFetch(second_image, ivec2(gl_FragCoord.xy - in_slice.xy), 0).x)
+        discard;
+#endif
 #if DOT
     vec4 covered = vec4(1.0);
 #else
     vec2 pixel = gl_FragCoord.xy;
 #if DIRECT
-    pixel = vec2(pixel.x - values[1].x, U.lines - pixel.y + values[1].y);
+    pixel = vec2(pixel.x - U.run.target_corner.x, U.picture_height - pixel.y + U.run.target_corner.y);
 #endif
     vec4 covered = sprite_at(pixel.x - mark.x, pixel.y - mark.y, mark.z);
 #endif
@@ -93,9 +86,10 @@ void main()
     result.w = max(max(result.x, result.y), result.z);
 #elif DIRECT
     /* Blending over is exact for coverage in any order, so it comes to what the sums would. */
-    vec3 color = toned(result / max(result.w, 1e-9), vec3(0.0), values[0].w).xyz;
-    /* Twice the density stands in for encoding the coverage. */
-    float alpha = gathered_light((LINEAR == 1 ? 1.0 : 2.0) * result, 0.0).w;
+    vec4 own = result / max(result.w, 1e-9);
+    vec3 color = (MATTER == 1 ? toned_matter(own, vec3(0.0), U.run.exposure) : toned(own, vec3(0.0), U.run.exposure)).xyz;
+    /* For a glow, twice the density stands in for encoding the coverage. */
+    float alpha = MATTER == 1 ? slice_light(1.5 * result).w : gathered_light((LINEAR == 1 ? 1.0 : 2.0) * result, 0.0).w;
     result = vec4((LINEAR == 1 ? decoded(color) : color) * alpha, alpha);
 #endif
 }

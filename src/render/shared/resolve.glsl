@@ -10,6 +10,25 @@ vec4 gathered_light(vec4 sums, float glow)
     return vec4(sums.rgb * share, alpha);
 }
 
+/* A slice of matter: premultiplied linear light, as with a glow, but quite opaque at a density of 4. */
+vec4 slice_light(vec4 sums)
+{
+    float alpha = 1.0 - square(square(max(1.0 - 0.25 * sums.w, 0.0)));
+    return vec4(sums.rgb * (alpha / max(sums.w, 1e-9)), alpha);
+}
+
+vec4 over(vec4 front, vec4 back)
+{
+    return front + back * (1.0 - front.w);
+}
+
+/* Matter blooms where it is brighter than white and, by `glow`, where it is thin. At rest it is neither. */
+vec3 matter_bloom(vec4 light, float glow)
+{
+    float peak = max(max(light.x, light.y), max(light.z, 1e-9));
+    return light.rgb * (2.0 * max(1.0 - 1.05 * light.w / peak, 0.0) + glow * (1.0 - light.w));
+}
+
 vec4 added_light(vec4 sums)
 {
     return vec4(min(sums.rgb, 1.0), 0.0);
@@ -34,6 +53,19 @@ vec4 toned(vec4 light, vec3 bloom, float exposure)
     float white = 0.3 * shown * square(square(bend));
     c = c * ((shown - white) / peak) + white;
     return vec4(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z), encode_srgb(light.w));
+}
+
+/* Changes no colour that the picture can show. What is brighter keeps its hue, pales slowly, and covers more. */
+vec4 toned_matter(vec4 light, vec3 bloom, float exposure)
+{
+    vec3 c = (light.rgb * (1.0 / max(light.w, 1e-6)) + bloom) * exposure;
+    float excess = max(max(c.x, c.y), max(c.z, 1.0)), within = 1.0 / excess;
+    c = mix(c * within, vec3(1.0), 0.55 * square(square(1.0 - within)));
+    float alpha = light.w / (within + light.w * (1.0 - within));
+    vec3 halo = min(bloom * exposure, 1.0);
+    /* Near enough to sRGB for a haze. */
+    halo = halo * inversesqrt(halo + 0.008);
+    return vec4(vec3(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z)) * alpha + halo * (1.0 - alpha), alpha);
 }
 
 vec4 untoned(vec4 light, vec3 bloom)
@@ -78,12 +110,18 @@ vec4 straightened(vec4 c)
     return vec4(c.rgb * inverse, c.w);
 }
 
-/* `plain` promises an opaque background and no grain. */
-vec4 finished(vec4 light, vec3 bloom, vec4 background, float exposure, float grain, uint cell, bool additive,
-              bool plain)
+bool is_plain(Finish finish)
+{
+    return finish.grain == 0.0 && finish.background.w == 1.0;
+}
+
+/* `plain` is is_plain(finish), as a constant. */
+vec4 finished(Finish finish, vec4 light, vec3 bloom, float x, float y, int resolve, bool plain)
 {
     vec3 glow = bloom_above_floor(bloom);
-    vec4 c = additive ? composed(untoned(light, glow), background, 0.0)
-                      : composed(toned(light, glow, exposure), background, 1.0);
-    return plain ? vec4(c.rgb, 1.0) : straightened(grained(c, grain, cell));
+    vec4 c = resolve == AS_ADDED    ? composed(untoned(light, glow), finish.background, 0.0)
+             : resolve == AS_MATTER ? composed(toned_matter(light, glow, finish.exposure), finish.background, 1.0)
+                                    : composed(toned(light, glow, finish.exposure), finish.background, 1.0);
+    uint cell = grain_cell(x, y, finish.grain_cells_a_pixel, finish.grain_seed);
+    return plain ? vec4(c.rgb, 1.0) : straightened(grained(c, finish.grain, cell));
 }

@@ -36,9 +36,8 @@ void light(inout Particle p)
     p.color = (p.color * lamp + vec3(0.9 * sheen, sheen, 1.2 * sheen)) * max(1.0 + spark, 0.0);
 
     /* A surface seen edge on is crowded; thinning it keeps hidden outlines from showing through. */
-    float seen = mix(U.back_weight, 1.0, front * mix(min(0.22 + abs(facing), 1.0), 0.85, p.loose));
-    p.weight = p.weight * seen * clamp(4.0 * p.openness, U.hidden_weight, 1.0) *
-               (1.0 - 0.62 * p.flight * (1.0 - U.hidden_weight));
+    float seen = mix(mix(1.0, 0.07, U.lighting), 1.0, front * mix(min(0.22 + abs(facing), 1.0), 0.85, p.loose));
+    p.weight = p.weight * seen * min(4.0 * p.openness, 1.0) * (1.0 - 0.62 * p.flight);
 }
 
 float along(vec4 row, vec3 p)
@@ -64,10 +63,15 @@ void grow(inout Particle p)
 }
 
 /* Many a little smaller and a few much larger, for the same total area. */
+float varied(uint random, float amount)
+{
+    float own = chance(reroll(random, 0x7feb352du));
+    return mix(1.0, 0.5 + 0.6 * own + 1.1 * square(square(square(own))), amount);
+}
+
 void vary(inout Particle p)
 {
-    float own = chance(reroll(p.random, 0x7feb352du));
-    p.size *= mix(1.0, 0.5 + 0.6 * own + 1.1 * square(square(square(own))), U.size_variation);
+    p.size *= varied(p.random, U.size_variation);
 }
 
 /* With distance in fog, with height in a reflection, and towards the rim of a floor. */
@@ -102,9 +106,9 @@ void push(inout Particle p)
  * for the rest, so that blur costs about the same at any width. */
 void defocus(inout Particle p)
 {
-    float off_axis = square(p.x / U.width - 0.5) + square(p.y / U.lines - 0.5);
+    float off_axis = square(p.x / U.picture_width - 0.5) + square(p.y / U.picture_height - 0.5);
     float blur = U.aperture * abs(1.0 - U.focus / p.depth) + U.edge_blur * min(off_axis, 0.5);
-    float area = square(p.size) + square(min(blur, 0.03 * U.lines));
+    float area = square(p.size) + square(min(blur, 0.03 * U.picture_height));
     float share = U.blur_budget / area;
     float kept = saturate(2.5 - 2.0 * chance(reroll(p.random, 0x297a2d39u)) / share) / min(share, 1.0);
     p.weight = p.weight * kept * square(p.size) / area;
@@ -126,12 +130,12 @@ void hard(inout Particle p)
 }
 
 /* The same, where all are of one size. */
-void stamp(inout Particle p)
+void fixed_size(inout Particle p)
 {
     on_whole_pixels(p, U.largest);
 }
 
-/* With dozens of particles to a pixel, each goes whole to one of its four pixels, by lot. */
+/* With dozens of particles to a pixel, each goes whole to one of its four pixels, at random. */
 void dust(inout Particle p)
 {
     uint bits = reroll(p.random, 0x297a2d39u);

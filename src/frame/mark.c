@@ -1,0 +1,75 @@
+/* How a draw's particles mark the picture: as dots, soft spots, hard squares or images. */
+#include "frame/look.h"
+
+#include "motion/prelude.h"
+
+/* Neighbours this close, in pixels, are drawn as dust. */
+#define DUST_SPACING 0.25f
+
+static void choose_image_level(const mote_body *body, mote_draw *draw)
+{
+    draw->image = body->sprite;
+    draw->image_level = 0;
+    if (!draw->image)
+        return;
+    draw->sprite = MOTE_SPRITE_IMAGE;
+    while (draw->image_level < 5 && (float)(MOTE_SPRITE_SIDE >> draw->image_level) > 4.5f * draw->usual_size)
+        draw->image_level++;
+    draw->moment.uniforms.sprite_mean = draw->image->texels[MOTE_SPRITE_TEXELS - 1];
+}
+
+static float largest_size(const mote_styling *s, const mote_moment *moment)
+{
+    const Uniforms *u = &moment->uniforms;
+    float radius = 0;
+    for (int i = 0; i < 2; i++) {
+        const mote_pose_stats *stats = &(i ? moment->to : moment->from)->stats;
+        radius = max(radius, max(length(sub(mote_vec3(stats->min), u->center)),
+                                 length(sub(mote_vec3(stats->max), u->center))));
+    }
+    const float closest = max(s->depth - length(s->transform.x) * (radius + 3 * u->turbulence), u->near);
+    const float size = max(u->from.size, u->to.size) * (u->size_over_depth / closest + u->size_fixed);
+    const float growth = moment->stages & MOTE_STAGE(grow) ? LARGEST_GROWTH : 1;
+    return min(max(size * growth * (1 + 1.2f * u->size_variation), u->glint_size) +
+                   (moment->stages & MOTE_STAGE(defocus) ? 0.03f * u->picture_height : 0),
+               u->largest);
+}
+
+static mote_stage_set set_hard_mark(const mote_styling *s, mote_draw *draw)
+{
+    Uniforms *u = &draw->moment.uniforms;
+    const mote_stage_set resizing =
+        MOTE_STAGE(grow) | MOTE_STAGE(vary) | MOTE_STAGE(defocus) | MOTE_STAGE(loosen);
+    const bool one_size =
+        !(draw->moment.stages & resizing) && !s->options->perspective && u->from.size == u->to.size;
+    if (!one_size)
+        return MOTE_STAGE(hard);
+    draw->point_side = (uint32_t)max(nearest(2 * min(u->from.size * u->size_fixed, u->largest)), 1);
+    u->largest = 0.5f * (float)draw->point_side;
+    return MOTE_STAGE(fixed_size);
+}
+
+mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
+{
+    Uniforms *u = &draw->moment.uniforms;
+    const mote_moment *moment = &draw->moment;
+    draw->sprite = s->options->sprite;
+    draw->occludes = s->look == MOTE_LOOK_SOLID;
+    draw->point_side = 0;
+    draw->largest_size = largest_size(s, moment);
+    draw->usual_weight = max(u->from.weight, u->to.weight);
+    choose_image_level(s->body, draw);
+    u->softness = (float)s->options->softness * (s->look == MOTE_LOOK_GLOW ? 1 : 0.3f);
+    u->thickness = 3 * (2 * draw->usual_size + 1) * s->depth / s->camera->pixels_a_unit;
+    if (draw->sprite == MOTE_SPRITE_PIXEL)
+        return set_hard_mark(s, draw);
+
+    draw->usual_weight *= min(4 * square(draw->usual_size), 1);
+    const float spacing =
+        max(moment->from->stats.spacing, moment->to->stats.spacing) * length(s->transform.x);
+    const bool is_dust = draw->usual_size < 0.4f &&
+                         spacing * s->camera->pixels_a_unit < DUST_SPACING * s->depth &&
+                         !(moment->stages & (MOTE_STAGE(grow) | MOTE_STAGE(defocus))) && !draw->image;
+    draw->point_side = is_dust;
+    return (is_dust ? MOTE_STAGE(dust) : MOTE_STAGE(soft)) | (draw->occludes ? MOTE_STAGE(solid) : 0);
+}

@@ -1,0 +1,91 @@
+/* From the maps' cells to their texels, in three passes: gather, across and down. */
+
+/* Both from the host: a cell's nearness, and a texel as the pass before left it. */
+float map_cell(int x, int y);
+vec4 map_texel(int x, int y);
+
+/* A texel of the view's map, until the last pass: the nearness of the nearest surface that fills two by two
+ * cells; the distance of the furthest thing seen; and 1 if every cell has something in it. */
+vec4 gathered_view(int x, int y)
+{
+    float surface = 0.0, distance = 0.0, closed = 1.0;
+    for (int j = 0; j < 2; j++)
+        for (int i = 0; i < 2; i++) {
+            int left = 2 * x + i, top = 2 * y + j;
+            float own = map_cell(left, top);
+            surface = max(surface, min(min(own, map_cell(left + 1, top)),
+                                       min(map_cell(left, top + 1), map_cell(left + 1, top + 1))));
+            distance = max(distance, own > 0.0 ? NEAREST_DEPTH + 1.0 - own : 0.0);
+            closed = min(closed, own);
+        }
+    return vec4(surface, distance, closed, 0.0);
+}
+
+vec4 widened_view(int x, int y, int dx, int dy)
+{
+    vec4 before = map_texel(x - dx, y - dy), own = map_texel(x, y), after = map_texel(x + dx, y + dy);
+    return vec4(max(max(before.xy, own.xy), after.xy), min(min(before.z, own.z), after.z), 0.0);
+}
+
+/* Where to cut the slices: the distance at which the front one ends, and the nearness at which the back one
+ * starts. Then the nearness of the furthest thing seen, and whether all that lies behind that is hidden.
+ * The nearest surface is always in the middle slice, and never with what it hides, whichever texel is read. */
+vec4 sliced_view(vec4 around, float cell)
+{
+    float furthest = NEAREST_DEPTH + 1.0 - around.y;
+    float depth = min(0.6 * (around.x - furthest), 20.0 * cell) + (around.z > 0.0 ? 0.5 : 3.0) * cell;
+    return around.x > 0.0 ? vec4(NEAREST_DEPTH - around.x - cell, around.x - depth, furthest, around.z) : vec4(0.0);
+}
+
+/* Four moments of depth, from -1 at the light to 1 where nothing is; each less one. */
+vec4 gathered_light_moments(int x, int y)
+{
+    vec4 sum = vec4(0.0);
+    for (int j = 0; j < 2; j++)
+        for (int i = 0; i < 2; i++) {
+            float z = 1.0 - map_cell(2 * x + i, 2 * y + j) * (2.0 / NEAREST_DEPTH), z2 = z * z;
+            sum += vec4(z, z2, z2 * z, z2 * z2) - 1.0;
+        }
+    return sum * 0.25;
+}
+
+vec4 blurred_light(int x, int y, int dx, int dy)
+{
+    vec4 sum = map_texel(x, y) * (4.0 / 16.0);
+    for (int i = 1; i < 4; i++)
+        sum += (map_texel(x - i * dx, y - i * dy) + map_texel(x + i * dx, y + i * dy)) * (float(4 - i) / 16.0);
+    return sum;
+}
+
+/* The share of the cells that are covered. */
+vec4 gathered_floor(int x, int y)
+{
+    float upper = min(map_cell(2 * x, 2 * y), 1.0) + min(map_cell(2 * x + 1, 2 * y), 1.0);
+    float lower = min(map_cell(2 * x, 2 * y + 1), 1.0) + min(map_cell(2 * x + 1, 2 * y + 1), 1.0);
+    return vec4(0.25 * (upper + lower), 0.0, 0.0, 0.0);
+}
+
+vec4 blurred_floor(int x, int y, int dx, int dy)
+{
+    float sum = map_texel(x, y).x * (7.0 / 49.0);
+    for (int i = 1; i < 7; i++)
+        sum += (map_texel(x - i * dx, y - i * dy).x + map_texel(x + i * dx, y + i * dy).x) * (float(7 - i) / 49.0);
+    return vec4(sum, 0.0, 0.0, 0.0);
+}
+
+vec4 gathered_texel(int map, int x, int y)
+{
+    return map == VIEW_MAP ? gathered_view(x, y) : map == LIGHT_MAP ? gathered_light_moments(x, y) : gathered_floor(x, y);
+}
+
+vec4 filtered_across(int map, int x, int y)
+{
+    return map == VIEW_MAP ? widened_view(x, y, 1, 0) : map == LIGHT_MAP ? blurred_light(x, y, 1, 0) : blurred_floor(x, y, 1, 0);
+}
+
+vec4 filtered_down(int map, int x, int y, float view_cell)
+{
+    return map == VIEW_MAP    ? sliced_view(widened_view(x, y, 0, 1), view_cell)
+           : map == LIGHT_MAP ? blurred_light(x, y, 0, 1)
+                              : blurred_floor(x, y, 0, 1);
+}
