@@ -34,7 +34,7 @@ def fill(mesh, rows):
     srgb = numpy.stack([rows[name] for name in ("red", "green", "blue")], axis=1) / 255
     linear = numpy.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
     for name, kind, field, values in [
-        ("color", "FLOAT_COLOR", "color", numpy.column_stack([linear, rows["alpha"] / 255]).ravel()),
+        ("Col", "FLOAT_COLOR", "color", numpy.column_stack([linear, rows["alpha"] / 255]).ravel()),
         ("velocity", "FLOAT_VECTOR", "vector", z_up(rows, "vx", "vy", "vz")),
         ("surface_normal", "FLOAT_VECTOR", "vector", z_up(rows, "nx", "ny", "nz")),
         ("radius", "FLOAT", "value", rows["radius"] * numpy.sqrt(rows["alpha"] / 255)),
@@ -52,7 +52,7 @@ def make_material():
     material.use_nodes = True
     tree = material.node_tree
     color = tree.nodes.new("ShaderNodeAttribute")
-    color.attribute_name = "color"
+    color.attribute_name = "Col"
     surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
     tree.links.new(color.outputs["Color"], surface.inputs["Base Color"])
     return material
