@@ -71,11 +71,11 @@ await test("a picture is read whole where a canvas may not be its size", async (
     assertNear(beyond / 4000, 800 / 840, 0.02);
 });
 
-await test("twenty elements all draw with WebGL, each its own picture", async (t) => {
+await test("thirty elements all draw with WebGL, each its own picture", async (t) => {
     const tag = (_, i) => `<mote-scene renderer="points" shapes="${i % 2 ? "ball" : "ring"}.glb" count="300" preset="plain" color="${i % 2 ? "blue" : "red"}"
-        point-size="60" background="transparent" fit="center" paused style="float:left;width:${40 + i}px;height:${40 - i}px"></mote-scene>`;
-    const page = await openPage(t, site, HELPERS + Array.from({ length: 20 }, tag).join(""));
-    await page.waitForFunction("document.querySelectorAll(':state(drawn)').length === 20");
+        point-size="60" background="transparent" fit="center" paused style="float:left;width:${30 + i}px;height:${30 - (i >> 2)}px"></mote-scene>`;
+    const page = await openPage(t, site, HELPERS + Array.from({ length: 30 }, tag).join(""));
+    await page.waitForFunction("document.querySelectorAll(':state(drawn)').length === 30");
     const pictures = await page.evaluate(() => Array.from(document.querySelectorAll("mote-scene"), (element) => {
         const canvas = element.shadowRoot.querySelector("canvas");
         const { width, height } = canvas;

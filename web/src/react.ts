@@ -3,6 +3,7 @@ import {
     createElement, type DetailedHTMLProps, forwardRef, type ForwardRefExoticComponent, Fragment, type HTMLAttributes, type RefAttributes, useEffect,
     useImperativeHandle, useRef,
 } from "react";
+import { changesBetween } from "./attributes.js";
 import type { NamedOptions } from "./generated/options.js";
 import { WAITING_STYLE } from "./layout.js";
 import "./motefx.js";
@@ -58,9 +59,11 @@ export const MoteScene: ForwardRefExoticComponent<MoteSceneProps & RefAttributes
 
     // A server leaves out whatever is not text, and hydration does not put it back. So options go as text...
     const attributes = Object.entries<unknown>(rest).map(([name, value]): [string, unknown] => [name, OWN_ATTRIBUTES.has(name) && value !== undefined ? String(value as string) : value]);
-    // ...and what may not be text is set here. The element ignores a value that is the same as the last.
+    // ...and what may not be text is set here.
+    const given = useRef({});
     useEffect(() => {
-        Object.assign(element.current!, { options, src, shapes });
+        Object.assign(element.current!, changesBetween(given.current, { options, src, shapes }));
+        given.current = { options, src, shapes };
     });
 
     return createElement(

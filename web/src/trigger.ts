@@ -77,7 +77,7 @@ const view: Mode = ({ player, element, named, signal }) => {
 const hover: Mode = ({ player, element, named, signal }) => {
     const targets = () => named().length ? named() : [element];
     const timeFor = (isOn: boolean) => isOn ? player.timeline.end : player.timeline.start;
-    const isFocused = () => targets().some((target) => target.matches(":focus-visible, :has(:focus-visible)"));
+    const isFocused = () => targets().some((target) => target.matches(":focus-visible") || !!target.querySelector(":focus-visible"));
     let isOver = targets().some((target) => target.matches(":hover"));
     let wasOn = false;
     function follow(event: Event): void {
