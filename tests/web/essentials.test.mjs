@@ -7,8 +7,8 @@ import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { run, scratch } from "../cli/motefx.mjs";
 import { startSite } from "./browser.mjs";
-import { models, png } from "./fixtures.mjs";
-import { assertBelow, assertMostly, assertNear, HELPERS, measure, openPage, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
+import { glb, models, png, torus } from "./fixtures.mjs";
+import { assertBelow, assertMostly, assertNear, difference, HELPERS, measure, openPage, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
 const site = await startSite({ ...models(), "/m.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n" });
 
@@ -69,6 +69,16 @@ await test("a picture is read whole where a canvas may not be its size", async (
     const page = await openScene(t, site, `shapes="long.png" effect="hold" paused fit="center" cleanup="none"`, { before });
     const beyond = await page.evaluate("scene.positions().then((all) => all.filter((value, i) => i % 3 === 0 && value > 0.33).length)");
     assertNear(beyond / 4000, 800 / 840, 0.02);
+});
+
+await test("an opaque material shows the colours of its texture's clear pixels", async (t) => {
+    const pictures = [];
+    for (const alpha of [255, 0]) {
+        site.files[`/${alpha}.glb`] = glb(torus(12), (x, y) => [250 - (37 * x * y) % 90, 9 * x, (53 * (x + y * y)) % 99, alpha]);
+        pictures.push(await pictureOf(await openScene(t, site, `shapes="${alpha}.glb" renderer="cpu" paused style="width:160px"`)));
+    }
+    assertMostly(pictures[1], "red");
+    assert.equal(difference(...pictures), 0);
 });
 
 await test("thirty elements all draw with WebGL, each its own picture", async (t) => {

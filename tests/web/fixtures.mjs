@@ -22,6 +22,7 @@ export function torus(rings, radius = 1) {
     return { positions, uvs, indices };
 }
 
+/** Its rows take each of the five filters in turn. */
 export function png(width, height, rgba) {
     const chunk = (type, data) => {
         const out = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
@@ -30,14 +31,19 @@ export function png(width, height, rgba) {
         return out;
     };
     const head = Buffer.from([0, 0, width >> 8, width, 0, 0, height >> 8, height, 8, 6, 0, 0, 0]);
-    const rows = Array.from({ length: height }, (_, y) => [0, ...Array.from({ length: width }, (_, x) => rgba(x, y)).flat()]);
+    const plain = Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => rgba(x, y)).flat());
+    const rows = plain.map((row, y) => [y % 5, ...row.map((value, i) => {
+        const near = [row[i - 4] ?? 0, plain[y - 1]?.[i] ?? 0, plain[y - 1]?.[i - 4] ?? 0];
+        const error = (guess) => Math.abs(near[0] + near[1] - near[2] - guess);
+        return value - [0, near[0], near[1], (near[0] + near[1]) >> 1, near.reduce((best, guess) => error(guess) < error(best) ? guess : best)][y % 5];
+    })]);
     return Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), chunk("IHDR", head), chunk("IDAT", deflateSync(Buffer.from(rows.flat()))), chunk("IEND", Buffer.alloc(0))]);
 }
 
-/** The JSON and the buffer of a glTF file whose texture is this one colour. */
+/** The JSON and the buffer of a glTF file whose texture is this one colour, or this function of x and y. */
 export function gltf({ positions, uvs, indices }, rgba) {
     const views = [new Float32Array(positions), new Float32Array(uvs), new Uint32Array(indices)].map(({ buffer }) => Buffer.from(buffer));
-    views.push(png(2, 2, () => rgba));
+    views.push(typeof rgba === "function" ? png(16, 16, rgba) : png(2, 2, () => rgba));
     const bound = (pick) => [0, 1, 2].map((k) => positions.reduce((most, value, i) => i % 3 === k ? pick(most, value) : most, positions[k]));
     const buffer = Buffer.concat(views);
     const json = {

@@ -93,7 +93,8 @@ await test("GSAP: the recipe", async (t) => {
     const page = await open(t, recipe("GSAP"), `<mote-scene shapes="fox.glb teapot.glb shape:cube" count="2k"></mote-scene><p style="height:300px">`);
     await drawn(page);
     assert.equal(await page.evaluate("sleep(300).then(() => scene.progress < 0.001)"), true);
-    await page.evaluate("scrollTo(0, 160)");
+    // Slowly at the end, since it snaps to where the speed would take it.
+    await page.evaluate("scrollTo(0, 160), (async () => { for (let i = 0; i < 10; i++) await sleep(30).then(() => scrollBy(0, 1)); })()");
     await page.waitForFunction("Math.abs(scene.progress - scene.stops[1]) < 0.01");
     assertMostly(await pictureOf(page), "blue");
 });

@@ -7,7 +7,8 @@ function evaluateHere(source, done) {
     const packed = (_, value) => ArrayBuffer.isView(value)
         ? { type: value.constructor.name, base64: btoa(Array.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), (byte) => String.fromCharCode(byte)).join("")) }
         : value;
-    new Promise((resolve) => resolve(window.eval(source))).then(
+    // In a task of the page's own, since under its driver WebKit runs microtasks in the middle of a script.
+    new Promise((resolve) => setTimeout(resolve)).then(() => window.eval(source)).then(
         (value) => done(JSON.stringify({ value }, packed)),
         (error) => done(JSON.stringify({ error: String(error) })),
     );

@@ -33,13 +33,16 @@ function computesCorrectly(gl: WebGL2RenderingContext): boolean {
     return pixel.every((value, i) => value === expected[i % 2]);
 }
 
-export function hasSoundGpu(canvas: OffscreenCanvas | HTMLCanvasElement): boolean {
+/** Undefined if this kind of canvas has no WebGL at all. */
+export function hasSoundGpu(canvas: OffscreenCanvas | HTMLCanvasElement): boolean | undefined {
     Object.assign(canvas, { width: 1, height: 1 });
-    const gl = (canvas as OffscreenCanvas).getContext("webgl2", { failIfMajorPerformanceCaveat: true, antialias: false });
-    if (!gl) return false;
+    const open = (isFast: boolean) => (canvas as OffscreenCanvas).getContext("webgl2", { failIfMajorPerformanceCaveat: isFast, antialias: false });
+    const fast = open(true);
+    const gl = fast ?? open(false);
+    if (!gl) return;
     const name: unknown = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
     const drawsFloats = gl.getSupportedExtensions()?.some((extension) => /color_buffer_(half_)?float/.test(extension));
-    const isSound = !!drawsFloats && !/swiftshader|llvmpipe|software|basic render/i.test(String(name)) && computesCorrectly(gl);
+    const isSound = !!fast && !!drawsFloats && !/swiftshader|llvmpipe|software|basic render/i.test(String(name)) && computesCorrectly(gl);
     gl.getExtension("WEBGL_lose_context")?.loseContext();
     return isSound;
 }

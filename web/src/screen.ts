@@ -32,7 +32,7 @@ let hasGpu: Promise<boolean> | undefined;
 /** In a worker where that has WebGL, because starting a software driver can block for long. */
 async function findGpu(): Promise<boolean> {
     const helper = startWorker();
-    return await helper.ask("hasGpu").finally(helper.end) ?? hasSoundGpu(document.createElement("canvas"));
+    return await helper.ask("hasGpu").finally(helper.end) ?? hasSoundGpu(document.createElement("canvas")) ?? false;
 }
 
 export class Screen implements Display {

@@ -6,52 +6,10 @@ import { asFailure, failure } from "../error.js";
 import { bytesIn, type FileContent, isFile, startOf } from "../file.js";
 import type { Mesh, Picture } from "../types.js";
 import type { PageCalls } from "../workers.js";
+import { decodeImage, decodeTexture } from "./pictures.js";
 import { writeBytes, writeImage, writeJson, writeMesh } from "./values.js";
 
 const enum Source { FileBytes = 1, Picture, Text, Mesh }
-
-const TILE = 2048;
-
-/** A canvas loses the colour of clear pixels, which an opaque material shows. */
-async function restoreHiddenColors(image: ImageBitmap, pixels: Uint8ClampedArray): Promise<void> {
-    const frame = new VideoFrame(image, { timestamp: 0 });
-    if (frame.format === "RGBA" || frame.format === "BGRA") await frame.copyTo(pixels);
-    for (let i = 0, swaps = frame.format === "BGRA"; swaps && i < pixels.length; i += 4) {
-        const blue = pixels[i];
-        pixels[i] = pixels[i + 2];
-        pixels[i + 2] = blue;
-    }
-    frame.close();
-}
-
-/** In tiles, since iOS has no canvas larger than 4096 by 4096. */
-function pixelsOf(image: ImageBitmap): Picture & { data: Uint8ClampedArray } {
-    const { width, height } = image;
-    const tile = new OffscreenCanvas(Math.min(width, TILE), Math.min(height, TILE)).getContext("2d", { willReadFrequently: true })!;
-    tile.globalCompositeOperation = "copy";
-    const data = new Uint8ClampedArray(4 * width * height);
-    for (let top = 0; top < height; top += TILE) {
-        for (let left = 0; left < width; left += TILE) {
-            const [across, down] = [Math.min(width - left, TILE), Math.min(height - top, TILE)];
-            tile.drawImage(image, -left, -top);
-            const pixels = tile.getImageData(0, 0, across, down).data;
-            for (let y = 0; y < down; y++) data.set(pixels.subarray(4 * across * y, 4 * across * (y + 1)), 4 * (width * (top + y) + left));
-        }
-    }
-    return { width, height, data };
-}
-
-async function decodeImage(file: Blob): Promise<Picture> {
-    const image = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(() => {
-        throw failure("format", "the picture is damaged, or is not PNG, JPEG or WebP");
-    });
-    const picture = pixelsOf(image);
-    let i = 3;
-    while (picture.data[i]) i += 4;
-    if (i < picture.data.length) await restoreHiddenColors(image, picture.data).catch(() => "this browser cannot");
-    image.close();
-    return picture;
-}
 
 export async function bytesOf(file: FileContent): Promise<Uint8Array> {
     const bytes = await bytesIn(file);
@@ -106,7 +64,7 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
             )));
         },
         image(modelAt, id, at, size, out) {
-            writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decodeImage(new Blob([core.bytes(at, size)]))));
+            writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decodeTexture(new Blob([core.bytes(at, size)]))));
         },
         draco(modelAt, id, at, size, attribute, components, out) {
             const read = answer("draco", async () => {
