@@ -71,7 +71,7 @@ await test("displays of 30, 60 and 144 Hz reach the same state at 2 s", async (t
     };
     const pictures = [];
     for (const rate of [30, 60, 144]) {
-        const page = await openScene(t, site, `${BOTH} style="width:64px" count="500"`, { before });
+        const page = await openScene(t, site, `renderer="cpu" ${BOTH} style="width:64px" count="500"`, { before });
         const [time, data] = await page.evaluate(async (rate) => {
             for (let start = 1; !drawn; await sleep(30)) await step(start);
             for (let frame = 1; frame <= 2 * rate; frame++) await step(1 + 1000 * frame / rate);
