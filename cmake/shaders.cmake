@@ -14,6 +14,7 @@ set(shaders
   language:PARTICLE:motion/shared/uniforms.glsl
   language:PARTICLE:motion/shared/particle.glsl
   language:STAGES:motion/shared/paths.glsl
+  verbatim:FOR_USERS:motion/shared/for_users.glsl
 
   effect:EFFECT:motion/effects/hold.glsl
   effect:EFFECT:motion/effects/morph.glsl
@@ -54,8 +55,9 @@ set(shaders
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 motefx_sources(generator_sources language generate)
-list(APPEND generator_sources
-  ${PROJECT_SOURCE_DIR}/src/base/error.c ${PROJECT_SOURCE_DIR}/src/base/format.c ${PROJECT_SOURCE_DIR}/src/base/memory.c)
+set(base_sources error format memory words)
+list(TRANSFORM base_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/base/\\0.c")
+list(APPEND generator_sources ${base_sources})
 if(CMAKE_CROSSCOMPILING)
   find_program(MOTEFX_HOST_CC NAMES cc gcc clang NO_CMAKE_FIND_ROOT_PATH REQUIRED
     DOC "A C compiler for the machine that builds")

@@ -43,7 +43,7 @@ set(web_flags --target=wasm32-wasi -std=c11 -fvisibility=hidden -nostdlibinc -is
   -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_BINARY_DIR}/generated
   -DMOTE_VERSION="${PROJECT_VERSION}")
 
-motefx_sources(web_sources base sound read sample pair motion script pose plan moment prepare frame bake render/cpu render/gl render/points)
+motefx_sources(web_sources base language sound read sample pair motion script pose plan moment prepare frame bake render/cpu render/gl render/points)
 file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
 list(FILTER web_sources EXCLUDE REGEX "src/(base/pool|render/gl/native|render/gl/guest)\\.c$")
 set(web_objects "")
@@ -68,18 +68,27 @@ add_dependencies(motefx_web_objects motefx_generated)
 
 file(GLOB_RECURSE web_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/src/*.ts)
 
-# `product` is page or package. Each has its module, then its scripts.
-function(motefx_web_product target product module script)
+function(motefx_web_module product module)
   add_custom_command(OUTPUT ${module} DEPENDS ${web_objects} ${web_build}/link.mjs ${web_build}/parts.mjs
     COMMAND ${MOTEFX_WEB_node} ${web_build}/link.mjs ${product} ${web_folder}/wasm ${MOTEFX_WEB_wasm-ld}
             ${MOTEFX_WEB_wasm-opt} ${MOTEFX_WEB_wasm-split} ${MOTEFX_WEB_LIBC} ${web_objects}
     COMMENT "Linking the web ${product}'s WebAssembly" VERBATIM)
+endfunction()
+
+set(MOTEFX_WEB_COMPILER ${web_folder}/wasm/compiler.wasm)
+motefx_web_module(compiler ${MOTEFX_WEB_COMPILER})
+add_custom_target(motefx_web_compiler DEPENDS ${MOTEFX_WEB_COMPILER})
+add_dependencies(motefx_web_compiler motefx_web_objects)
+
+# `product` is page or package. Each has its module, then its scripts.
+function(motefx_web_product target product module script)
+  motefx_web_module(${product} ${module})
   add_custom_command(OUTPUT ${script}
-    DEPENDS ${module} ${web_scripts} ${web_build}/bundle.mjs ${web_build}/options.mjs ${PROJECT_SOURCE_DIR}/src/script/options.def
+    DEPENDS ${module} ${MOTEFX_WEB_COMPILER} ${web_scripts} ${web_build}/bundle.mjs ${web_build}/options.mjs ${PROJECT_SOURCE_DIR}/src/script/options.def
     COMMAND ${MOTEFX_WEB_node} ${web_build}/bundle.mjs ${product} ${web_folder} ${MOTEFX_WEB_esbuild}
     COMMENT "Bundling the web ${product}" VERBATIM)
   add_custom_target(${target} DEPENDS ${script})
-  add_dependencies(${target} motefx_web_objects)
+  add_dependencies(${target} motefx_web_compiler)
 endfunction()
 
 set(MOTEFX_PAGE_RUNTIME ${web_folder}/page.js)

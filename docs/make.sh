@@ -36,3 +36,12 @@ for effect in morph:2.2 crumble:2 scatter:2.6 explode:1.15 dissolve:2.6 vortex:2
     frames+=("$(still "${effect%:*}" morph shape:figure shape:knot --set "effect=${effect%:*}" -n 400k --resolution 600x720 --at "${effect#*:}")")
 done
 picture effects 1800 "${frames[@]}"
+
+for own in leap:1.55,2,2.5 ripple:1.9,2.3,2.8 voxels:1.8,2.6,3.3 rings:1.7,2.7,3.7 smoke:2,2.8,3.6 embers:1.7,2.6,3.4; do
+    frames=()
+    IFS=, read -ra times <<<"${own#*:}"
+    for time in "${times[@]}"; do
+        frames+=("$(still "$time" "examples/effects/${own%:*}.glsl" shape:figure shape:knot -n 300k --resolution 600x600 --set camera.zoom=0.7 --at "$time")")
+    done
+    picture "own-${own%:*}" 900 "${frames[@]}"
+done

@@ -30,7 +30,12 @@ MOTE_API void mote_scene_destroy(mote_scene *scene);
  * as "count" or "shape", fails with MOTE_ERROR_UNSUPPORTED. After any failure the scene is as it was. */
 MOTE_API bool mote_scene_set(mote_scene *scene, const char *path, const char *value, mote_error *error);
 
-/* The scene's own copy of its script; valid until mote_scene_set. */
+/* As mote_script_add_effect, for a later mote_scene_set or retarget. Steps that use that name change at once.
+ */
+MOTE_API bool mote_scene_add_effect(mote_scene *scene, const char *name, const char *text, size_t size,
+                                    mote_error *error);
+
+/* The scene's own copy of its script; valid until mote_scene_set or mote_scene_add_effect. */
 MOTE_API const mote_script *mote_scene_script(const mote_scene *scene);
 
 /* Seconds after which everything repeats, or a one-shot ends. */

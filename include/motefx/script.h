@@ -37,6 +37,11 @@ typedef struct mote_sound {
 MOTE_API bool mote_script_add_sound(mote_script *script, const char *name, const mote_sound *sound,
                                     mote_error *error);
 
+/* Compiles an effect (docs/own-effects.md), for use as an "effect" under `name`, which ends in .glsl. It
+ * replaces any of that name, and keeps neither argument. A mistake's message begins with "name:line". */
+MOTE_API bool mote_script_add_effect(mote_script *script, const char *name, const char *text, size_t size,
+                                     mote_error *error);
+
 /* Writes the scene file as snprintf would: returns its whole length, and `out` may be NULL. */
 MOTE_API size_t mote_script_print(const mote_script *script, char *out, size_t size);
 

@@ -36,6 +36,16 @@ static bool take_counted(reader *in, mote_bytes *out)
     return take(in, 4, out) && take(in, mote_load_u32(out->data), out);
 }
 
+static bool read_effects(reader *in, mote_script *script)
+{
+    mote_bytes text;
+    for (const char *name; (name = mote_script_missing_effect(script));)
+        if (!take_counted(in, &text) ||
+            !mote_script_add_effect(script, name, (const char *)text.data, text.size, in->error))
+            return false;
+    return true;
+}
+
 static bool read_script(reader *in, mote_script *script)
 {
     const mote_bytes file = in->rest;
@@ -53,7 +63,7 @@ static bool read_script(reader *in, mote_script *script)
         mote_crc32(0, file.data, file.size - 4) != mote_load_u32(file.data + file.size - 4))
         return damaged(in, "it was cut short or altered, so its checksum is wrong");
     in->rest.size -= 4;
-    if (take_counted(in, &part) && mote_settings_read(script, part, in->error))
+    if (take_counted(in, &part) && mote_settings_read(script, part, in->error) && read_effects(in, script))
         return mote_script_upgrade(script, version, in->error);
     /* A bad option here is the file's fault, not the caller's. */
     if (in->error && in->error->kind == MOTE_ERROR_ARGUMENT)

@@ -21,11 +21,7 @@ static void add_node(listing *list, const mote_node *node, size_t length)
     char *const end = list->path + length;
     const size_t room = MOTE_PATH_SIZE - length;
     for (const mote_setting *setting = node->settings; setting; setting = setting->next) {
-        const char *key = mote_option_key_in(setting->name.id, node->place);
-        if (setting->name.only_for == MOTE_EFFECT_COUNT)
-            mote_format(end, room, "%s", key);
-        else
-            mote_format(end, room, "%s.%s", mote_effects[setting->name.only_for].name, key);
+        mote_setting_key(&setting->name, node->place, end, room);
         add_text(list, list->path);
         add_text(list, setting->text);
     }

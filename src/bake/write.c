@@ -56,8 +56,7 @@ static const char *without_folder(writer *out, const char *whole)
 static bool drop_folders(writer *out, mote_node *node)
 {
     for (mote_setting *setting = node->settings; setting; setting = setting->next)
-        if (mote_option_table[setting->name.id].type == MOTE_TYPE_FILE &&
-            strncmp(setting->text, "text:", 5) != 0 && !(setting->text = without_folder(out, setting->text)))
+        if (mote_setting_names_a_file(setting) && !(setting->text = without_folder(out, setting->text)))
             return false;
     for (mote_list list = 0; list < MOTE_LIST_COUNT; list++)
         for (mote_node *item = node->lists[list]; item; item = item->next)
@@ -66,12 +65,37 @@ static bool drop_folders(writer *out, mote_node *node)
     return true;
 }
 
+static bool put_counted(writer *out, const char *text)
+{
+    return put_number(out, strlen(text)) && put(out, text, strlen(text));
+}
+
+/* As text, since the bytecode differs from one release to the next. In the order in which a reader misses
+ * them. */
+static bool put_effects(writer *out, mote_script *stored)
+{
+    for (const char *name; (name = mote_script_missing_effect(stored));) {
+        const file_name *known = out->names;
+        while (known->stored != name)
+            known = known->next;
+        const mote_program *program =
+            mote_effect_of(out->scene, mote_own_effect_number(known->whole))->program;
+        if (!put_counted(out, mote_program_part(program, program->source)) ||
+            !mote_script_add_program(stored, name, program, out->error))
+            return false;
+    }
+    return true;
+}
+
 static bool put_script(writer *out)
 {
     mote_script *script = mote_script_copy(out->scene->script, out->error);
+    if (script)
+        script->effects = NULL;
     const size_t size = script && drop_folders(out, &script->root) ? mote_settings_write(script, NULL) : 0;
     char *text = size ? mote_arena_alloc(&out->arena, size, 1, out->error) : NULL;
-    const bool done = text && put_number(out, mote_settings_write(script, text)) && put(out, text, size);
+    const bool done = text && put_number(out, mote_settings_write(script, text)) && put(out, text, size) &&
+                      put_effects(out, script);
     mote_script_destroy(script);
     return done;
 }

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "cli/points.h"
-#include "script/words.h"
+#include "base/words.h"
 #include <motefx/view.h>
 #include <stdlib.h>
 #include <string.h>

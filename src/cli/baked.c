@@ -86,6 +86,10 @@ static bool write_page(const mote_scene *scene, const char *path, mote_file *fil
                       error) &&
            write_title(file, path, error) && write_text(file, middle, error) &&
            mote_bake(scene, (mote_sink){write_base64, &data}, error) && finish_base64(&data, error) &&
+           (!scene->script->effects ||
+            (write_text(file, "</script>\n<script type=\"application/octet-stream\" id=\"compiler\">",
+                        error) &&
+             write_text(file, mote_page_compiler, error))) &&
            write_text(file, "</script>\n<script type=\"module\">", error) &&
            mote_file_write(file, mote_page_runtime, mote_page_runtime_size, error) &&
            write_text(file, "</script>\n", error);

@@ -7,6 +7,8 @@
 /* The page's script, embedded by the build. Its size is 0 where the build lacked the tools. */
 extern const char mote_page_runtime[];
 extern const uint32_t mote_page_runtime_size;
+/* compiler.wasm, deflated and in base64, for a page that has a user's effect. */
+extern const char mote_page_compiler[];
 
 /* Writes request->output, which is a .mote or an .html. */
 bool mote_export_baked(const mote_script *script, const mote_request *request, mote_error *error);

@@ -23,6 +23,8 @@ mote_command_run mote_run_animation, mote_run_bench, mote_run_info, mote_run_sam
 bool mote_request_match_command(mote_request *request, mote_error *error);
 /* The script that a request means: its scene file or shapes, and then its flags. */
 mote_script *mote_request_script(const mote_host *host, const mote_request *request, mote_error *error);
+/* The same, before its effects are loaded. */
+mote_script *mote_request_options(const mote_host *host, const mote_request *request, mote_error *error);
 /* Prepares it, within this machine's free memory and, if not 0, the card's. */
 mote_scene *mote_request_scene(const mote_script *script, const mote_request *request,
                                uint64_t graphics_memory, mote_error *error);

@@ -1,8 +1,8 @@
 /* Completion for bash, zsh and fish, from the tables of commands, flags, effects and options. */
+#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/manual.h"
 #include "sample/builtin.h"
-#include "script/words.h"
 #include <stdio.h>
 #include <string.h>
 

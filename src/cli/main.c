@@ -1,8 +1,8 @@
 #include "base/error.h"
+#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
-#include "script/words.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -44,7 +44,7 @@ static const mote_command *find_command(const char *name, mote_error *error)
             return command;
         mote_suggest(&suggestion, command->name, strlen(command->name));
     }
-    if (mote_word_index(mote_effect_names, name, strlen(name)) >= 0)
+    if (mote_word_index(mote_effect_names, name, strlen(name)) >= 0 || mote_names_an_effect_file(name))
         return mote_commands;
     mote_suggest_from(&suggestion, mote_effect_names);
     mote_error_set(error, MOTE_ERROR_ARGUMENT,

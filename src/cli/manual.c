@@ -1,7 +1,7 @@
 #include "cli/manual.h"
 
 #include "base/format.h"
-#include "script/words.h"
+#include "base/words.h"
 #include <string.h>
 
 const char *const mote_examples[] = {
@@ -41,7 +41,8 @@ void mote_describe_values(const mote_option *option, char *out, size_t size)
                                         [MOTE_TYPE_COLOR] = "a colour",
                                         [MOTE_TYPE_COLORS] = "colours",
                                         [MOTE_TYPE_TEXT] = "text",
-                                        [MOTE_TYPE_FILE] = "a name"};
+                                        [MOTE_TYPE_FILE] = "a name",
+                                        [MOTE_TYPE_PARAMS] = "1 to 4 numbers, true, false or a colour"};
     size_t length = mote_format(out, size, "%s", forms[option->type]);
     if (option->type < MOTE_TYPE_VECTOR)
         mote_format(out + length, size - length, "%g to %g", option->low, option->high);

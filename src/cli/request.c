@@ -114,14 +114,26 @@ static bool add_shapes(mote_script *script, const mote_request *request, mote_er
     return mote_script_set(script, "effect", effect, error);
 }
 
-mote_script *mote_request_script(const mote_host *host, const mote_request *request, mote_error *error)
+mote_script *mote_request_options(const mote_host *host, const mote_request *request, mote_error *error)
 {
     mote_script *script = mote_script_create(host, error);
     bool done = script && (names_a_scene(request) ? load_script(script, request, error)
                                                   : add_shapes(script, request, error));
-    for (int i = 0; done && i < request->assignment_count; i++)
+    for (int i = 0; done && i < request->assignment_count; i++) {
+        /* An effect named here is the file, even if a baked scene has its own of that name. */
+        mote_script_drop_effect(script, request->assignments[i].value);
         done = mote_script_set(script, request->assignments[i].path, request->assignments[i].value, error);
+    }
     if (done)
+        return script;
+    mote_script_destroy(script);
+    return NULL;
+}
+
+mote_script *mote_request_script(const mote_host *host, const mote_request *request, mote_error *error)
+{
+    mote_script *script = mote_request_options(host, request, error);
+    if (script && mote_script_load_effects(script, mote_file_loader(), error))
         return script;
     mote_script_destroy(script);
     return NULL;

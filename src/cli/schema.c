@@ -1,7 +1,7 @@
 /* The JSON Schema of a scene file, from the table of options. */
+#include "base/words.h"
 #include "cli/manual.h"
 #include "script/script.h"
-#include "script/words.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -36,8 +36,18 @@ static void print_option(mote_option_id id)
     printf("    \"%s\": {\"description\": \"%s\", ", option->key, mote_option_text_of(id).help);
     switch (option->type) {
     case MOTE_TYPE_FLAG: printf("\"type\": \"boolean\""); break;
-    case MOTE_TYPE_CHOICE:
-    case MOTE_TYPE_EFFECT: print_words(option->choices); break;
+    case MOTE_TYPE_CHOICE: print_words(option->choices); break;
+    case MOTE_TYPE_EFFECT:
+        printf("\"anyOf\": [{");
+        print_words(option->choices);
+        printf("}, {\"type\": \"string\", \"pattern\": \"[.][gG][lL][sS][lL]($|[?#])\"}]");
+        break;
+    case MOTE_TYPE_PARAMS:
+        printf(
+            "\"type\": \"object\", \"additionalProperties\": {\"anyOf\": [{\"type\": \"number\"}, {\"type\": "
+            "\"boolean\"}, {\"type\": \"string\"}, "
+            "{\"type\": \"array\", \"items\": {\"type\": \"number\"}, \"minItems\": 1, \"maxItems\": 4}]}");
+        break;
     case MOTE_TYPE_COLORS:
         printf("\"anyOf\": [{\"type\": \"string\"}, {\"type\": \"array\", \"items\": {\"type\": \"string\"}, "
                "\"minItems\": 1, \"maxItems\": %d}]",
@@ -67,6 +77,8 @@ static void print_member(bool *first, const char *name, int length, const char *
 static void print_members(bool *first, mote_place place, const char *group)
 {
     const size_t skip = strlen(group);
+    if (!*group && mote_option_stands_in(MOTE_OPTION_param, place))
+        print_member(first, "param", (int)strlen("param"), mote_option_table[MOTE_OPTION_param].key);
     for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++) {
         const char *key = mote_option_key_in(id, place);
         if (mote_option_stands_in(id, place) && strncmp(key, group, skip) == 0 && !strchr(key + skip, '.'))

@@ -5,12 +5,6 @@
 /* The member of Particle that is read from the poses, by load_stored(), and has no lanes in a batch. */
 #define STORED "stored"
 
-/* Under std140. */
-static uint32_t alignment_of(const mote_sl_type *type)
-{
-    return type->form == MOTE_SL_SCALAR ? 4 : type->form == MOTE_SL_VECTOR && type->size == 2 ? 8 : 16;
-}
-
 static const char *stored_type_name(const mote_sl_type *type)
 {
     return type == mote_sl_vector(MOTE_SL_BOOL, 1) ? "uint" : type->name;
@@ -42,8 +36,9 @@ static void print_struct(mote_printer *out, const mote_sl_type *type)
         if (element->form == MOTE_SL_MATRIX || (is_array && !element->members && element->size != 4))
             mote_mistake(out->compiler, member->token,
                          "std140 would pad each element of this: use vec4 or a struct");
-        mote_print(out, "    _Alignas(%u) %s %.*s", member == type->members ? 16 : alignment_of(member->type),
-                   stored_type_name(element), MOTE_SPELLED(member->token));
+        mote_print(out, "    _Alignas(%u) %s %.*s",
+                   member == type->members ? 16 : mote_sl_alignment(member->type), stored_type_name(element),
+                   MOTE_SPELLED(member->token));
         mote_print(out, is_array ? "[%u];\n" : ";\n", member->type->count);
     }
     mote_print(out, "} %s;\n", type->name);

@@ -62,6 +62,7 @@ static const primitive primitives[] = {
     {"cos", 1, .op = MOTE_OP_COS},
     {"exp2", 1, .op = MOTE_OP_EXP2},
     {"log2", 1, .op = MOTE_OP_LOG2},
+    {"__guarded", 3, .op = MOTE_OP_GUARD}, /* (x, fallback, limit): x, if it is a number within the limit */
     {"lessThan", 2, .special = LESS},
     {"sign", 1, .special = SIGN},
     {"dot", 2, .special = DOT},

@@ -3,18 +3,8 @@
 #ifndef MOTE_LANGUAGE_CODE_H
 #define MOTE_LANGUAGE_CODE_H
 
+#include "language/compute.h"
 #include "language/language.h"
-
-typedef enum mote_op {
-#define OPERATION(name, ...) MOTE_OP_##name,
-#include "language/operations.def"
-    MOTE_OP_SELECT,   /* a ? b : c */
-    MOTE_OP_CONSTANT, /* bits */
-    MOTE_OP_INPUT,    /* the scalar at `bits` in the variable numbered `variable` */
-    MOTE_OP_ARGUMENT, /* a, after the arguments b */
-    MOTE_OP_CALL,     /* the host function numbered `bits`, on the arguments a */
-    MOTE_OP_RESULT    /* the scalar at `bits` in what the call a returned */
-} mote_op;
 
 /* As in operations.def. */
 typedef enum mote_scalar { MOTE_SCALAR_F, MOTE_SCALAR_W, MOTE_SCALAR_B } mote_scalar;

@@ -1,5 +1,6 @@
 /* Evaluates expressions, and assigns to them. */
 #include "base/maths.h"
+#include "base/words.h"
 #include "language/lowering.h"
 #include <string.h>
 
@@ -10,19 +11,13 @@ void mote_offer_hint(mote_hint *hint, const mote_token *name)
     const mote_token *wrong = hint->wrong;
     if (name->length > LONGEST_HINT || wrong->length > LONGEST_HINT)
         return;
-    uint32_t row[LONGEST_HINT + 1] = {0};
-    for (int k = 0; k <= name->length; k++)
-        row[k] = (uint32_t)k;
-    for (int i = 0; i < wrong->length; i++) {
-        uint32_t diagonal = row[0]++;
-        for (int k = 0; k < name->length; k++) {
-            const uint32_t replaced = diagonal + ((wrong->text[i] | 32) != (name->text[k] | 32));
-            diagonal = row[k + 1];
-            row[k + 1] = MOTE_MIN(replaced, MOTE_MIN(row[k], diagonal) + 1);
-        }
-    }
-    const uint32_t distance = row[name->length];
-    if (distance <= (uint32_t)(wrong->length + 1) / 3 && (!*hint->text || distance < hint->distance)) {
+    char spelled[LONGEST_HINT + 1];
+    mote_format(spelled, sizeof spelled, "%.*s", wrong->length, wrong->text);
+    mote_suggestion suggestion = {.wrong = spelled};
+    mote_suggest(&suggestion, name->text, (size_t)name->length);
+    const uint32_t distance = (uint32_t)suggestion.distance / 2;
+    if (wrong->length > 1 && distance <= (uint32_t)(wrong->length + 2) / 3 &&
+        (!*hint->text || distance < hint->distance)) {
         hint->distance = distance;
         mote_format(hint->text, sizeof hint->text, "; did you mean %.*s?", MOTE_SPELLED(name));
     }
@@ -71,7 +66,7 @@ mote_value mote_evaluate_declared(mote_lowering *l, const mote_syntax *declarati
     return mote_as_type(l, declaration->token, value, declaration->type, "the value");
 }
 
-/* A user's uniforms lie, as floats, in the member `params` of the first uniform block. */
+/* A user's uniforms lie, as floats and one to a vec4, in the member `params` of the first uniform block. */
 static mote_value read_parameter(mote_lowering *l, const mote_syntax *parameter)
 {
     const mote_syntax *block = NULL;
@@ -79,8 +74,8 @@ static mote_value read_parameter(mote_lowering *l, const mote_syntax *parameter)
         block = global->kind == MOTE_SYNTAX_BLOCK_MEMBER ? global : block;
     const mote_syntax *room = block ? mote_sl_member(block->type, "params") : NULL;
     if (!room || parameter->offset + parameter->type->size > room->type->size)
-        return MOTE_WRONG(l, parameter->token, "too many uniforms: together they may hold %u numbers",
-                          room ? room->type->size : 0);
+        return MOTE_WRONG(l, parameter->token, "too many uniforms: the limit is %u",
+                          room ? room->type->count : 0);
     mote_spend(l, 64);
     const mote_value all = mote_input(l, block), value = mote_unknown(l, parameter->type);
     for (uint32_t i = 0; i < value.type->size; i++)

@@ -1,6 +1,6 @@
 /* Collects instructions: folds constants, shares equal ones, and at the end drops those not needed. */
+#include "language/compute.h"
 #include "language/lowering.h"
-#include "language/scalar.h"
 #include <string.h>
 
 enum { MOST_WORK = 4000000 };
@@ -81,31 +81,6 @@ bool mote_is_constant(const mote_lowering *l, mote_ref value, uint32_t *bits)
     return l->instructions[value].op == MOTE_OP_CONSTANT;
 }
 
-#define C_TYPE_F float
-#define C_TYPE_W uint32_t
-#define C_TYPE_B uint32_t
-#define FROM_BITS_F mote_float_of
-#define FROM_BITS_W
-#define FROM_BITS_B
-#define TO_BITS_F mote_bits_of
-#define TO_BITS_W
-#define TO_BITS_B
-
-static uint32_t fold(mote_op op, const uint32_t bits[3])
-{
-    switch (op) {
-#define OPERATION(name, result, operand, arity, expression, ...)                                             \
-    case MOTE_OP_##name: {                                                                                   \
-        __attribute__((unused)) const C_TYPE_##operand a = FROM_BITS_##operand(bits[0]),                     \
-                                                       b = FROM_BITS_##operand(bits[1]),                     \
-                                                       c = FROM_BITS_##operand(bits[2]);                     \
-        return TO_BITS_##result(expression);                                                                 \
-    }
-#include "language/operations.def"
-    default: return 0;
-    }
-}
-
 static mote_ref choose(mote_lowering *l, mote_ref condition, mote_ref yes, mote_ref no)
 {
     if (condition == MOTE_TRUE || yes == no)
@@ -125,6 +100,8 @@ mote_ref mote_operate(mote_lowering *l, mote_op op, mote_ref a, mote_ref b, mote
     };
     if (op == MOTE_OP_SELECT)
         return choose(l, a, b, c);
+    if (op == MOTE_OP_GUARD && a == b)
+        return a;
     if (op == MOTE_OP_AND || op == MOTE_OP_OR) {
         const mote_ref neutral = op == MOTE_OP_AND ? MOTE_TRUE : MOTE_FALSE;
         if (a <= MOTE_TRUE || b <= MOTE_TRUE)
@@ -134,7 +111,7 @@ mote_ref mote_operate(mote_lowering *l, mote_op op, mote_ref a, mote_ref b, mote
     if (mote_is_constant(l, a, &bits[0]) && mote_is_constant(l, b, &bits[1]) &&
         mote_is_constant(l, c, &bits[2]) &&
         (op != MOTE_OP_TO_SIGNED || (mote_float_of(bits[0]) >= -0x1p31f && mote_float_of(bits[0]) < 0x1p31f)))
-        return mote_word(l, results[op], fold(op, bits));
+        return mote_word(l, results[op], mote_compute(op, bits[0], bits[1], bits[2]));
     return mote_emit(l, (mote_instruction){.op = op, .scalar = results[op], .a = a, .b = b, .c = c});
 }
 

@@ -105,7 +105,7 @@ typedef struct mote_compiler {
     bool is_users;
     const mote_syntax *latest; /* the top-level declarations, newest first */
     mote_pragma *pragmas;      /* of the latest file */
-    uint32_t parameter_size;
+    uint32_t parameter_count;
     struct mote_lowering *lowering;
 } mote_compiler;
 
@@ -145,6 +145,9 @@ const mote_syntax *mote_sl_member(const mote_sl_type *type, const char *name);
 const mote_sl_type *mote_sl_step_into(const mote_sl_type *type, uint32_t *offset, const mote_syntax **member,
                                       uint32_t *index);
 mote_sl_base mote_sl_base_at(const mote_sl_type *type, uint32_t offset);
+/* Under std140, in bytes. */
+uint32_t mote_sl_alignment(const mote_sl_type *type);
+uint32_t mote_sl_byte_offset(const mote_sl_type *type, uint32_t offset);
 
 static inline bool mote_sl_is_plain(const mote_sl_type *type)
 {

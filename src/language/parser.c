@@ -487,8 +487,7 @@ static void parse_parameters(parser *p, const mote_token *first)
     do {
         mote_syntax *parameter = parse_variable(p, type, false, true);
         parameter->kind = MOTE_SYNTAX_PARAMETER;
-        parameter->offset = p->compiler->parameter_size;
-        p->compiler->parameter_size += type->size;
+        parameter->offset = 4 * p->compiler->parameter_count++;
         if (!p->compiler->is_users)
             mote_mistake(p->compiler, first,
                          "only a user's effect has loose uniforms; add to a block's struct");

@@ -72,3 +72,47 @@ mote_sl_base mote_sl_base_at(const mote_sl_type *type, uint32_t offset)
         type = mote_sl_step_into(type, &offset, &member, &index);
     return type->base;
 }
+
+uint32_t mote_sl_alignment(const mote_sl_type *type)
+{
+    return type->form == MOTE_SL_SCALAR ? 4 : type->form == MOTE_SL_VECTOR && type->size == 2 ? 8 : 16;
+}
+
+static uint32_t aligned(uint32_t offset, uint32_t alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+static uint32_t byte_size(const mote_sl_type *type);
+
+/* With NULL, where the last member ends. */
+static uint32_t start_of(const mote_sl_type *type, const mote_syntax *wanted)
+{
+    uint32_t at = 0;
+    for (const mote_syntax *member = type->members; member; member = member->next) {
+        at = aligned(at, mote_sl_alignment(member->type));
+        if (member == wanted)
+            break;
+        at += byte_size(member->type);
+    }
+    return at;
+}
+
+static uint32_t byte_size(const mote_sl_type *type)
+{
+    if (mote_sl_is_plain(type))
+        return 4 * type->size;
+    return type->members ? aligned(start_of(type, NULL), 16)
+                         : type->count * aligned(byte_size(type->element), 16);
+}
+
+uint32_t mote_sl_byte_offset(const mote_sl_type *type, uint32_t offset)
+{
+    if (mote_sl_is_plain(type))
+        return 4 * offset;
+    const mote_syntax *member;
+    uint32_t index = 0;
+    const mote_sl_type *part = mote_sl_step_into(type, &offset, &member, &index);
+    return (member ? start_of(type, member) : index * aligned(byte_size(part), 16)) +
+           mote_sl_byte_offset(part, offset);
+}

@@ -46,14 +46,14 @@ static bool only_swirls(const mote_effect *effect)
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
                          const mote_pose *from, const mote_pose *to, mote_moment *out)
 {
-    const mote_effect *effect = &mote_effects[options->effect];
+    const mote_effect *effect = mote_effect_of(scene, options->effect);
     const mote_pose *first = mote_first_pose(body);
     const mote_order order = mote_order_of(from->count, first->stats.flags & MOTE_BANDED);
     const bool leaves = effect->ending != MOTE_ENDS_SHAPED;
     const bool returns = !leaves && (int)effect->partner != options->effect;
     const bool grounded =
         body->grounded ||
-        mote_ends_on_floor(mote_effects[leaves ? options->effect : (int)effect->partner].ending);
+        mote_ends_on_floor(mote_effect_of(scene, leaves ? options->effect : (int)effect->partner)->ending);
 
     /* The effect is laid out on the end that has a shape, or halfway where both do. */
     const float end = leaves ? 0 : returns ? 1 : 0.5f;
@@ -63,6 +63,8 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
 
     *out = (mote_moment){.from = from, .to = to, .effect = effect, .pace = 1};
     Uniforms *u = &out->uniforms;
+    if (effect->program)
+        mote_params_to_uniforms(&options->param, effect->program, u->params);
     u->from = mote_pose_end(from);
     u->to = mote_pose_end(to);
     u->easing = mote_easing_polynomial(options->easing);
@@ -168,5 +170,7 @@ void mote_moment_move(const mote_host *host, const mote_moment *moment, mote_sta
 mote_stage_set mote_keeping_stages(const mote_moment *moment)
 {
     const bool detailed = moment->from->details && moment->to->details;
-    return MOTE_STAGE(paint) | (detailed ? MOTE_STAGE(exact_color) | MOTE_STAGE(surface) : 0);
+    const bool shaded = moment->effect->shades && (moment->stages & MOTE_STAGE(move));
+    return MOTE_STAGE(paint) | (shaded ? MOTE_EFFECT_SHADING : 0) |
+           (detailed ? MOTE_STAGE(exact_color) | MOTE_STAGE(surface) : 0);
 }

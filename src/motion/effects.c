@@ -2,8 +2,8 @@
 
 const mote_effect mote_effects[MOTE_EFFECT_COUNT] = {
 #define EFFECT(name, ending, partner, classic, shades, defaults, help)                                       \
-    {#name, defaults, MOTE_ENDS_##ending, MOTE_EFFECT_##name, MOTE_EFFECT_##partner, MOTE_EFFECT_##classic,  \
-     shades},
+    {#name,  defaults, MOTE_ENDS_##ending, MOTE_EFFECT_##name, MOTE_EFFECT_##partner, MOTE_EFFECT_##classic, \
+     shades, NULL},
 #include "motion/effects.def"
 };
 

@@ -7,7 +7,9 @@
 typedef enum mote_effect_id {
 #define EFFECT(name, ...) MOTE_EFFECT_##name,
 #include "motion/effects.def"
-    MOTE_EFFECT_COUNT
+    MOTE_EFFECT_COUNT,
+    /* A user's effect has a number from here up, made from its name. */
+    MOTE_EFFECT_FIRST_OWN = 1 << 30
 } mote_effect_id;
 
 typedef enum mote_ending {
@@ -27,6 +29,7 @@ typedef struct mote_effect {
     mote_effect_id partner;
     mote_effect_id classic; /* takes its place under the option of that name */
     bool shades;
+    const struct mote_program *program; /* of a user's effect; NULL for a built-in */
 } mote_effect;
 
 extern const mote_effect mote_effects[MOTE_EFFECT_COUNT];

@@ -1,3 +1,4 @@
+#include "motion/program.h"
 #include "motion/stage_loop.h"
 
 #include "motion/loops.h"
@@ -13,11 +14,14 @@ static const struct {
 
 void MOTE_KERNEL(mote_move_batch)(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages)
 {
+    const mote_program *program = batch->effect->program;
 #define MOVE RUN_STAGE
 #define PREPARE RUN_STAGE
 #define SHADE(name)
 #define OF_EFFECT(name)                                                                                      \
-    if (stages & MOTE_STAGE(name))                                                                           \
+    if ((stages & MOTE_STAGE(name)) && program)                                                              \
+        MOTE_KERNEL(mote_run_bytecode)(mote_program_part(program, program->name), batch, uniforms);          \
+    else if (stages & MOTE_STAGE(name))                                                                      \
         effect_loops[batch->effect->id].name(batch, uniforms);
 #include "motion/stages.def"
 }

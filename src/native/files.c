@@ -24,9 +24,17 @@ static bool load_sound(void *user, const char *name, mote_arena *arena, mote_sou
     return mote_load_sound(arena, name, out, error);
 }
 
+static bool load_text(void *user, const char *name, mote_arena *arena, mote_bytes *out, mote_error *error)
+{
+    (void)user;
+    return mote_load_file(arena, name, &out->data, &out->size, error) &&
+           (mote_convert_utf16(arena, out, error) || mote_fail_in(error, "%s", name));
+}
+
 const mote_loader *mote_file_loader(void)
 {
-    static const mote_loader loader = {.shape = load_shape, .image = load_image, .sound = load_sound};
+    static const mote_loader loader = {
+        .shape = load_shape, .image = load_image, .text = load_text, .sound = load_sound};
     return &loader;
 }
 

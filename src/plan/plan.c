@@ -141,8 +141,8 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error)
     scene->host = script->host;
     scene->arena.host = &scene->host;
     scene->script = mote_script_copy(script, error);
-    if (scene->script && plan_options(scene, error) && mote_plan_scene_tracks(scene, error) &&
-        plan_bodies(scene, error)) {
+    if (scene->script && mote_script_check_effects(script, &script->root, error) &&
+        plan_options(scene, error) && mote_plan_scene_tracks(scene, error) && plan_bodies(scene, error)) {
         plan_period(scene);
         plan_floor(scene);
         if (mote_time_keys(scene, error))

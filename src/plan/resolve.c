@@ -8,7 +8,7 @@ static void apply_for(mote_options *options, const mote_node *node, int effect)
 {
     for (const mote_setting *setting = node ? node->settings : NULL; setting; setting = setting->next)
         if ((int)setting->name.only_for == effect)
-            mote_option_parse(setting->name.id, setting->text, options, NULL);
+            mote_setting_parse(&setting->name, setting->text, options, NULL);
 }
 
 void mote_apply_node(mote_options *options, const mote_node *node)
@@ -19,8 +19,9 @@ void mote_apply_node(mote_options *options, const mote_node *node)
 static void resolve_step(const mote_scene *scene, const mote_body *body, const mote_node *node, int asked,
                          int played, mote_options *out)
 {
-    const mote_node *places[] = {&scene->effect_defaults[played], &scene->preset, &scene->script->root,
-                                 body->node, node};
+    const mote_own_effect *own = mote_script_own_effect(scene->script, played);
+    const mote_node *places[] = {own ? &own->defaults : &scene->effect_defaults[played], &scene->preset,
+                                 &scene->script->root, body->node, node};
     *out = scene->defaults;
     for (size_t i = 0; i < sizeof places / sizeof(const mote_node *); i++) {
         mote_apply_node(out, places[i]);
@@ -38,7 +39,7 @@ void mote_step_options(const mote_scene *scene, const mote_body *body, const mot
 {
     resolve_step(scene, body, node, effect, effect, out);
     if (out->classic)
-        resolve_step(scene, body, node, effect, (int)mote_effects[effect].classic, out);
+        resolve_step(scene, body, node, effect, (int)mote_effect_of(scene, effect)->classic, out);
 }
 
 double mote_spread_over(const mote_scene *scene, const double range[2], uint32_t index, uint32_t which)

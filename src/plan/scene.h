@@ -14,6 +14,8 @@ struct mote_loader {
                   mote_error *error);
     bool (*image)(void *user, const char *name, mote_arena *arena, mote_image *out, mote_error *error);
     void *user;
+    /* Optional. An effect's text, which lives in `arena`. */
+    bool (*text)(void *user, const char *name, mote_arena *arena, mote_bytes *out, mote_error *error);
     /* Optional. The samples live in `arena`. */
     bool (*sound)(void *user, const char *name, mote_arena *arena, mote_sound *out, mote_error *error);
 };
@@ -32,6 +34,7 @@ typedef struct mote_recipe {
     struct mote_recipe *next;
     const struct mote_recipe *source; /* NULL for a shape */
     mote_options options;
+    mote_ending ending;
     uint64_t signature; /* of everything that the pose depends on */
     mote_pose *pose;
     mote_framing framing; /* of this pose alone, where the camera follows the shapes */
@@ -59,6 +62,7 @@ typedef struct mote_interruption {
     mote_options options;
     mote_pose *from, *to; /* NULL until then */
     mote_pose *home;      /* the last shape it was sent to */
+    mote_ending ending;
     double start;
 } mote_interruption;
 
@@ -124,6 +128,15 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error);
 
 /* channels.c: `along` is from 0 to 1, and there is at least one colour. */
 vec3 mote_gradient_at(const mote_colors *colors, float along);
+
+/* By a value of the option `effect`. A retarget may outlive its effect, and then goes on as a morph. */
+static inline const mote_effect *mote_effect_of(const mote_scene *scene, int number)
+{
+    if (number < MOTE_EFFECT_COUNT)
+        return &mote_effects[number];
+    const mote_own_effect *own = mote_script_own_effect(scene->script, number);
+    return own ? &own->effect : &mote_effects[MOTE_EFFECT_morph];
+}
 
 static inline const mote_pose *mote_first_pose(const mote_body *body)
 {

@@ -31,15 +31,31 @@ void mote_sign_recipes(mote_body *body, uint32_t index)
                                             &recipe->signature, sizeof signature);
 }
 
+static uint64_t sign_ending(const mote_scene *scene, uint64_t signature, const mote_options *options)
+{
+    const mote_program *program = mote_effect_of(scene, options->effect)->program;
+    if (program) {
+        vec4 values[MOTE_MOST_UNIFORMS];
+        mote_params_to_uniforms(&options->param, program, values);
+        signature =
+            mote_sign_bytes(signature + program->content, values, program->uniform_count * sizeof *values);
+    }
+    return mote_sign_options(signature, options, MOTE_INVALIDATES_ENDING);
+}
+
 static const mote_recipe *recipe_for(builder *b, const mote_recipe *source, const mote_options *options)
 {
-    const uint64_t signature = source ? mote_sign_options(source->signature, options, MOTE_INVALIDATES_ENDING)
+    const uint64_t signature = source ? sign_ending(b->scene, source->signature, options)
                                       : mote_sign_options(1, options, MOTE_INVALIDATES_SHAPE);
     mote_recipe **slot = &b->body->recipes;
     while (*slot && (*slot)->signature != signature)
         slot = &(*slot)->next;
     if (!*slot && (*slot = mote_arena_alloc(&b->scene->arena, 1, sizeof **slot, b->error)))
-        **slot = (mote_recipe){.source = source, .options = *options, .signature = signature};
+        **slot = (mote_recipe){.source = source,
+                               .options = *options,
+                               .ending = source ? mote_effect_of(b->scene, options->effect)->ending
+                                                : MOTE_ENDS_SHAPED,
+                               .signature = signature};
     return *slot;
 }
 
@@ -89,9 +105,9 @@ static bool add_move(builder *b, const mote_node *node, int effect, bool reverse
     mote_step_options(b->scene, b->body, node, effect, &options);
     options.reverse |= reverse;
     b->first_node = b->last ? b->first_node : node;
-    const mote_effect *played = &mote_effects[options.effect];
-    b->body->grounded |=
-        mote_ends_on_floor(played->ending) || mote_ends_on_floor(mote_effects[played->partner].ending);
+    const mote_effect *played = mote_effect_of(b->scene, options.effect);
+    b->body->grounded |= mote_ends_on_floor(played->ending) ||
+                         mote_ends_on_floor(mote_effect_of(b->scene, played->partner)->ending);
     b->body->banded |= options.duration[1] > 1.3 * options.duration[0] ||
                        (options.stagger == MOTE_STAGGER_RANDOM && options.spread > 0.2);
     const mote_recipe *to = shape ? shape : b->shape;
@@ -104,19 +120,19 @@ static bool add_move(builder *b, const mote_node *node, int effect, bool reverse
     return wait_for(b, options.start) && append(b, node, &options, to, options.duration[1]);
 }
 
-static bool leaves(int effect)
+static bool leaves(const builder *b, int effect)
 {
-    return mote_effects[effect].ending != MOTE_ENDS_SHAPED;
+    return mote_effect_of(b->scene, effect)->ending != MOTE_ENDS_SHAPED;
 }
 
-static bool starts_loose(int effect, bool reverse)
+static bool starts_loose(const builder *b, int effect, bool reverse)
 {
-    return leaves(effect) ? reverse : (int)mote_effects[effect].partner != effect;
+    return leaves(b, effect) ? reverse : (int)mote_effect_of(b->scene, effect)->partner != effect;
 }
 
 static bool add_return(builder *b, const mote_node *node, int left_by, const mote_recipe *shape)
 {
-    const int partner = (int)mote_effects[left_by].partner;
+    const int partner = (int)mote_effect_of(b->scene, left_by)->partner;
     return add_move(b, node, partner, partner == left_by, shape);
 }
 
@@ -132,9 +148,9 @@ static bool add_written_step(builder *b, const mote_node *node)
                add_hold(b, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
                         b->last != NULL);
     const int effect = options.effect;
-    if (!b->last && starts_loose(effect, options.reverse))
+    if (!b->last && starts_loose(b, effect, options.reverse))
         b->current = NULL;
-    const bool arrives = !leaves(effect) || options.reverse;
+    const bool arrives = !leaves(b, effect) || options.reverse;
     if (!arrives || !b->current || !b->shapes || sets(node, MOTE_OPTION_shape) ||
         sets(node, MOTE_OPTION_color))
         return add_move(b, node, effect, false, NULL);
@@ -157,7 +173,8 @@ static bool close_loop(builder *b)
         add_hold(b, reached->source ? b->body->options.rest : b->body->options.hold, 1);
     if (!first->from) {
         const int effect = first->options.effect;
-        return add_move(b, NULL, leaves(effect) ? effect : (int)mote_effects[effect].partner, false, NULL);
+        return add_move(b, NULL, leaves(b, effect) ? effect : (int)mote_effect_of(b->scene, effect)->partner,
+                        false, NULL);
     }
     return reached->source ? add_return(b, NULL, reached->options.effect, first->from)
                            : add_move(b, NULL, MOTE_EFFECT_morph, false, first->from);
@@ -177,10 +194,10 @@ static bool add_tour(builder *b, const mote_node *shapes)
     int effect = options->effect;
     if (effect == MOTE_EFFECT_morph && !(shapes && shapes->next))
         effect = MOTE_EFFECT_gather;
-    const int partner = (int)mote_effects[effect].partner;
+    const int partner = (int)mote_effect_of(b->scene, effect)->partner;
     const bool loops = b->scene->options.loop, alone = !shapes || !shapes->next;
     const mote_node *node = shapes;
-    if (starts_loose(effect, false)) {
+    if (starts_loose(b, effect, false)) {
         b->current = NULL;
         do {
             if (!add_move(b, node, effect, false, NULL) || !add_rest_on(b, node))
@@ -196,11 +213,12 @@ static bool add_tour(builder *b, const mote_node *shapes)
     do {
         node = node && node->next ? node->next : shapes;
         const mote_recipe *home = node == shapes ? b->body->recipes : NULL;
-        if (leaves(effect) && !(add_move(b, NULL, effect, false, NULL) && add_hold(b, options->rest, 1)))
+        if (leaves(b, effect) && !(add_move(b, NULL, effect, false, NULL) && add_hold(b, options->rest, 1)))
             return false;
-        if (leaves(effect) && alone && !loops)
+        if (leaves(b, effect) && alone && !loops)
             return true;
-        if (!(leaves(effect) ? add_return(b, node, effect, home) : add_move(b, node, effect, false, home)) ||
+        if (!(leaves(b, effect) ? add_return(b, node, effect, home)
+                                : add_move(b, node, effect, false, home)) ||
             !add_rest_on(b, node))
             return false;
     } while (node != shapes && (loops || node->next));
@@ -232,9 +250,9 @@ static bool start_loose(builder *b)
     if (b->scene->options.loop)
         return true;
     mote_options options = first->options;
-    if (!leaves(options.effect))
-        mote_step_options(b->scene, b->body, b->first_node, (int)mote_effects[options.effect].partner,
-                          &options);
+    if (!leaves(b, options.effect))
+        mote_step_options(b->scene, b->body, b->first_node,
+                          (int)mote_effect_of(b->scene, options.effect)->partner, &options);
     return first->from = recipe_for(b, first->to, &options);
 }
 

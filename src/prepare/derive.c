@@ -25,7 +25,7 @@ static void fill_derived(const void *context, mote_batch *batch)
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
                             const mote_pose *from, mote_error *error)
 {
-    const mote_effect *effect = &mote_effects[options->effect];
+    const mote_effect *effect = mote_effect_of(scene, options->effect);
     mote_options timed = *options;
     timed.spread = 0.5; /* where a particle ends follows the order of leaving, but not the timing */
     deriving job = {.host = &scene->host, .ending = effect->ending};

@@ -36,6 +36,14 @@ bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source
 bool mote_scene_load_sound(mote_scene *scene, mote_shape_source source, mote_error *error);
 bool mote_scene_listen(mote_scene *scene, mote_error *error);
 
+/* effects.c */
+/* Loads and compiles the effects that the script names but lacks. */
+bool mote_script_load_effects(mote_script *script, const mote_loader *loader, mote_error *error);
+/* As mote_scene_plan, having done that to the scene's own copy of the script. */
+mote_scene *mote_scene_load_plan(const mote_script *script, const mote_loader *loader, mote_error *error);
+/* Gives a retarget that is under way the params that have just changed. */
+void mote_carry_params(const mote_params *before, const mote_params *after, mote_params *into);
+
 /* derive.c: where the effect in `options` leaves the particles of `from`. */
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
                             const mote_pose *from, mote_error *error);

@@ -10,7 +10,7 @@
 
 mote_target *mote_target_create(const mote_script *script, const mote_target_desc *desc, mote_error *error)
 {
-    mote_scene *plan = mote_scene_plan(script, error);
+    mote_scene *plan = mote_scene_load_plan(script, desc ? desc->loader : NULL, error);
     mote_target *target = NULL;
     mote_node node = {.place = MOTE_IN_STEP};
     if (plan && (!desc || !desc->shape || !desc->positions || !desc->count || desc->body >= plan->body_count))
@@ -57,12 +57,13 @@ static void fill_caught(const void *context, mote_batch *batch)
     for (size_t i = 0; i < MOTE_BATCH; i++)
         later[i] = mote_lane(batch->position, i);
     mote_moment_move(job->host, &job->now, 0, batch);
+    const mote_stage_set keeping = mote_keeping_stages(&job->now) | (job->now.stages & MOTE_STAGE(veil));
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & ~MOTE_STAGE(surface));
     /* The surface is kept as it would be at rest, since the new step adds the flight again. */
     float flight[MOTE_BATCH];
     memcpy(flight, batch->flight, sizeof flight);
     memset(batch->flight, 0, sizeof flight);
-    MOTE_PICK_KERNEL(job->host, mote_move_batch)
-    (batch, &job->now.uniforms, mote_keeping_stages(&job->now) | (job->now.stages & MOTE_STAGE(veil)));
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & MOTE_STAGE(surface));
     memcpy(batch->flight, flight, sizeof flight);
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         mote_set_lane(batch->to, i,
@@ -93,7 +94,7 @@ static mote_pose *catch_pose(const mote_scene *scene, const mote_body *body, dou
     stats.air = from->air * (1 - s) + to->air * s;
     stats.presence = job.presence = MOTE_MAX(MOTE_MAX(from->presence, to->presence), 1e-6f);
     stats.flags = (from->flags & to->flags) | MOTE_HAS_VELOCITIES;
-    if (from->color != to->color)
+    if (from->color != to->color || job.now.effect->shades)
         stats.flags &= ~(uint32_t)MOTE_ONE_COLOR;
     return mote_pose_build(job.host, &stats, true, job.now.from->count, fill_caught, &job, error);
 }
@@ -126,9 +127,14 @@ static bool read_step(mote_scene *scene, const mote_retarget_desc *desc, mote_op
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "the target was made for another body");
     mote_arena arena = {.host = &scene->host};
     mote_node node = {.place = MOTE_IN_STEP};
+    const char *effect = desc->effect ? desc->effect : "morph";
     const bool done =
-        mote_option_parse(MOTE_OPTION_effect, desc->effect ? desc->effect : "morph", options, error) &&
-        mote_node_parse(&arena, &node, desc->options, error);
+        mote_option_parse(MOTE_OPTION_effect, effect, options, error) &&
+        (options->effect < MOTE_EFFECT_COUNT || mote_script_own_effect(scene->script, options->effect) ||
+         mote_fail(error, MOTE_ERROR_UNSUPPORTED, "%s: no effect of this name has been added or loaded",
+                   effect)) &&
+        mote_node_parse(&arena, &node, desc->options, error) &&
+        mote_script_check_effects(scene->script, &node, error);
     if (done)
         mote_step_options(scene, body, &node, options->effect, options);
     /* The step outlives both this arena and the script. */
@@ -145,13 +151,14 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
     mote_body *body = &scene->bodies[desc->body];
     const mote_options *options = &next->options;
     next->start = desc->time - body->options.delay;
+    next->ending = mote_effect_of(scene, options->effect)->ending;
     next->home = mote_pose_share(desc->target ? desc->target->pose : home_at(scene, body, desc->time));
     next->from = catch_pose(scene, body, desc->time, error);
     if (!next->from)
         return false;
     if (options->effect == MOTE_EFFECT_hold)
         next->to = mote_pose_share(next->from);
-    else if (mote_effects[options->effect].ending == MOTE_ENDS_SHAPED || options->reverse)
+    else if (next->ending == MOTE_ENDS_SHAPED || options->reverse)
         next->to = mote_pose_share(next->home);
     else if (!(next->to = mote_derive_pose(scene, body, options, next->from, error)))
         return false;

@@ -23,7 +23,7 @@ mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *
 {
     const mote_scene_desc chosen = desc ? *desc : (mote_scene_desc){0};
     const mote_shape_source source = {.script = script, .loader = chosen.loader};
-    mote_scene *scene = mote_scene_plan(script, error);
+    mote_scene *scene = mote_scene_load_plan(script, chosen.loader, error);
     bool done = scene && mote_scene_check_memory(scene, &chosen, error) &&
                 mote_scene_load_sound(scene, source, error);
     for (uint32_t i = 0; done && i < scene->body_count; i++)
@@ -58,6 +58,8 @@ static void carry_on(mote_scene *next, mote_scene *old)
         mote_pose_share(body->interruption.from);
         mote_pose_share(body->interruption.to);
         mote_pose_share(body->interruption.home);
+        mote_carry_params(&old->bodies[i].options.param, &body->options.param,
+                          &body->interruption.options.param);
         body->sprite = old->bodies[i].sprite;
         old->bodies[i].sprite = NULL;
         if (body->sprite)

@@ -19,8 +19,7 @@ static framed framed_recipe(const mote_recipe *recipe)
     const mote_recipe *shape = recipe;
     while (shape->source)
         shape = shape->source;
-    return (framed){recipe->pose, shape->pose,
-                    recipe->source ? mote_effects[recipe->options.effect].ending : MOTE_ENDS_SHAPED};
+    return (framed){recipe->pose, shape->pose, recipe->ending};
 }
 
 /* False past the last. */
@@ -28,7 +27,7 @@ static bool framed_at(const mote_body *body, uint32_t index, framed *out)
 {
     const mote_interruption *interruption = &body->interruption;
     if (interruption->to) {
-        const mote_ending ending = mote_effects[interruption->options.effect].ending;
+        const mote_ending ending = interruption->ending;
         *out = (framed){index ? interruption->to : interruption->home, interruption->home,
                         index ? ending : MOTE_ENDS_SHAPED};
         return index <= (ending != MOTE_ENDS_SHAPED && interruption->to != interruption->home);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "script/words.h"
+#include "base/words.h"
 #include <string.h>
 
 vec4 mote_easing_polynomial(int easing)

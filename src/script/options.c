@@ -1,7 +1,7 @@
 #include "script/options.h"
 
 #include "base/error.h"
-#include "script/words.h"
+#include "base/words.h"
 #include <string.h>
 
 const mote_option mote_option_table[MOTE_OPTION_COUNT] = {
@@ -99,16 +99,39 @@ static bool misplaced(mote_option_id id, mote_place place, mote_error *error)
     return mote_fail(error, MOTE_ERROR_ARGUMENT, "this option belongs %s", home_of(scope));
 }
 
+size_t mote_setting_key(const mote_option_name *name, mote_place place, char *out, size_t size)
+{
+    if (name->id == MOTE_OPTION_param)
+        return mote_format(out, size, "param.%s", name->param);
+    const bool for_one = name->only_for != MOTE_EFFECT_COUNT;
+    return mote_format(out, size, "%s%s%s", for_one ? mote_effects[name->only_for].name : "",
+                       for_one ? "." : "", mote_option_key_in(name->id, place));
+}
+
+static bool find_param(const char *name, mote_place place, mote_option_name *out, mote_error *error)
+{
+    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (out->only_for != MOTE_EFFECT_COUNT)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "a built-in effect has no uniforms");
+    if (!length || name[length] || length >= sizeof out->param)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "expected the name of a uniform after \"param.\"");
+    out->id = MOTE_OPTION_param;
+    memcpy(out->param, name, length);
+    return mote_option_stands_in(out->id, place) || misplaced(out->id, place, error);
+}
+
 bool mote_option_find(const char *key, mote_place place, mote_option_name *out, mote_error *error)
 {
     const char *dot = strchr(key, '.');
     const int effect = dot ? mote_word_index(mote_effect_names, key, (size_t)(dot - key)) : -1;
-    out->only_for = MOTE_EFFECT_COUNT;
+    *out = (mote_option_name){.only_for = MOTE_EFFECT_COUNT};
     if (dot && effect > MOTE_EFFECT_hold && (place & MOTE_SCOPE_BODY)) {
         out->only_for = (mote_effect_id)effect;
         key = dot + 1;
         place = MOTE_IN_STEP;
     }
+    if (strncmp(key, "param.", strlen("param.")) == 0)
+        return find_param(key + strlen("param."), place, out, error);
     mote_suggestion suggestion = {.wrong = key};
     mote_option_id elsewhere = MOTE_OPTION_COUNT;
     for (out->id = 0; out->id < MOTE_OPTION_COUNT; out->id++) {

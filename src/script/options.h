@@ -3,7 +3,7 @@
 #define MOTE_SCRIPT_OPTIONS_H
 
 #include "choices.h"
-#include "motion/effects.h"
+#include "motion/program.h"
 
 /* The places in a script where an option can stand. */
 typedef enum mote_place {
@@ -39,7 +39,8 @@ typedef enum mote_option_type {
     MOTE_TYPE_COLOR,
     MOTE_TYPE_COLORS,
     MOTE_TYPE_TEXT,
-    MOTE_TYPE_FILE
+    MOTE_TYPE_FILE,
+    MOTE_TYPE_PARAMS
 } mote_option_type;
 
 /* What must be made again when an option changes. */
@@ -64,6 +65,19 @@ typedef struct mote_colors {
     float kept; /* the share of the model's own colour that shows, on the way to or from a key */
 } mote_colors;
 
+/* Values for the uniforms of users' effects, by name, since a place may be shared by several effects. */
+enum { MOTE_MOST_PARAMS = 32 };
+typedef struct mote_param {
+    uint32_t key;  /* mote_name_key of its name */
+    uint32_t size; /* 1 fills a vector, and 3 gives a vec4 an alpha of 1 */
+    float value[4];
+} mote_param;
+
+typedef struct mote_params {
+    uint32_t count;
+    mote_param items[MOTE_MOST_PARAMS];
+} mote_params;
+
 /* "auto" is NaN. */
 #define MOTE_FIELD_NUMBER(name) double name;
 #define MOTE_FIELD_WHOLE(name) double name;
@@ -76,6 +90,7 @@ typedef struct mote_colors {
 #define MOTE_FIELD_COLORS(name) mote_colors name;
 #define MOTE_FIELD_TEXT(name) const char *name;
 #define MOTE_FIELD_FILE(name) const char *name;
+#define MOTE_FIELD_PARAMS(name) mote_params name;
 
 typedef struct mote_options { /* NOLINT(clang-analyzer-optin.performance.Padding): the table's order */
 #define SECTION(title)
@@ -106,7 +121,8 @@ extern const mote_option mote_option_table[MOTE_OPTION_COUNT];
 /* An option, perhaps for one effect alone, as in "crumble.duration". */
 typedef struct mote_option_name {
     mote_option_id id;
-    mote_effect_id only_for; /* MOTE_EFFECT_COUNT for any */
+    mote_effect_id only_for;            /* MOTE_EFFECT_COUNT for any */
+    char param[MOTE_UNIFORM_NAME_SIZE]; /* the NAME of param.NAME; otherwise empty */
 } mote_option_name;
 
 /* Whether it can change from frame to frame, by keys or with a sound. */
@@ -128,6 +144,29 @@ int mote_read_numbers(const char *text, double *out, int most);
 
 /* Stores the value in its field. Text is borrowed, and beats go by into->bpm. */
 bool mote_option_parse(mote_option_id id, const char *text, mote_options *into, mote_error *error);
+
+/* The same for any setting, param.NAME too. */
+bool mote_setting_parse(const mote_option_name *name, const char *text, mote_options *into,
+                        mote_error *error);
+/* As it is written in that place: "bloom", "camera.fov", "crumble.duration", "param.lift". */
+size_t mote_setting_key(const mote_option_name *name, mote_place place, char *out, size_t size);
+
+/* params.c */
+bool mote_parse_param(const char *text, mote_param *out, mote_error *error);
+/* Adds or replaces. False if there is no room. */
+bool mote_params_put(mote_params *params, const mote_param *param);
+const mote_param *mote_params_find(const mote_params *params, uint32_t key);
+/* Each of the program's uniforms, as it is set or else as it is declared. */
+void mote_params_to_uniforms(const mote_params *params, const mote_program *program,
+                             vec4 out[MOTE_MOST_UNIFORMS]);
+
+/* Whether it ends in .glsl, or in a page has that before a query. */
+bool mote_names_an_effect_file(const char *name);
+/* The same for a name in every script, so that options can hold it. */
+static inline int mote_own_effect_number(const char *name)
+{
+    return (int)(MOTE_EFFECT_FIRST_OWN | mote_name_key(name) >> 2);
+}
 
 /* One of "a|b|c|", as its number. The error gives the nearest. */
 bool mote_parse_choice(const char *choices, const char *text, int *field, mote_error *error);

@@ -1,7 +1,7 @@
 #include "script/script.h"
 
 #include "base/error.h"
-#include "script/words.h"
+#include "base/words.h"
 #include <string.h>
 
 const mote_list_kind mote_list_kinds[MOTE_LIST_COUNT] = {
@@ -42,17 +42,23 @@ uint32_t mote_node_count(const mote_node *first)
     return count;
 }
 
+static bool same_option(const mote_option_name *a, const mote_option_name *b)
+{
+    return a->id == b->id && strcmp(a->param, b->param) == 0;
+}
+
 static mote_setting **slot_of(mote_node *node, mote_option_name name)
 {
     mote_setting **slot = &node->settings;
-    while (*slot && ((*slot)->name.id != name.id || (*slot)->name.only_for != name.only_for))
+    while (*slot && (!same_option(&(*slot)->name, &name) || (*slot)->name.only_for != name.only_for))
         slot = &(*slot)->next;
     return slot;
 }
 
 const char *mote_node_text(const mote_node *node, mote_option_id id)
 {
-    const mote_setting *setting = *slot_of((mote_node *)node, (mote_option_name){id, MOTE_EFFECT_COUNT});
+    const mote_setting *setting =
+        *slot_of((mote_node *)node, (mote_option_name){.id = id, .only_for = MOTE_EFFECT_COUNT});
     return setting ? setting->text : NULL;
 }
 
@@ -61,7 +67,7 @@ static bool store(mote_arena *arena, mote_node *node, mote_option_name name, con
 {
     mote_options checked = {0};
     const char *copy = mote_arena_text(arena, text, length, error);
-    if (!copy || !mote_option_parse(name.id, copy, &checked, error))
+    if (!copy || !mote_setting_parse(&name, copy, &checked, error))
         return false;
     mote_setting **slot = slot_of(node, name);
     if (!*slot && !(*slot = mote_arena_zero(arena, 1, sizeof **slot, error)))
@@ -129,8 +135,8 @@ static void forget(mote_node *node, mote_option_name name)
 {
     for (mote_setting **slot = &node->settings; *slot && !keeps_its_own(node, name);) {
         const mote_option_name old = (*slot)->name;
-        if (old.id == name.id && (name.only_for == MOTE_EFFECT_COUNT || old.only_for == name.only_for ||
-                                  node->place == MOTE_IN_STEP))
+        if (same_option(&old, &name) && (name.only_for == MOTE_EFFECT_COUNT ||
+                                         old.only_for == name.only_for || node->place == MOTE_IN_STEP))
             *slot = (*slot)->next;
         else
             slot = &(*slot)->next;
@@ -149,7 +155,7 @@ static bool set(mote_script *script, const char *path, const char *value, bool w
     mote_options checked = {0};
     mote_node *node = descend(&script->arena, &script->root, &key, error);
     if (!node || !mote_option_find(key, node->place, &name, error) ||
-        !mote_option_parse(name.id, value, &checked, error))
+        !mote_setting_parse(&name, value, &checked, error))
         return mote_fail_in(error, "%s", path);
     if (wins)
         forget(node, name);
@@ -235,6 +241,8 @@ mote_script *mote_script_copy(const mote_script *script, mote_error *error)
     bool done = copy && copy_node(&copy->arena, &copy->root, &script->root, error);
     for (const mote_asset *asset = script->assets; done && asset; asset = asset->next)
         done = add_asset(copy, *asset, true, error);
+    for (const mote_own_effect *own = script->effects; done && own; own = own->next)
+        done = mote_script_add_program(copy, own->effect.name, own->effect.program, error);
     if (done)
         return copy;
     mote_script_destroy(copy);
@@ -247,14 +255,21 @@ bool mote_is_font_file(const char *font)
     return dot && mote_word_index("ttf|otf|ttc|woff|woff2|", dot + 1, strlen(dot + 1)) >= 0;
 }
 
+bool mote_setting_names_a_file(const mote_setting *setting)
+{
+    if (setting->name.id == MOTE_OPTION_font)
+        return mote_is_font_file(setting->text);
+    if (setting->name.id == MOTE_OPTION_effect)
+        return mote_names_an_effect_file(setting->text);
+    return mote_option_table[setting->name.id].type == MOTE_TYPE_FILE && *setting->text &&
+           strncmp(setting->text, "text:", 5) != 0;
+}
+
 static bool rebase_node(mote_arena *arena, mote_node *node, const char *folder, mote_error *error)
 {
     for (mote_setting *setting = node->settings; setting; setting = setting->next) {
         const char *name = setting->text;
-        const bool is_file = setting->name.id == MOTE_OPTION_font
-                                 ? mote_is_font_file(name)
-                                 : mote_option_table[setting->name.id].type == MOTE_TYPE_FILE;
-        if (!is_file || !*name || *name == '/' || !strncmp(name, "shape:", 6) || !strncmp(name, "text:", 5))
+        if (!mote_setting_names_a_file(setting) || *name == '/' || !strncmp(name, "shape:", 6))
             continue;
         const size_t size = strlen(folder) + strlen(name) + 2;
         char *joined = mote_arena_alloc(arena, size, 1, error);

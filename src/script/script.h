@@ -53,11 +53,19 @@ typedef struct mote_asset {
     mote_asset_kind kind;
 } mote_asset;
 
+/* A user's effect, compiled. */
+typedef struct mote_own_effect {
+    struct mote_own_effect *next;
+    mote_effect effect;
+    mote_node defaults;
+} mote_own_effect;
+
 struct mote_script {
     mote_host host;
     mote_arena arena;
     mote_node root;
     mote_asset *assets;
+    mote_own_effect *effects;
 };
 
 uint32_t mote_node_count(const mote_node *first);
@@ -77,6 +85,7 @@ mote_script *mote_script_copy(const mote_script *script, mote_error *error);
 
 /* Whether the value of the option "font" names a file, not an installed family. */
 bool mote_is_font_file(const char *font);
+bool mote_setting_names_a_file(const mote_setting *setting);
 
 /* Puts `folder` and a slash before each relative file name. */
 bool mote_script_rebase(mote_script *script, const char *folder, mote_error *error);
@@ -85,6 +94,19 @@ const mote_asset *mote_script_asset(const mote_script *script, const char *name,
 
 /* versions.c: gives a script that was just read the defaults of the version that wrote it. */
 bool mote_script_upgrade(mote_script *script, uint32_t version, mote_error *error);
+
+/* effects.c */
+enum { MOTE_MOST_OWN_EFFECTS = 64 };
+/* Copies it, in place of any of that name. */
+bool mote_script_add_program(mote_script *script, const char *name, const mote_program *program,
+                             mote_error *error);
+void mote_script_drop_effect(mote_script *script, const char *name);
+/* By a value of the option `effect`. NULL for a built-in, or if the script lacks it. */
+const mote_own_effect *mote_script_own_effect(const mote_script *script, int number);
+/* The name of an effect that the script uses but lacks, or NULL. */
+const char *mote_script_missing_effect(const mote_script *script);
+/* That no effect is missing, and that each param.NAME in `node` and within it fits a uniform. */
+bool mote_script_check_effects(const mote_script *script, const mote_node *node, mote_error *error);
 
 /* Reads a parsed scene file. On failure `path` holds the place, such as bodies[1].color. */
 enum { MOTE_PATH_SIZE = 160 };

@@ -1,7 +1,7 @@
 /* A script as a scene file. */
 #include "base/format.h"
+#include "base/words.h"
 #include "script/script.h"
-#include "script/words.h"
 #include <string.h>
 
 typedef struct printer {
@@ -117,6 +117,16 @@ static void put_colors(printer *p, const mote_option *option, const mote_colors 
     put(p, colors->count > 1 ? "]" : "");
 }
 
+static void put_param(printer *p, const char *text)
+{
+    double numbers[4];
+    const int count = mote_read_numbers(text, numbers, 4);
+    if (count)
+        put_numbers(p, numbers, count);
+    else
+        put_string(p, text, strlen(text));
+}
+
 static void put_value(printer *p, const mote_setting *setting)
 {
     const mote_option *option = &mote_option_table[setting->name.id];
@@ -131,7 +141,13 @@ static void put_value(printer *p, const mote_setting *setting)
     switch (option->type) {
     case MOTE_TYPE_FLAG: put(p, *(const int *)field ? "true" : "false"); break;
     case MOTE_TYPE_CHOICE:
-    case MOTE_TYPE_EFFECT: put_word(p, option->choices, *(const int *)field); break;
+    case MOTE_TYPE_EFFECT:
+        if (mote_setting_names_a_file(setting))
+            put_string(p, setting->text, strlen(setting->text));
+        else
+            put_word(p, option->choices, *(const int *)field);
+        break;
+    case MOTE_TYPE_PARAMS: put_param(p, setting->text); break;
     case MOTE_TYPE_COLOR:
     case MOTE_TYPE_COLORS: put_colors(p, option, field); break;
     case MOTE_TYPE_TEXT:
@@ -142,13 +158,9 @@ static void put_value(printer *p, const mote_setting *setting)
     }
 }
 
-/* The name as it is written in this place: "bloom", "camera.fov", "crumble.duration". */
 static const char *name_in(const mote_node *node, const mote_setting *setting, char name[MOTE_PATH_SIZE])
 {
-    const char *key = mote_option_key_in(setting->name.id, node->place);
-    if (setting->name.only_for == MOTE_EFFECT_COUNT)
-        return key;
-    mote_format(name, MOTE_PATH_SIZE, "%s.%s", mote_effects[setting->name.only_for].name, key);
+    mote_setting_key(&setting->name, node->place, name, MOTE_PATH_SIZE);
     return name;
 }
 

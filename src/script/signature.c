@@ -19,7 +19,8 @@ uint64_t mote_sign_options(uint64_t signature, const mote_options *options, mote
     for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++) {
         const mote_option *option = &mote_option_table[id];
         const void *field = mote_option_field(options, id);
-        if (option->invalidates != what)
+        /* Which params matter depends on the effect: the planner signs those. */
+        if (option->invalidates != what || option->type == MOTE_TYPE_PARAMS)
             continue;
         if (option->type == MOTE_TYPE_TEXT || option->type == MOTE_TYPE_FILE)
             signature =

@@ -1,7 +1,7 @@
 /* An option's value, from the text it is written as. */
 #include "base/error.h"
+#include "base/words.h"
 #include "script/easing.h"
-#include "script/words.h"
 #include <math.h>
 #include <string.h>
 
@@ -166,6 +166,26 @@ static bool parse_colors(const mote_option *option, const char *text, mote_color
     return true;
 }
 
+bool mote_names_an_effect_file(const char *name)
+{
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (mote_word_index("glsl|", dot + 1, strcspn(dot + 1, "?#")) == 0)
+            return true;
+    return false;
+}
+
+static bool parse_effect(const mote_option *option, const char *text, int *field, mote_error *error)
+{
+    if (mote_names_an_effect_file(text)) {
+        *field = mote_own_effect_number(text);
+        return true;
+    }
+    if (strchr(text, '.'))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "the name of an effect's file ends in .glsl, unlike \"%.*s\"", 80, text);
+    return mote_parse_choice(option->choices, text, field, error);
+}
+
 bool mote_option_parse(mote_option_id id, const char *text, mote_options *into, mote_error *error)
 {
     const mote_option *option = &mote_option_table[id];
@@ -176,8 +196,9 @@ bool mote_option_parse(mote_option_id id, const char *text, mote_options *into, 
             return mote_fail(error, MOTE_ERROR_ARGUMENT, "expected true or false, not \"%.*s\"", 80, text);
         *(int *)field &= 1;
         return true;
-    case MOTE_TYPE_CHOICE:
-    case MOTE_TYPE_EFFECT: return mote_parse_choice(option->choices, text, field, error);
+    case MOTE_TYPE_CHOICE: return mote_parse_choice(option->choices, text, field, error);
+    case MOTE_TYPE_EFFECT: return parse_effect(option, text, field, error);
+    case MOTE_TYPE_PARAMS: ((mote_params *)field)->count = 0; return true;
     case MOTE_TYPE_COLOR:
     case MOTE_TYPE_COLORS: return parse_colors(option, text, field, error);
     case MOTE_TYPE_TEXT:

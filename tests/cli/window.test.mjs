@@ -247,4 +247,24 @@ describe("the window", { concurrency: 3 }, () => {
         await shows(window, "that scene, saved", frame(otherArgs, 0));
         await window.quit();
     });
+
+    test("a saved effect is reloaded, and a broken one leaves the last good one", async (t) => {
+        const path = join(scratch(t), "own.glsl"), args = ["morph", "shape:torus", "shape:cube", "--set", `effect=${path}`, ...small];
+        const save = (statement) => writeFileSync(path, `void move(inout Particle p)
+{
+${statement}
+}
+`);
+        save("");
+        const window = await openWindow(t, [...args, "--at", 2.2, "--renderer", "cpu"]);
+        const first = frame(args, 2.2);
+        await shows(window, "the first effect", first);
+        save("p.position.x *= 0.3");
+        await until("the reason", () => /own\.glsl:3: expected ;/.test(window.stderr()) && showsAlarm(window));
+        assert.equal(difference(look(window), first, 110), 0);
+        save("p.position.x *= 0.3;");
+        assert.ok(difference(frame(args, 2.2), first) > 1);
+        await shows(window, "the mended effect", frame(args, 2.2));
+        await window.quit();
+    });
 });

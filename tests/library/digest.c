@@ -1,8 +1,8 @@
 /* Prints a hash of the particles and one of the frames, for each way of sampling, pairing, moving and
  * drawing. The lines must be the same for every processor, compiler, instruction set and thread count. */
 #include "base/memory.h"
+#include "base/words.h"
 #include "script/options.h"
-#include "script/words.h"
 #include <motefx/motefx.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -10,6 +10,7 @@ for source in tests/fuzz/fuzz_*.c; do
     mkdir -p "build-fuzz/$name"
     case $name in
     scene) cp examples/*.json tests/scene/version-1.json build-fuzz/scene ;;
+    effect) cp examples/effects/* src/motion/effects/* src/motion/shared/for_users.glsl build-fuzz/effect ;;
     mote) cp tests/bake/version-1.mote build-fuzz/mote ;;
     *) cp -r "tests/fuzz/cases/$name/." "build-fuzz/$name" ;;
     esac

@@ -1,7 +1,7 @@
 /* A scene that was changed while it ran is the scene that would have been made. */
 #include "base/maths.h"
+#include "base/words.h"
 #include "script/options.h"
-#include "script/words.h"
 #include "support/scenes.h"
 #include <math.h>
 #include <stdio.h>
@@ -71,6 +71,7 @@ static bool value_for(const mote_option *option, int n, char *out, size_t size)
                          snprintf(out, size, "%.*s", (int)strcspn(option->choices, "|"), option->choices);
     case MOTE_TYPE_TEXT:
     case MOTE_TYPE_FILE: return n < 2 && snprintf(out, size, "%s", n ? "mine" : "yellow");
+    case MOTE_TYPE_PARAMS: return false;
     case MOTE_TYPE_VECTOR: return n < VALUES_TRIED && snprintf(out, size, "%g,0.3,%g", number, number);
     case MOTE_TYPE_WHOLE: return n < VALUES_TRIED && snprintf(out, size, "%g", ceil(number) + n);
     default: return n < VALUES_TRIED && snprintf(out, size, "%g", number);

@@ -34,7 +34,7 @@ if (product === "page") {
     const dist = join(folder, "dist");
     rmSync(dist, { recursive: true, force: true });
     mkdirSync(dist);
-    for (const name of ["motefx", ...Object.keys(PARTS)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
+    for (const name of ["motefx", "compiler", ...Object.keys(PARTS)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
     const entries = { motefx: "motefx.ts", three: "three.ts", drawing: "drawing.ts" };
     for (const [name, entry] of Object.entries(entries)) writeFileSync(join(dist, `${name}.js`), bundle(entry, values));
     for (const name of ["react", "fiber"]) {

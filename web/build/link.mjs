@@ -1,5 +1,6 @@
-// Links the objects that CMake compiled: node link.mjs page|package OUT WASM_LD WASM_OPT WASM_SPLIT LIBC OBJECT...
+// Links the objects that CMake compiled: node link.mjs page|package|compiler OUT WASM_LD WASM_OPT WASM_SPLIT LIBC OBJECT...
 // An exported page gets page.wasm. The package gets motefx.wasm, less the parts that wasm-split takes from it.
+// Both have compiler.wasm beside them, for users' effects.
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,8 +9,11 @@ import { PARTS } from "./parts.mjs";
 
 /** An exported page plays a baked scene, so it leaves out the exports that lead to reading and sampling. */
 const NOT_IN_PAGE = /web\/wasm\/(prepare|values|scene_file)\.c\.o$/;
+const ONLY_IN_COMPILER = /(src\/motion\/program|web\/wasm\/compiler)\.c\.o$/;
+const OTHER_GLUE = /web\/wasm\/(?!(compiler|state)\.)\w+\.c\.o$/;
 
-const [product, out, linker, optimizer, splitter, libc, ...objects] = process.argv.slice(2);
+const [product, out, linker, optimizer, splitter, libc, ...everyObject] = process.argv.slice(2);
+const objects = everyObject.filter((object) => !(product === "compiler" ? OTHER_GLUE : ONLY_IN_COMPILER).test(object));
 const run = promisify(execFile);
 const fileOf = (name) => join(out, `${name}.wasm`);
 
@@ -50,7 +54,10 @@ async function split(name, functions) {
 }
 
 mkdirSync(out, { recursive: true });
-if (product === "page") {
+if (product === "compiler") {
+    await link("compiler", objects);
+    await optimize("compiler");
+} else if (product === "page") {
     await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)));
     await optimize("page");
 } else {

@@ -13,7 +13,8 @@ export const effects = readdirSync(effectsFolder).map((file) =>
     ({ name: file.replace(".glsl", ""), help: /^#pragma help (.*)/m.exec(readFileSync(new URL(file, effectsFolder), "utf8"))[1] }));
 
 export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, , low, high, choices, initial, help]) =>
-    ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }));
+    ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }))
+    .filter(({ type }) => type !== "PARAMS");
 
 options.find(({ key }) => key === "background").initial = "transparent"; // in a page: see web/wasm/options.c
 
@@ -44,12 +45,17 @@ function writeTypes() {
     const folder = new URL("../src/generated/", import.meta.url);
     mkdirSync(folder, { recursive: true });
     writeFileSync(new URL("options.ts", folder), `// Made from src/script/options.def and src/motion/effects/.
-export type Effect = ${effects.map(({ name }) => `"${name}"`).join(" | ")};
+type BuiltInEffect = ${effects.map(({ name }) => `"${name}"`).join(" | ")};
+
+/** A built-in effect, or the address of your own. */
+export type Effect = BuiltInEffect | \`\${string}.glsl\${string}\`;
 
 /** Such as "#f80" or "white". */
 export type Color = string & {};
 
 export interface StepOptions {
+    /** A uniform of your own effect. */
+    [name: \`param.\${string}\`]: string | number | boolean | number[] | undefined;
 ${members(options.filter((option) => /STEP|ANY/.test(option.scope)))}
 }
 
@@ -59,7 +65,7 @@ ${members(atTopLevel)}
 
 export interface SceneOptions extends NamedOptions {
     /** One effect's option, such as "crumble.duration", or one place's, such as "bodies.0.color". */
-    [path: \`\${Effect | "bodies" | "shapes" | "timeline" | "clones" | "camera.keys" | "keys" | "react" | "param"}.\${string}\`]: string | number | boolean | number[] | string[] | undefined;
+    [path: \`\${BuiltInEffect | "bodies" | "shapes" | "timeline" | "clones" | "camera.keys" | "keys" | "react" | "param"}.\${string}\`]: string | number | boolean | number[] | string[] | undefined;
 }
 `);
 }

@@ -9,6 +9,7 @@ function addresses(): Record<string, URL> {
         shapes: new URL("./shapes.wasm", import.meta.url),
         formats: new URL("./formats.wasm", import.meta.url),
         baked: new URL("./baked.wasm", import.meta.url),
+        compiler: new URL("./compiler.wasm", import.meta.url),
         draco: new URL("./draco.wasm", import.meta.url),
         dracoScript: new URL("./draco.js", import.meta.url),
     };
@@ -44,9 +45,9 @@ export async function download(address: string | URL, signal?: AbortSignal, coun
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 let isWhole = false;
 
-/** For an exported page, which carries one module that is not split. */
-export function useWholeModule(module: Promise<WebAssembly.Module>): void {
-    compiled.set("motefx", module);
+/** For an exported page, which carries its modules, and has none that is split. */
+export function useWholeModule(name: string, module: Promise<WebAssembly.Module>): void {
+    compiled.set(name, module);
     isWhole = true;
 }
 

@@ -4,7 +4,7 @@ import type { Clock } from "./clock.js";
 import type { Core } from "./core.js";
 import { orderFor } from "./files.js";
 import { Timeline } from "./timeline.js";
-import type { MoveOptions, Shape } from "./types.js";
+import type { Effect, MoveOptions, Shape } from "./types.js";
 import { inWorker, unlessAborted } from "./workers.js";
 
 /** What moves need of their player. */
@@ -40,6 +40,7 @@ export class Moves {
     readonly #targets = new Map<number, Target>();
     readonly #waiting = new Map<number, AbortController>();
     readonly #playing = new Map<number, { end: number; settle: (arrived: boolean) => void }>();
+    #loading?: AbortController;
 
     constructor(stage: Stage) {
         this.#stage = stage;
@@ -51,6 +52,8 @@ export class Moves {
 
     async run(effect: string, { body, ...rest }: MoveOptions, shape?: Shape): Promise<boolean> {
         const { core, emit } = this.#stage;
+        this.#loading?.abort();
+        if (core.call("lacks_effect", effect) && !await this.#load(effect)) return false;
         const options = Object.entries<unknown>(rest).filter(([, value]) => value !== undefined).map(([key, value]) => `${key}=${String(value)}`).join(";");
         const request = { effect, options, shape, leaves: shape === undefined && !rest.reverse && !!core.call("leaves_shape", effect) };
         const bodies = body === undefined ? [...Array(core.call("body_count")).keys()] : [body];
@@ -59,6 +62,15 @@ export class Moves {
         const arrived = !(await Promise.all(started.map(async (move) => move?.arrival ?? false))).includes(false);
         if (arrived) emit("arrive");
         return arrived;
+    }
+
+    /** Fetches and compiles a user's effect. False if another call came first. */
+    async #load(effect: string): Promise<boolean> {
+        const { files, change } = this.#stage;
+        const { signal } = this.#loading = new AbortController();
+        const parcels = await inWorker(orderFor({ effect: effect as Effect, files }, signal).files, signal, (ask) => ask("effect", effect));
+        if (parcels) change(["add_effect", parcels, effect]);
+        return !!parcels;
     }
 
     /** Undefined if another call came first. */
@@ -119,6 +131,7 @@ export class Moves {
     }
 
     abandon(): void {
+        this.#loading?.abort();
         for (const turn of this.#waiting.values()) turn.abort();
         for (const { work } of this.#targets.values()) work.abort();
         for (const { settle } of this.#playing.values()) settle(false);

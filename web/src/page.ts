@@ -9,12 +9,14 @@ function fromBase64(text: string): Uint8Array<ArrayBuffer> {
     return bytes;
 }
 
-async function unpackModule(): Promise<WebAssembly.Module> {
-    const unpacked = new Response(fromBase64(PACKED_MODULE)).body!.pipeThrough(new DecompressionStream("deflate-raw"));
+async function unpackModule(packed: string): Promise<WebAssembly.Module> {
+    const unpacked = new Response(fromBase64(packed)).body!.pipeThrough(new DecompressionStream("deflate-raw"));
     return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
-useWholeModule(unpackModule());
+useWholeModule("motefx", unpackModule(PACKED_MODULE));
+const compiler = document.getElementById("compiler");
+if (compiler) useWholeModule("compiler", unpackModule(compiler.textContent));
 
 const element = document.querySelector("mote-scene")!;
 element.setAttribute("alt", document.title);

@@ -97,7 +97,7 @@ export class Player<S = Shape> {
         const entries = Object.entries(changes);
         const restart = "shapes" in changes || "src" in changes;
         this.#merge(changes);
-        if (restart || this.#loading || !this.core || entries.some(([, value]) => value === undefined)) return this.#prepare(restart);
+        if (restart || "files" in changes || this.#loading || !this.core || entries.some(([, value]) => value === undefined)) return this.#prepare(restart);
         return this.#reporting(this.#setLive(this.core, entries));
     }
 

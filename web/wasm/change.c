@@ -1,6 +1,7 @@
 /* Changes to a running scene. */
 #include "handover.h"
 #include "moment/shot.h"
+#include "prepare/prepare.h"
 
 bool EXPORT(set)(const char *path, const char *value)
 {
@@ -50,12 +51,28 @@ vec3 *EXPORT(placed_positions)(double time, double idle_time)
     return all;
 }
 
-/* Whether a built-in effect ends as a heap or a cloud. */
+bool EXPORT(lacks_effect)(const char *name)
+{
+    return mote_names_an_effect_file(name) &&
+           !mote_script_own_effect(web.scene->script, mote_own_effect_number(name));
+}
+
+/* It takes what give_effect gave. */
+bool EXPORT(add_effect)(const char *name)
+{
+    mote_script *script = mote_script_copy(web.scene->script, &web.error);
+    const bool done =
+        script && web_take_effect(script, name) && mote_scene_rescript(web.scene, script, &web.error);
+    mote_script_destroy(script);
+    return done;
+}
+
+/* Whether an effect ends as a heap or a cloud. */
 bool EXPORT(leaves_shape)(const char *effect)
 {
     mote_options options = {0};
     return mote_option_parse(MOTE_OPTION_effect, effect, &options, NULL) &&
-           mote_effects[options.effect].ending != MOTE_ENDS_SHAPED;
+           mote_effect_of(web.scene, options.effect)->ending != MOTE_ENDS_SHAPED;
 }
 
 /* With `has_target`, it takes what give_target gave. */

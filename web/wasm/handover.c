@@ -4,6 +4,7 @@
 #include "handover.h"
 #include "bake/settings.h"
 #include "prepare/prepare.h"
+#include <string.h>
 
 /* Memory that both ends already have. Pointers in it arrive stale, and must be passed next. */
 static void pass_bytes(web_direction direction, void *data, size_t size)
@@ -73,12 +74,43 @@ bool web_pass_target(web_direction direction, mote_target **target)
     return pass_pose(direction, &(*target)->pose);
 }
 
+bool web_take_effect(mote_script *script, const char *name)
+{
+    void *program;
+    const bool done =
+        pass_block(WEB_TAKE, &program, 0) && mote_script_add_program(script, name, program, &web.error);
+    mote_free(&web.host, program);
+    return done;
+}
+
+/* Compiled, each after its name. An empty name ends the list. */
+static void give_effects(const mote_script *script)
+{
+    for (const mote_own_effect *own = script->effects; own; own = own->next) {
+        page_give(own->effect.name, strlen(own->effect.name) + 1);
+        page_give(own->effect.program, own->effect.program->size);
+    }
+    page_give(NULL, 0);
+}
+
+static bool take_effects(void)
+{
+    for (void *name; pass_block(WEB_TAKE, &name, 0);) {
+        const bool done = !name || web_take_effect(web.script, name);
+        mote_free(&web.host, name);
+        if (!name || !done)
+            return done;
+    }
+    return false;
+}
+
 bool EXPORT(give_script)(void)
 {
     const mote_script *script = web.scene->script;
     char *text = web_allocate(mote_settings_write(script, NULL));
     if (text)
         page_give(text, mote_settings_write(script, text));
+    give_effects(script);
     mote_free(&web.host, text);
     return text;
 }
@@ -89,7 +121,7 @@ bool EXPORT(take_script)(void)
     uint8_t *text = web_start() ? mote_arena_alloc(&web.script->arena, size, 1, &web.error) : NULL;
     if (text)
         page_take(text);
-    return text && mote_settings_read(web.script, (mote_bytes){text, size}, &web.error);
+    return text && mote_settings_read(web.script, (mote_bytes){text, size}, &web.error) && take_effects();
 }
 
 bool EXPORT(give_scene)(void)

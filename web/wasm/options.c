@@ -6,6 +6,11 @@ bool EXPORT(put)(const char *path, const char *value)
     return mote_script_set(web.script, path, value, &web.error);
 }
 
+bool EXPORT(names_an_effect_file)(const char *value)
+{
+    return mote_names_an_effect_file(value);
+}
+
 /* In a page, a scene is transparent unless it, or its preset, names a background. */
 bool EXPORT(default_background)(void)
 {

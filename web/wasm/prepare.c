@@ -123,9 +123,20 @@ static bool load_image(void *user, const char *name, mote_arena *arena, mote_ima
     return kind == PICTURE || kind == TEXT || mote_fail_in(error, "%s", name);
 }
 
+static bool load_text(void *user, const char *name, mote_arena *arena, mote_bytes *out, mote_error *error)
+{
+    (void)user, (void)arena;
+    source found;
+    const source_kind kind = page_open(name, NULL, &found);
+    *out = found.file;
+    if (kind != FILE_BYTES && kind != FAILED)
+        mote_error_set(error, MOTE_ERROR_FORMAT, "this is not text");
+    return kind == FILE_BYTES || mote_fail_in(error, "%s", name);
+}
+
 static const mote_loader *rewound_loader(void)
 {
-    static const mote_loader loader = {.shape = load_shape, .image = load_image};
+    static const mote_loader loader = {.shape = load_shape, .image = load_image, .text = load_text};
     next_opened = &first_opened;
     return &loader;
 }
@@ -151,9 +162,23 @@ static bool open_all(const mote_scene *plan)
     return !pending || mote_fail(&web.error, MOTE_ERROR_PENDING, "waiting");
 }
 
+bool EXPORT(load_effects)(void)
+{
+    return mote_script_load_effects(web.script, rewound_loader(), &web.error);
+}
+
+/* Of the script alone, which has been given its name. */
+bool EXPORT(give_effect)(void)
+{
+    const bool done = web_load_effects();
+    if (done)
+        page_give(web.script->effects->effect.program, web.script->effects->effect.program->size);
+    return done;
+}
+
 bool EXPORT(prepare)(void)
 {
-    mote_scene *plan = mote_scene_plan(web.script, &web.error);
+    mote_scene *plan = web_load_effects() ? mote_scene_plan(web.script, &web.error) : NULL;
     const bool is_open = plan && open_all(plan);
     mote_scene_destroy(plan);
     if (is_open) {

@@ -63,6 +63,21 @@ void mote_player_toggle(mote_player *player)
     player->time = mote_player_has_ended(player) ? 0 : player->time;
 }
 
+/* Those that the script has loaded, and then the one that it could not. */
+static void watch_effects(mote_player *player, const mote_script *script)
+{
+    const mote_own_effect *own = script->effects;
+    const char *missing = mote_script_missing_effect(script);
+    for (mote_watch *watch = player->effect_watches; watch < player->effect_watches + MOTE_WATCHED_EFFECTS;
+         watch++) {
+        const char *path = own ? own->effect.name : missing ? missing : "";
+        if (strcmp(path, watch->path) != 0)
+            mote_watch_start(watch, path);
+        missing = own ? missing : NULL;
+        own = own ? own->next : NULL;
+    }
+}
+
 bool mote_player_open(const mote_host *host, const mote_script *script, const mote_request *request,
                       uint64_t graphics_memory, mote_player *out, mote_error *error)
 {
@@ -72,6 +87,7 @@ bool mote_player_open(const mote_host *host, const mote_script *script, const mo
                          .playing = !request->given[MOTE_FLAG_AT]};
     if (strcmp(request->command, "play") == 0)
         mote_watch_start(&out->watch, request->operands[0]);
+    watch_effects(out, script);
     mote_script *own = mote_script_copy(script, error);
     if (!own)
         return false;
@@ -226,6 +242,15 @@ static void report_scene(mote_player *player)
                     is_another ? "Opened" : "Reloaded", mote_player_name(player));
 }
 
+static bool read_script(mote_player *player, const mote_request *request, mote_error *error)
+{
+    mote_script *script = player->errands->script = mote_request_options(player->host, request, error);
+    const bool done = script && mote_script_load_effects(script, mote_file_loader(), error);
+    if (script)
+        watch_effects(player, script);
+    return done;
+}
+
 /* Deals with the first errand at once, or leaves the task running on it. */
 static void begin_errand(mote_player *player)
 {
@@ -236,7 +261,7 @@ static void begin_errand(mote_player *player)
     errand->time = player->time;
     if (!errand->is_scene) {
         errand->body %= player->scene->body_count; /* a reload may have come between */
-    } else if (!(errand->script = mote_request_script(player->host, &request, &error))) {
+    } else if (!read_script(player, &request, &error)) {
         report_failure(player, &error);
         return;
     } else if (errand->may_reuse && mote_scene_rescript(player->scene, errand->script, NULL)) {
@@ -285,6 +310,9 @@ bool mote_player_update(mote_player *player, double now)
     if (mote_watch_saved(&player->watch, now))
         add_errand(player, path,
                    &(mote_errand){.is_scene = true, .may_reuse = !mote_has_extension(path, ".mote")});
+    for (int i = 0; i < MOTE_WATCHED_EFFECTS; i++)
+        if (mote_watch_saved(&player->effect_watches[i], now))
+            add_errand(player, path, &(mote_errand){.is_scene = true, .may_reuse = true});
     if (mote_task_collect(&player->task)) {
         changed = !player->task.cancelled && !mote_interrupted_status();
         if (changed)

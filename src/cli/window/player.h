@@ -23,6 +23,8 @@ typedef struct mote_errand {
     char path[]; /* empty for the scene that the command line means */
 } mote_errand;
 
+enum { MOTE_WATCHED_EFFECTS = 16 };
+
 typedef struct mote_player {
     const mote_host *host;
     const mote_request *request;
@@ -32,7 +34,8 @@ typedef struct mote_player {
     bool playing;
     mote_span morph; /* to the latest dropped shape; of no duration before the first */
     mote_news news;
-    mote_watch watch;     /* of the scene's file, if it has one */
+    mote_watch watch; /* of the scene's file, if it has one */
+    mote_watch effect_watches[MOTE_WATCHED_EFFECTS];
     mote_errand *errands; /* the first is the task's while that runs */
     mote_task task;
 } mote_player;

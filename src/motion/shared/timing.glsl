@@ -11,7 +11,7 @@ void stagger(inout Particle p)
 void timing(inout Particle p)
 {
     float time = U.time + U.shutter * chance(p.random >> 16);
-    float elapsed = time / mix(U.shortest, U.longest, p.pace);
+    float elapsed = time / (U.shortest + p.pace * (U.longest - U.shortest));
     float s = saturate((elapsed - U.spread * p.order) * (1.0 / (1.0 - U.spread)));
     float slope = 1.0 - (U.easing.x + U.easing.y + U.easing.z + U.easing.w);
     p.progress = s;

@@ -1,6 +1,7 @@
 /* All that a draw tells its particles. A vec3 packs best with one scalar after it. */
 
 const int MOTE_POINTER_SAMPLES = 16;
+const int MOTE_MOST_UNIFORMS = 16;
 
 /* The most by which an effect's shade() may multiply a particle's size. */
 const float LARGEST_GROWTH = 8.0;
@@ -116,7 +117,7 @@ struct Uniforms {
     float per_near;
 
     Run run;
-    vec4 params[16]; /* the uniforms of a user's effect */
+    vec4 params[MOTE_MOST_UNIFORMS]; /* the uniforms of a user's effect */
 };
 
 layout(std140) uniform Draw

@@ -50,7 +50,7 @@ static const char *effect_text(const mote_effect *effect)
 #define EFFECT(name, ...) MOTE_GLSL_EFFECT_##name,
 #include "motion/effects.def"
     };
-    return texts[effect->id];
+    return effect->program ? mote_program_part(effect->program, effect->program->glsl) : texts[effect->id];
 }
 
 static GLuint attach(const mote_gl *gl, const mote_gl_program *program, GLenum kind, const char *own)
@@ -104,8 +104,10 @@ static bool link_program(const mote_gl *gl, mote_gl_program *program, const char
 const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_stage_set stages,
                                    uint32_t flags, const char *own, mote_error *error)
 {
+    const uint64_t effect_key = !effect ? 0 : effect->program ? effect->program->content : effect->id;
     mote_gl_program *program = gl->programs;
-    while (program && (program->effect != effect || program->stages != stages || program->flags != flags))
+    while (program &&
+           (program->effect_key != effect_key || program->stages != stages || program->flags != flags))
         program = program->next;
     if (program) {
         gl->api.UseProgram(program->name);
@@ -113,8 +115,11 @@ const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_
     }
     program = mote_alloc(&gl->host, 1, sizeof *program, error);
     if (program) {
-        *program =
-            (mote_gl_program){.next = gl->programs, .effect = effect, .stages = stages, .flags = flags};
+        *program = (mote_gl_program){.next = gl->programs,
+                                     .effect = effect,
+                                     .effect_key = effect_key,
+                                     .stages = stages,
+                                     .flags = flags};
         if (link_program(gl, program, own, error))
             return gl->programs = program;
     }

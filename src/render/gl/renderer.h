@@ -36,7 +36,8 @@ enum {
 
 typedef struct mote_gl_program {
     struct mote_gl_program *next;
-    const mote_effect *effect;
+    const mote_effect *effect; /* only while it is linked */
+    uint64_t effect_key;
     mote_stage_set stages;
     uint32_t flags;
     GLuint name;

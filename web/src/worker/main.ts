@@ -1,4 +1,4 @@
-// A worker does one of three jobs: it prepares a scene, or a target, or paints frames where there is no GPU.
+// A worker does one job: it prepares a scene, a target or an effect, or paints frames where there is no GPU.
 import { applyChange, type Change, type View } from "../change.js";
 import { connect } from "../channel.js";
 import { type Argument, Core } from "../core.js";
@@ -47,17 +47,26 @@ const calls = {
         const baked = scene && await readScene(scene).catch(named);
         for (const setting of settings) core.must("put", ...setting);
         core.must("default_background");
+        if (baked && settings.some(([, value]) => core.call("names_an_effect_file", value))) await retrying("load_effects");
         if (baked) await retrying("read_baked_scene", ...baked).catch(named);
         else await retrying("prepare");
         core.must("give_scene");
         return core.parcels;
     },
 
-    async target(shape: string, options: string, body: number, [script, positions]: ArrayBuffer[]): Promise<ArrayBuffer[]> {
+    async target(shape: string, options: string, body: number, script: ArrayBuffer[]): Promise<ArrayBuffer[]> {
         await core.start();
-        core.parcels = [script];
+        const positions = script.pop()!;
+        core.parcels = script;
         core.must("take_script");
         await retrying("give_target", shape, options, body, core.copy(new Uint8Array(positions)), positions.byteLength / 12);
+        return core.parcels;
+    },
+
+    async effect(name: string): Promise<ArrayBuffer[]> {
+        await core.start();
+        core.must("put", "effect", name);
+        await retrying("give_effect");
         return core.parcels;
     },
 

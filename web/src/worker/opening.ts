@@ -1,6 +1,6 @@
 // What web/wasm/prepare.c borrows from the browser. C cannot wait, so it is told to call again.
 import type { Ask } from "../channel.js";
-import type { Core, Functions } from "../core.js";
+import { Core, type Functions } from "../core.js";
 import type * as Draco from "../draco.js";
 import { asFailure, failure } from "../error.js";
 import { bytesIn, type FileContent, isFile, startOf } from "../file.js";
@@ -65,6 +65,11 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
         },
         image(modelAt, id, at, size, out) {
             writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decodeTexture(new Blob([core.bytes(at, size)]))));
+        },
+        compile(nameAt, at, size) {
+            const compiler = answer("compiler", () => new Core(() => ask("module", "compiler")).start());
+            compiler.must("give_program", core.text(nameAt), compiler.copy(core.bytes(at, size)), size);
+            return core.copy(new Uint8Array(compiler.parcels.pop()!));
         },
         draco(modelAt, id, at, size, attribute, components, out) {
             const read = answer("draco", async () => {

@@ -1,6 +1,6 @@
 /* Lists of names written as "one|two|three|", and what to suggest for a name that is not there. */
-#ifndef MOTE_SCRIPT_WORDS_H
-#define MOTE_SCRIPT_WORDS_H
+#ifndef MOTE_BASE_WORDS_H
+#define MOTE_BASE_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>
