@@ -70,6 +70,7 @@ typedef struct mote_particle_details {
     float *ages;       /* seconds since it left; 0 at rest */
     uint32_t clone;    /* 0 for the body itself, 1 for its first clone */
     bool in_world;     /* with its position, rotation, scale, spin and opacity; otherwise in its own frame */
+    double aspect;     /* the width over the height that a layout is for; 0 for 16:9 */
 } mote_particle_details;
 
 MOTE_API bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double time,

@@ -10,8 +10,15 @@
 typedef struct mote_picture {
     mote_image image; /* alpha is the subject's cover; no pixels where the shape is no picture */
     float width, height;
-    bool is_cut_out; /* alpha is all or nothing, but for smoothed edges */
+    bool is_cut_out;   /* alpha is all or nothing, but for smoothed edges */
+    const float *axes; /* optional: where x, y and z have been turned to */
 } mote_picture;
+
+static inline const float *mote_picture_axes(const mote_picture *picture)
+{
+    static const float upright[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    return picture->axes ? picture->axes : upright;
+}
 
 enum { MOTE_TONE_DARK = 1, MOTE_TONE_LIGHT = 2 };
 

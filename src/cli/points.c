@@ -75,6 +75,7 @@ mote_points_writer *mote_points_writer_create(mote_arena *arena, const mote_scen
     writer->columns = request->columns | 1 << POSITION | 1 << COLOR;
     writer->part = (mote_particles){.positions = space[0], .colors = (uint8_t *)space[3]};
     writer->details = (mote_particle_details){.in_world = request->in_world,
+                                              .aspect = (double)request->width / request->height,
                                               .normals = has(writer, NORMAL) ? space[4] : NULL,
                                               .velocities = has(writer, VELOCITY) ? space[7] : NULL,
                                               .radii = has(writer, SIZE) ? space[10] : NULL,

@@ -113,7 +113,9 @@ static void evaluate_range(void *context, size_t begin, size_t end, uint32_t wor
 /* Sizes are the look's to choose, and `point_size` is stated at 1080 lines. What is not drawn has none. */
 static void find_radii(const mote_scene *scene, uint32_t body, double time, evaluating *job)
 {
-    const mote_view view = {.time = time, .width = 1920, .height = 1080};
+    const mote_view view = {.time = time,
+                            .width = (uint32_t)MOTE_CLAMP(1080 * scene->aspect + 0.5, 1, MOTE_LARGEST_SIDE),
+                            .height = 1080};
     const float unit =
         job->details->in_world
             ? 1
@@ -138,6 +140,11 @@ bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double 
                          out->count, out->first, time);
     if (details->clone > mote_scene_clone_count(scene, body))
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "body %u has no clone %u", body, details->clone);
+    if (!(details->aspect >= 0 && details->aspect <= MOTE_LARGEST_SIDE))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT, "no picture has an aspect of %g", details->aspect);
+    mote_scene keyed;
+    mote_keyed_scene(scene, time, details->aspect ? details->aspect : scene->aspect, &keyed);
+    scene = &keyed;
     evaluating job = {.host = &scene->host,
                       .out = out,
                       .details = details,

@@ -110,7 +110,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     if (!mote_camera_at(scene, view, view->time, &draw.camera, error))
         return false;
     *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1};
-    mote_keyed_scene(scene, view->time, &out->keyed);
+    mote_keyed_scene(scene, view->time, (double)view->width / view->height, &out->keyed);
     scene = out->scene;
     out->resolve = choose_resolve(scene);
     out->finish = plan_finish(scene, view);

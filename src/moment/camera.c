@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "moment/layout.h"
 #include "moment/moment.h"
 #include "moment/shot.h"
 #include "motion/shared/maths.glsl.h"
@@ -91,9 +92,10 @@ bool mote_camera_at(const mote_scene *scene, const mote_view *view, double time,
     const mote_framing framing = mote_framing_at(scene, time);
     const double height_over_width = (double)view->height / view->width;
     const mote_shot unframed = mote_shot_at(scene, &framing, 1, time);
-    const double distance = scene->options.frame == MOTE_FRAME_FILL
-                                ? filling_distance(&framing, height_over_width, &unframed)
-                                : framed_distance(&framing, height_over_width);
+    const double distance =
+        scene->options.layout != MOTE_LAYOUT_STAGE ? mote_layout_distance(scene, 1 / height_over_width)
+        : scene->options.frame == MOTE_FRAME_FILL  ? filling_distance(&framing, height_over_width, &unframed)
+                                                   : framed_distance(&framing, height_over_width);
     mote_shot shot = mote_shot_at(scene, &framing, distance, time);
     shot.azimuth += view->turn;
     shot.elevation += view->tilt;

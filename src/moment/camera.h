@@ -18,6 +18,8 @@ typedef struct mote_camera {
     float focus, depth_of_field;
 } mote_camera;
 
+/* Degrees about z, then x, then y. */
+mote_transform mote_rotation(const double degrees[3], float size);
 mote_transform mote_placement_at(const mote_scene *scene, const mote_placement *placement, double time);
 
 /* With one body and no floor, the camera frames each shape in turn, and backs away from a cloud. */
@@ -26,6 +28,14 @@ mote_framing mote_framing_at(const mote_scene *scene, double time);
 
 bool mote_camera_at(const mote_scene *scene, const mote_view *view, double time, mote_camera *out,
                     mote_error *error);
+
+/* A picture is held by its corners. */
+static inline vec3 mote_outline_point(const mote_pose *pose, int k)
+{
+    const float *low = pose->stats.min, *high = pose->stats.max;
+    return mote_is_flat(pose) ? vec3((k & 1 ? high : low)[0], (k & 2 ? high : low)[1], low[2])
+                              : pose->outline[k];
+}
 
 static inline vec3 mote_turned(const mote_transform *t, vec3 p)
 {

@@ -1,5 +1,6 @@
 #include "moment/keyed.h"
 
+#include "moment/layout.h"
 #include "moment/moment.h"
 #include "plan/resolve.h"
 #include <math.h>
@@ -121,25 +122,34 @@ void mote_apply_tracks(const mote_scene *scene, const mote_track *tracks, const 
     }
 }
 
-void mote_keyed_scene(const mote_scene *scene, double time, mote_scene *out)
+void mote_keyed_scene(const mote_scene *scene, double time, double aspect, mote_scene *out)
 {
     *out = *scene;
     mote_apply_tracks(scene, scene->tracks, NULL, time, &out->options);
+    out->aspect = aspect;
+    if (scene->options.layout != MOTE_LAYOUT_STAGE)
+        mote_bound_layout(out);
+}
+
+static void key_placement(const mote_scene *scene, const mote_body *body, double time, mote_placement *out)
+{
+    double *position = out->options.position;
+    position[0] = out->position.x;
+    position[1] = out->position.y;
+    position[2] = out->position.z;
+    mote_apply_tracks(scene, body->tracks, out->node, time, &out->options);
+    out->position = vec3((float)position[0], (float)position[1], (float)position[2]);
+    out->scale = mote_spread_over(scene, out->options.scale, body->index, MOTE_SPREAD_SCALE);
 }
 
 mote_placement mote_keyed_placement(const mote_scene *scene, const mote_body *body, uint32_t index,
                                     double time)
 {
     mote_placement out = body->placements[index];
-    if (!body->tracks)
-        return out;
-    double *position = out.options.position;
-    position[0] = out.position.x;
-    position[1] = out.position.y;
-    position[2] = out.position.z;
-    mote_apply_tracks(scene, body->tracks, out.node, time, &out.options);
-    out.position = vec3((float)position[0], (float)position[1], (float)position[2]);
-    out.scale = mote_spread_over(scene, out.options.scale, body->index, MOTE_SPREAD_SCALE);
+    if (body->tracks)
+        key_placement(scene, body, time, &out);
+    if (scene->options.layout != MOTE_LAYOUT_STAGE)
+        mote_lay_out(scene, body, &body->placements[index], &out);
     return out;
 }
 

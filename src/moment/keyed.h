@@ -1,4 +1,4 @@
-/* The options at one time. Whatever reads these copies needs to know nothing of keys or sound. */
+/* The options at one time. Whatever reads these copies needs to know nothing of keys, sound or layout. */
 #ifndef MOTE_MOMENT_KEYED_H
 #define MOTE_MOMENT_KEYED_H
 
@@ -9,8 +9,8 @@
 void mote_apply_tracks(const mote_scene *scene, const mote_track *tracks, const mote_node *inner, double time,
                        mote_options *options);
 
-/* Borrows everything but the options from `scene`. */
-void mote_keyed_scene(const mote_scene *scene, double time, mote_scene *out);
+/* Borrows everything but the options from `scene`. `aspect` is the picture's width over its height. */
+void mote_keyed_scene(const mote_scene *scene, double time, double aspect, mote_scene *out);
 
 mote_placement mote_keyed_placement(const mote_scene *scene, const mote_body *body, uint32_t index,
                                     double time);

@@ -10,14 +10,21 @@ static void turn_axes(vec3 *a, vec3 *b, double degrees)
     *b = sub(scale(*b, c), scale(old, s));
 }
 
+mote_transform mote_rotation(const double degrees[3], float size)
+{
+    mote_transform t = {{size, 0, 0}, {0, size, 0}, {0, 0, size}, {0, 0, 0}};
+    turn_axes(&t.z, &t.x, degrees[1]);
+    turn_axes(&t.y, &t.z, degrees[0]);
+    turn_axes(&t.x, &t.y, degrees[2]);
+    return t;
+}
+
 mote_transform mote_placement_at(const mote_scene *scene, const mote_placement *placement, double time)
 {
-    const float size = (float)placement->scale;
-    const double *rotation = placement->options.rotation;
-    mote_transform t = {{size, 0, 0}, {0, size, 0}, {0, 0, size}, placement->position};
-    turn_axes(&t.z, &t.x, rotation[1] + mote_turning(scene, placement->spin, time));
-    turn_axes(&t.y, &t.z, rotation[0]);
-    turn_axes(&t.x, &t.y, rotation[2]);
+    const double *own = placement->options.rotation;
+    const double degrees[3] = {own[0], own[1] + mote_turning(scene, placement->spin, time), own[2]};
+    mote_transform t = mote_rotation(degrees, (float)placement->scale);
+    t.origin = placement->position;
     return t;
 }
 
@@ -37,7 +44,7 @@ static mote_framing between(const mote_framing *from, const mote_framing *to, do
 bool mote_follows_shapes(const mote_scene *scene)
 {
     return scene->body_count == 1 && !scene->bodies->grounded && !scene->bodies->interruption.to &&
-           !scene->camera_has_keys;
+           !scene->camera_has_keys && scene->options.layout == MOTE_LAYOUT_STAGE;
 }
 
 mote_framing mote_framing_at(const mote_scene *scene, double time)

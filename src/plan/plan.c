@@ -85,7 +85,7 @@ static void plan_floor(mote_scene *scene)
     mote_options *options = &scene->options;
     if (options->floor_style == MOTE_FLOOR_STYLE_AUTO)
         options->floor_style =
-            heaps && mote_background_lightness(options) < 0.25f
+            heaps && options->layout == MOTE_LAYOUT_STAGE && mote_background_lightness(options) < 0.25f
                 ? (options->look == MOTE_LOOK_GLOW ? MOTE_FLOOR_STYLE_DISC : MOTE_FLOOR_STYLE_POOL)
                 : MOTE_FLOOR_STYLE_NONE;
     for (uint32_t i = 0; i < scene->body_count; i++) {
@@ -93,6 +93,22 @@ static void plan_floor(mote_scene *scene)
             options->floor_style != MOTE_FLOOR_STYLE_NONE || options->floor_reflection > 0;
         mote_sign_recipes(&scene->bodies[i], i);
     }
+}
+
+static bool check_layout(const mote_scene *scene, mote_error *error)
+{
+    const mote_options *options = &scene->options;
+    if (options->layout != MOTE_LAYOUT_STAGE)
+        return (options->floor_style == MOTE_FLOOR_STYLE_NONE && !options->floor_reflection &&
+                options->frame == MOTE_FRAME_FIT) ||
+               mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "layout: floor.style, floor.reflection and camera.frame are for a stage");
+    bool needs_one = options->gap != scene->defaults.gap;
+    for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (const mote_placement *p = body->placements; p < body->placements + body->placement_count; p++)
+            needs_one |= !isnan(p->options.share) || p->options.sizing != MOTE_SIZING_FIT;
+    return !needs_one || mote_fail(error, MOTE_ERROR_ARGUMENT,
+                                   "gap, share and sizing need a layout, such as layout=column");
 }
 
 static bool plan_options(mote_scene *scene, mote_error *error)
@@ -139,13 +155,14 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error)
     if (!scene)
         return NULL;
     scene->host = script->host;
+    scene->aspect = 16.0 / 9;
     scene->arena.host = &scene->host;
     scene->script = mote_script_copy(script, error);
     if (scene->script && mote_script_check_effects(script, &script->root, error) &&
         plan_options(scene, error) && mote_plan_scene_tracks(scene, error) && plan_bodies(scene, error)) {
         plan_period(scene);
         plan_floor(scene);
-        if (mote_time_keys(scene, error))
+        if (mote_time_keys(scene, error) && check_layout(scene, error))
             return scene;
     }
     mote_scene_destroy(scene);

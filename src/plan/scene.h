@@ -53,6 +53,7 @@ typedef struct mote_placement {
     mote_options options;
     double scale, spin;
     vec3 position;
+    vec3 extent, middle; /* in a layout: of its shapes, turned but not scaled */
     bool recolored;
     const mote_node *node; /* of a clone */
 } mote_placement;
@@ -106,6 +107,7 @@ struct mote_scene {
     mote_node preset, effect_defaults[MOTE_EFFECT_COUNT];
     mote_options defaults, options;
     double period;
+    double aspect;    /* of the picture that a layout is for */
     double idle_time; /* seconds for which the particles have lived on while a host held the time still */
     mote_body *bodies;
     uint32_t body_count;

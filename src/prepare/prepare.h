@@ -25,6 +25,9 @@ bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source sour
 mote_pose *mote_shape_pose(const mote_host *host, const mote_options *options, mote_shape_source source,
                            const float *positions, size_t count, uint32_t ordinal, mote_error *error);
 
+/* turn.c: the turned arrays live in the shape's arena. */
+bool mote_turn_shape(mote_shape *shape, const double degrees[3], mote_error *error);
+
 /* sprite.c */
 /* Once the linear picture is written, makes the texels that the scene's blend needs. */
 void mote_sprite_finish(mote_sprite *sprite, const mote_options *options);

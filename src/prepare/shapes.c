@@ -88,6 +88,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
     const mote_read_desc desc = {
         .part = *options->part ? options->part : NULL,
         .animation = *options->animation ? options->animation : NULL,
+        .variant = *options->variant ? options->variant : NULL,
         .pose_time = options->pose_time,
         .up = (mote_up)options->up,
         .cleanup = (mote_cleanup)options->cleanup,
@@ -108,17 +109,21 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
                        size_t count, uint32_t seed, mote_cloud *out, mote_error *error)
 {
     mote_shape shape = {.arena.host = host};
-    bool done = mote_open_shape(options, source, count, &shape, error);
+    bool done = mote_open_shape(options, source, count, &shape, error) &&
+                mote_turn_shape(&shape, options->shape_rotation, error);
     if (done) {
         const size_t automatic =
             options->sampling == MOTE_SAMPLE_VERTICES ? shape.mesh.vertex_count : DEFAULT_COUNT;
-        const mote_sample_desc desc = {.count = count ? count : automatic,
-                                       .seed = seed,
-                                       .mode = (mote_sample_mode)options->sampling,
-                                       .fit = (mote_fit)options->fit,
-                                       .lit = mote_is_lit(options),
-                                       .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
-                                       .picture = shape.picture.image.pixels ? &shape.picture : NULL};
+        const mote_sample_desc desc = {
+            .count = count ? count : automatic,
+            .seed = seed,
+            .mode = (mote_sample_mode)options->sampling,
+            .fit = (mote_fit)options->fit,
+            .scale = options->shape_scale,
+            .offset = {options->shape_offset[0], options->shape_offset[1], options->shape_offset[2]},
+            .lit = mote_is_lit(options),
+            .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
+            .picture = shape.picture.image.pixels ? &shape.picture : NULL};
         done = mote_sample(host, &shape.mesh, &desc, out, error) || mote_fail_in(error, "%s", options->shape);
         out->lone_tones = shape.lone_tones;
     }

@@ -1,11 +1,12 @@
 /* Standing the bodies on the stage, and finding the view that holds them all. */
 #include "moment/keyed.h"
+#include "moment/layout.h"
 #include "moment/moment.h"
 #include "moment/shot.h"
 #include "prepare/prepare.h"
 #include <math.h>
 
-#define MARGIN 1.12f
+#define USUAL_ROOM 1.12f
 enum { FRAMED_TIMES = 12, LONGEST_ROW = 5 };
 
 /* A pose to keep in the picture: a shape, or where an effect leaves one. */
@@ -48,13 +49,11 @@ static bool is_airborne(framed f)
 /* Stray grains may leave the picture, and so may dust once it has faded. */
 static vec3 framed_point(framed f, int k)
 {
-    const float *low = f.pose->stats.min, *high = f.pose->stats.max;
     if (f.ending == MOTE_ENDS_GONE)
         return mix3(f.shape->outline[k], f.pose->bulk[k], 0.55f);
     if (f.ending != MOTE_ENDS_SHAPED)
         return f.pose->bulk[k];
-    return mote_is_flat(f.pose) ? vec3((k & 1 ? high : low)[0], (k & 2 ? high : low)[1], low[2])
-                                : f.pose->outline[k];
+    return mote_outline_point(f.pose, k);
 }
 
 static float width_of(const mote_body *body, const mote_placement *placement)
@@ -74,6 +73,10 @@ static bool needs_position(const mote_placement *placement)
 
 void mote_scene_arrange(mote_scene *scene)
 {
+    if (scene->options.layout != MOTE_LAYOUT_STAGE) {
+        mote_measure_for_layout(scene);
+        return;
+    }
     uint32_t count = 0, placed = 0;
     float pitch = 0;
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
@@ -108,8 +111,8 @@ typedef struct choice {
 typedef struct survey {
     choice chosen;
     vec3 low, high;
-    mote_transform axes; /* of the camera */
-    float half_height;
+    mote_transform axes;       /* of the camera */
+    float half_height, margin; /* the latter is NaN for the usual */
     float distance[MOTE_FRAMED_ASPECTS];
 } survey;
 
@@ -120,9 +123,13 @@ static void take_in(survey *s, vec3 p)
     const vec3 offset = sub(p, s->axes.origin);
     const float up = fabsf(dot(offset, s->axes.y));
     float across = 0.25f * fabsf(dot(offset, s->axes.x));
-    for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++, across *= 2)
-        s->distance[i] =
-            fmaxf(s->distance[i], dot(offset, s->axes.z) + MARGIN * fmaxf(up, across) / s->half_height);
+    float aspect = 4;
+    for (int i = 0; i < MOTE_FRAMED_ASPECTS; i++, across *= 2, aspect /= 2) {
+        const float needed = isnan(s->margin) ? USUAL_ROOM * fmaxf(up, across)
+                                              : fmaxf(up / (1 - 2 * s->margin * fminf(aspect, 1)),
+                                                      across / (1 - 2 * s->margin / fmaxf(aspect, 1)));
+        s->distance[i] = fmaxf(s->distance[i], dot(offset, s->axes.z) + needed / s->half_height);
+    }
 }
 
 static bool is_chosen(choice chosen, framed f)
@@ -184,7 +191,8 @@ static mote_framing frame_poses(const mote_scene *scene, choice chosen, mote_fra
     survey s = {.chosen = chosen,
                 .low = {INFINITY, INFINITY, INFINITY},
                 .high = {-INFINITY, -INFINITY, -INFINITY},
-                .half_height = 1};
+                .half_height = 1,
+                .margin = (float)scene->options.margin};
     for (int i = 0; i < FRAMED_TIMES; i++)
         take_in_scene(scene, framed_time(scene, i), &s);
     framing.target = mix3(s.low, s.high, 0.5f);
@@ -222,6 +230,10 @@ static mote_framing frame_recipe(const mote_scene *scene, const mote_recipe *rec
 
 void mote_scene_frame(mote_scene *scene)
 {
+    if (scene->options.layout != MOTE_LAYOUT_STAGE) {
+        mote_bound_layout(scene);
+        return;
+    }
     const mote_framing view = common_view(scene);
     scene->framing = view;
     const mote_framing shapes = frame_poses(scene, (choice){.last = MOTE_ENDS_SHAPED}, view);

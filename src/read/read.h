@@ -16,6 +16,7 @@ typedef struct mote_read_desc {
     const char *part;      /* keep only the nodes with this name, and their children */
     const char *animation; /* pose by this animation's name or number */
     double pose_time;      /* seconds into it */
+    const char *variant;   /* of a glTF model's materials, by name or number */
     mote_up up;
     mote_cleanup cleanup;
     float depth;         /* thickness of a picture or text, in longest sides */

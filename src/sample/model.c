@@ -162,12 +162,16 @@ static bool add_mesh(modelling *job, mote_materials *materials)
 static bool add_picture(modelling *job, mote_materials *materials)
 {
     const mote_picture *picture = job->work->desc->picture;
+    const float *axes = mote_picture_axes(picture);
     corner corners[4];
     for (int k = 0; k < 4; k++) {
         const float u = (float)(k & 1), v = (float)(k >> 1);
-        corners[k] = (corner){.vertex = {.normal = {0, 0, 1}, .color = {1, 1, 1, 1}, .uv = {u, 1 - v}}};
-        mote_store(corners[k].vertex.position,
-                   mote_to_frame(&job->work->fitted, (float[]){u * picture->width, v * picture->height, 0}));
+        corners[k] = (corner){
+            .vertex = {.normal = {axes[6], axes[7], axes[8]}, .color = {1, 1, 1, 1}, .uv = {u, 1 - v}}};
+        float at[3];
+        for (int i = 0; i < 3; i++)
+            at[i] = u * picture->width * axes[i] + v * picture->height * axes[3 + i];
+        mote_store(corners[k].vertex.position, mote_to_frame(&job->work->fitted, at));
     }
     const mote_part part = {.texture = {&picture->image, MOTE_WRAP_CLAMP, MOTE_WRAP_CLAMP},
                             .alpha_cutoff = 0.5f / 255};

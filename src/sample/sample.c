@@ -23,13 +23,15 @@ static bool fit(mote_sampling *work)
     for (int k = 0; k < 3; k++)
         side = MOTE_MAX(side, measures.max[k] - measures.min[k]);
     work->unit.scale = side ? 1 / side : 1;
-    work->fitted.scale = how == MOTE_FIT_NONE ? 1 : work->unit.scale;
+    work->fitted.scale =
+        (how == MOTE_FIT_NONE ? 1 : work->unit.scale) * (work->desc->scale ? work->desc->scale : 1);
     for (int k = 0; k < 3; k++) {
         const double low = measures.min[k] - mesh->origin[k], high = measures.max[k] - mesh->origin[k];
         work->unit.offset[k] = -(low + high) / 2;
         work->fitted.offset[k] = how == MOTE_FIT_NONE              ? mesh->origin[k]
                                  : how == MOTE_FIT_FLOOR && k == 1 ? -low
                                                                    : work->unit.offset[k];
+        work->fitted.offset[k] += work->desc->offset[k] / work->fitted.scale;
         work->extent[k] = (float)((high - low) * work->unit.scale);
         work->out->min[k] = (float)((low + work->fitted.offset[k]) * work->fitted.scale);
         work->out->max[k] = (float)((high + work->fitted.offset[k]) * work->fitted.scale);

@@ -20,7 +20,8 @@ typedef struct mote_sample_desc {
     uint32_t seed;
     mote_sample_mode mode;
     mote_fit fit;
-    bool lit; /* work out normals and openness; otherwise no normals, and full openness */
+    double scale, offset[3]; /* after fitting; a scale of 0 is 1 */
+    bool lit;                /* work out normals and openness; otherwise no normals, and full openness */
     bool wants_model;
     const mote_picture *picture; /* optional: makes a better model than the mesh traced from it */
 } mote_sample_desc;

@@ -60,16 +60,9 @@ static const char *home_of(unsigned scope)
                                                : "at the top level";
 }
 
-/* The floor's dots are laid once, and the others are rates, whose keys would need summing over time. */
-static const mote_option_id fixed_options[] = {MOTE_OPTION_floor_size, MOTE_OPTION_floor_color,
-                                               MOTE_OPTION_bpm, MOTE_OPTION_orbit, MOTE_OPTION_spin};
-
 bool mote_option_is_keyable(mote_option_id id)
 {
     const mote_option *option = &mote_option_table[id];
-    for (size_t i = 0; i < sizeof fixed_options / sizeof *fixed_options; i++)
-        if (fixed_options[i] == id)
-            return false;
     if (option->invalidates != MOTE_INVALIDATES_NOTHING && option->invalidates != MOTE_INVALIDATES_DETAILS)
         return false;
     const unsigned blendable = 1 << MOTE_TYPE_NUMBER | 1 << MOTE_TYPE_RANGE | 1 << MOTE_TYPE_VECTOR |
@@ -86,8 +79,9 @@ bool mote_option_stands_in(mote_option_id id, mote_place place)
 const char *mote_option_key_in(mote_option_id id, mote_place place)
 {
     const mote_option *option = &mote_option_table[id];
-    const bool at_home = option->scope & place & (MOTE_SCOPE_KEY_ONLY | MOTE_SCOPE_REACTION_ONLY);
-    return at_home ? strchr(option->key, '.') + 1 : option->key;
+    const bool at_home = option->scope & place & (MOTE_SCOPE_KEY_ONLY | MOTE_SCOPE_REACTION_ONLY) ||
+                         (option->scope == place && place == MOTE_IN_STEP);
+    return at_home && strchr(option->key, '.') ? strchr(option->key, '.') + 1 : option->key;
 }
 
 static bool misplaced(mote_option_id id, mote_place place, mote_error *error)

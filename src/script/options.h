@@ -46,8 +46,9 @@ typedef enum mote_option_type {
 /* What must be made again when an option changes. */
 typedef enum mote_invalidated {
     MOTE_INVALIDATES_NOTHING,
-    MOTE_INVALIDATES_ENDING,  /* the heap or cloud that a step leaves, which a live scene can make again */
-    MOTE_INVALIDATES_SHAPE,   /* that shape's particles, and so its pairing with the others */
+    MOTE_INVALIDATES_STAGE,  /* the floor, the framing or a rate: quick to work out, but not for each frame */
+    MOTE_INVALIDATES_ENDING, /* the heap or cloud that a step leaves, which a live scene can make again */
+    MOTE_INVALIDATES_SHAPE,  /* that shape's particles, and so its pairing with the others */
     MOTE_INVALIDATES_PAIRING, /* of all the body's shapes */
     MOTE_INVALIDATES_BODY,    /* all its particles */
     MOTE_INVALIDATES_DETAILS, /* whether normals are stored: see mote_is_lit */
@@ -128,7 +129,8 @@ typedef struct mote_option_name {
 /* Whether it can change from frame to frame, by keys or with a sound. */
 bool mote_option_is_keyable(mote_option_id id);
 bool mote_option_stands_in(mote_option_id id, mote_place place);
-/* As it is written there: "keys.time" is "time" in a key, and "camera.fov" is "fov" in a camera key. */
+/* As it is written there: "keys.time" is "time" in a key, "shapes.scale" is "scale" in a step, and
+ * "camera.fov" is "fov" in a camera key. */
 const char *mote_option_key_in(mote_option_id id, mote_place place);
 
 static inline bool mote_option_is_time(const mote_option *option)

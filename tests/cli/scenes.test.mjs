@@ -117,3 +117,19 @@ test("morph plays a scene, play morphs a shape, and a lone shape's still shows i
     run(["morph", "shape:sphere", "-n", 500, "-o", out]);
     assert.ok(readPly(out).every(({ position: [x, y, z] }) => Math.abs(Math.hypot(x, y - 0.5, z) - 0.5) < 0.01));
 });
+
+test("a glTF model's material variant can be chosen", (t) => {
+    const folder = scratch(t), out = join(folder, "out.ply"), path = join(folder, "shoe.gltf");
+    const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
+    writeFileSync(path, JSON.stringify({
+        asset: { version: "2.0" }, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }],
+        extensions: { KHR_materials_variants: { variants: [{ name: "beach" }, { name: "street" }] } },
+        meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0, extensions: { KHR_materials_variants: { mappings: [{ material: 1, variants: [1] }] } } }] }],
+        materials: [[1, 0, 0, 1], [0, 0, 1, 1]].map((baseColorFactor) => ({ pbrMetallicRoughness: { baseColorFactor } })),
+        accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }], bufferViews: [{ buffer: 0, byteLength: 36 }],
+        buffers: [{ byteLength: 36, uri: `data:application/octet-stream;base64,${corners.toString("base64")}` }],
+    }));
+    const colorOf = (variant) => (run(["hold", path, "-n", 9, "--set", `variant=${variant}`, "-o", out]), readPly(out)[0].color);
+    assert.deepEqual(["", "beach", "street", "1"].map(colorOf), [[255, 0, 0], [255, 0, 0], [0, 0, 255], [0, 0, 255]]);
+    refused(["hold", path, "--set", "variant=snow", "-o", out], 2, /no variant "snow"; names to choose from: beach, street/);
+});

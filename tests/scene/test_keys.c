@@ -94,7 +94,7 @@ static void each_option_has_its_own_keys(void **state)
         ONCE "keys.0.size=1 keys.1.time=1 keys.1.bloom=3 keys.2.time=4 keys.2.size=5 keys.2.easing=linear");
     assert_size(scene, 1, 2);
     mote_scene now;
-    mote_keyed_scene(scene, 0.5, &now);
+    mote_keyed_scene(scene, 0.5, 1, &now);
     assert_between(now.options.bloom, 0.5 * (scene->options.bloom + 3) - 1e-9,
                    0.5 * (scene->options.bloom + 3) + 1e-9);
     mote_scene_destroy(scene);

@@ -56,7 +56,7 @@ export type Color = string & {};
 export interface StepOptions {
     /** A uniform of your own effect. */
     [name: \`param.\${string}\`]: string | number | boolean | number[] | undefined;
-${members(options.filter((option) => /STEP|ANY/.test(option.scope)))}
+${members(options.filter((option) => /STEP|ANY/.test(option.scope)).map((option) => ({ ...option, key: option.key.replace("shapes.", "") })))}
 }
 
 export interface NamedOptions {

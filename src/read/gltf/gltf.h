@@ -105,7 +105,8 @@ static inline uint32_t mote_gltf_index(const gltf_accessor *accessor, size_t ele
 
 /* material.c */
 
-bool mote_gltf_material(gltf *g, const mote_json *index, gltf_material *out);
+/* The primitive's own, or the one that the chosen variant gives it. */
+bool mote_gltf_material(gltf *g, const mote_json *primitive, gltf_material *out);
 /* For when the pixels have arrived. */
 float mote_gltf_blend_cutoff(gltf *g, const mote_part *part);
 
@@ -118,6 +119,8 @@ gltf_matrix mote_gltf_compose(const double *trs);
 gltf_matrix mote_gltf_multiply(const gltf_matrix *a, const gltf_matrix *b);
 /* The world matrices of a skin's joints, times their inverse bind matrices. */
 const gltf_matrix *mote_gltf_joints(gltf *g, const mote_json *index, uint32_t *count);
+/* By name, or else by number; NULL if absent. */
+const mote_json *mote_gltf_find(const mote_json *items, const char *name);
 /* Fails, listing the names that the items do have. */
 bool mote_gltf_no_such(gltf *g, const char *what, const char *name, const mote_json *items);
 

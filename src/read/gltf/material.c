@@ -119,8 +119,28 @@ static bool read_surface(gltf *g, const mote_json *json, const mote_json *glossy
                                        &out->part.finish_texture));
 }
 
-bool mote_gltf_material(gltf *g, const mote_json *index, gltf_material *out)
+static bool choose_variant(gltf *g, const mote_json *primitive, const mote_json **index)
 {
+    static const char extension[] = "KHR_materials_variants";
+    const mote_json *variants = mote_json_get(mote_gltf_extension(g->root, extension), "variants");
+    const mote_json *variant = mote_gltf_find(variants, g->in->desc->variant);
+    if (!variant)
+        return mote_gltf_no_such(g, "variant", g->in->desc->variant, variants);
+    const mote_json *mappings = mote_json_get(mote_gltf_extension(primitive, extension), "mappings");
+    MOTE_JSON_EACH (mapping, mappings) {
+        const mote_json *numbers = mote_json_get(mapping, "variants");
+        MOTE_JSON_EACH (number, numbers)
+            if (number->kind == MOTE_JSON_NUMBER && number->number == (double)(variant - variants->items))
+                *index = mote_json_get(mapping, "material");
+    }
+    return true;
+}
+
+bool mote_gltf_material(gltf *g, const mote_json *primitive, gltf_material *out)
+{
+    const mote_json *index = mote_json_get(primitive, "material");
+    if (g->in->desc->variant && !choose_variant(g, primitive, &index))
+        return false;
     const mote_json *json = index ? mote_gltf_item(g, GLTF_MATERIALS, index) : NULL;
     if (index && !json)
         return false;

@@ -53,7 +53,7 @@ static bool open_primitive(gltf *g, gltf_primitive *p)
                                         "lin_rec709_display");
     if (p->mode > GLTF_FAN)
         return mote_gltf_invalid(g, "a primitive has an unknown mode");
-    if (!mote_gltf_material(g, mote_json_get(p->json, "material"), &p->material))
+    if (!mote_gltf_material(g, p->json, &p->material))
         return false;
     for (int slot = 0; slot < GLTF_SLOTS; slot++)
         if (!open_slot(g, p, mote_json_get(p->json, "attributes"), draco, slot, &p->slots[slot]))
@@ -150,7 +150,7 @@ static bool count_scene(gltf *g, totals *sums)
             sum->vertices += p->vertex_count * copies.count;
             sum->elements += (uint64_t)p->count * copies.count;
             sum->parts++;
-            sum->materials |= mote_json_get(p->json, "material") != NULL;
+            sum->materials |= mote_json_get(p->json, "material") || g->in->desc->variant;
             for (int slot = 0; slot < GLTF_MORPHED_SLOTS; slot++)
                 sum->has[slot] |= p->slots[slot].data != NULL;
             sum->has[GLTF_COLOR] |= p->slots[GLTF_SPLAT_COLOR].data != NULL;

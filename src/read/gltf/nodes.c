@@ -97,6 +97,17 @@ static bool mark_scene(gltf *g)
     return scene || !mote_json_count(g->arrays[GLTF_SCENES]);
 }
 
+const mote_json *mote_gltf_find(const mote_json *items, const char *name)
+{
+    MOTE_JSON_EACH (item, items)
+        if (mote_gltf_is(item, "name", name))
+            return item;
+    size_t number = 0;
+    for (; *name >= '0' && *name <= '9' && number < UINT32_MAX / 10; name++)
+        number = 10 * number + (size_t)(*name - '0');
+    return *name ? NULL : mote_json_at(items, number);
+}
+
 bool mote_gltf_no_such(gltf *g, const char *what, const char *name, const mote_json *items)
 {
     char names[300] = " none";

@@ -95,22 +95,11 @@ static bool apply_channel(gltf *g, const mote_json *animation, const mote_json *
     return true;
 }
 
-static const mote_json *find_animation(const mote_json *animations, const char *name)
-{
-    MOTE_JSON_EACH (animation, animations)
-        if (mote_gltf_is(animation, "name", name))
-            return animation;
-    size_t number = 0;
-    for (; *name >= '0' && *name <= '9' && number < UINT32_MAX / 10; name++)
-        number = 10 * number + (size_t)(*name - '0');
-    return *name ? NULL : mote_json_at(animations, number);
-}
-
 bool mote_gltf_pose(gltf *g)
 {
     const mote_read_desc *desc = g->in->desc;
     const mote_json *animations = mote_json_get(g->root, "animations");
-    const mote_json *animation = find_animation(animations, desc->animation ? desc->animation : "0");
+    const mote_json *animation = mote_gltf_find(animations, desc->animation ? desc->animation : "0");
     if (!animation && desc->animation)
         return mote_gltf_no_such(g, "animation", desc->animation, animations);
     MOTE_JSON_EACH (channel, mote_json_get(animation, "channels"))
