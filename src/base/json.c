@@ -30,3 +30,24 @@ const char *mote_json_string(const mote_json *value, const char *otherwise)
 {
     return value && value->kind == MOTE_JSON_STRING ? value->string : otherwise;
 }
+
+void mote_json_blank_extras(char *text)
+{
+    char *comma = NULL;
+    for (; *text; text++) {
+        const char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
+        const size_t comment = close                              ? (size_t)(close + 2 - text)
+                               : text[0] == '/' && text[1] == '/' ? strcspn(text, "\r\n")
+                                                                  : 0;
+        for (size_t i = 0; i < comment; i++)
+            text[i] = text[i] == '\n' ? '\n' : ' ';
+        if (strchr(" \t\r\n", *text))
+            continue;
+        if (comma && (*text == '}' || *text == ']'))
+            *comma = ' ';
+        comma = *text == ',' ? text : NULL;
+        if (*text == '"')
+            while (text[1] && *++text != '"')
+                text += *text == '\\' && text[1];
+    }
+}

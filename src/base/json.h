@@ -31,6 +31,9 @@ const mote_json *mote_json_get(const mote_json *object, const char *key);
 double mote_json_number(const mote_json *value, double otherwise);
 const char *mote_json_string(const mote_json *value, const char *otherwise);
 
+/* Comments and trailing commas become blanks, so that lines and columns stay as they were. */
+void mote_json_blank_extras(char *text);
+
 #define MOTE_JSON_EACH(item, parent)                                                                         \
     for (const mote_json *item##_in = (parent), *(item) = mote_json_at(item##_in, 0); (item);                \
          (item) = mote_json_at(item##_in, (size_t)((item)-item##_in->items) + 1))

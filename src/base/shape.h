@@ -20,7 +20,7 @@ static inline const float *mote_picture_axes(const mote_picture *picture)
     return picture->axes ? picture->axes : upright;
 }
 
-enum { MOTE_TONE_DARK = 1, MOTE_TONE_LIGHT = 2 };
+enum { MOTE_TONE_DARK = 1, MOTE_TONE_LIGHT = 2, MOTE_TONE_UNKNOWN = 4 };
 
 /* Start one with {.arena.host = host}; free it with mote_arena_free, also after a failure. */
 typedef struct mote_shape {

@@ -84,28 +84,6 @@ static unsigned line_of(const char *text, const char *path)
     return found;
 }
 
-/* Comments and trailing commas become blanks, so that lines and columns stay as they were. */
-static void blank_what_json_lacks(char *text)
-{
-    char *comma = NULL;
-    for (; *text; text++) {
-        const char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
-        const size_t comment = close                              ? (size_t)(close + 2 - text)
-                               : text[0] == '/' && text[1] == '/' ? strcspn(text, "\r\n")
-                                                                  : 0;
-        for (size_t i = 0; i < comment; i++)
-            text[i] = text[i] == '\n' ? '\n' : ' ';
-        if (strchr(" \t\r\n", *text))
-            continue;
-        if (comma && (*text == '}' || *text == ']'))
-            *comma = ' ';
-        comma = *text == ',' ? text : NULL;
-        if (*text == '"')
-            while (text[1] && *++text != '"')
-                text += *text == '\\' && text[1];
-    }
-}
-
 static bool read_scene(mote_script *script, mote_arena *arena, const char *path, mote_error *error)
 {
     mote_bytes file;
@@ -114,7 +92,7 @@ static bool read_scene(mote_script *script, mote_arena *arena, const char *path,
     if (!mote_convert_utf16(arena, &file, error))
         return mote_fail_in(error, "%s", path);
     char *text = (char *)file.data; /* the arena's */
-    blank_what_json_lacks(text);
+    mote_json_blank_extras(text);
     char place[MOTE_PATH_SIZE];
     const mote_json *root = mote_parse_json(arena, text, file.size, error);
     if (!root)

@@ -160,7 +160,10 @@ static inline float mote_background_lightness(const mote_options *options)
 static inline unsigned mote_background_tone(const mote_options *options)
 {
     const float lightness = mote_background_lightness(options);
-    return lightness < 0.3f ? MOTE_TONE_DARK : lightness > 0.8f ? MOTE_TONE_LIGHT : 0;
+    return !options->background.count ? MOTE_TONE_UNKNOWN
+           : lightness < 0.3f         ? MOTE_TONE_DARK
+           : lightness > 0.8f         ? MOTE_TONE_LIGHT
+                                      : 0;
 }
 
 #endif

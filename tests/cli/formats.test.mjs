@@ -120,7 +120,7 @@ test("glTF splats have their colour, and vertex colours multiply a DAE's materia
     const cwd = scratch(t);
     const data = pack("F".repeat(14), 0, 0, 0, 1, 1, 1, 2, 0, -2, -2, 0, 2, 1, 0);
     const accessor = (byteOffset, type) => ({ bufferView: 0, byteOffset, type, componentType: 5126, count: 2 });
-    const attributes = { "POSITION": 0, "KHR_gaussian_splatting:SH_DEGREE_0_COEF_0": 1, "KHR_gaussian_splatting:OPACITY": 2 };
+    const attributes = { POSITION: 0, "KHR_gaussian_splatting:SH_DEGREE_0_COEF_0": 1, "KHR_gaussian_splatting:OPACITY": 2 };
     put(cwd, "a.gltf", JSON.stringify({
         asset: { version: "2.0" }, extensionsRequired: ["KHR_gaussian_splatting"], meshes: [{ primitives: [{ mode: 0, attributes }] }],
         accessors: [accessor(0, "VEC3"), accessor(24, "VEC3"), accessor(48, "SCALAR")], bufferViews: [{ buffer: 0, byteLength: 56 }],

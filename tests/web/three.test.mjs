@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startSite } from "./browser.mjs";
+import { png } from "./fixtures.mjs";
 import { assertBelow, assertMostly, assertNear, measure, openPage } from "./pictures.mjs";
 
 const site = await startSite();
@@ -111,6 +112,24 @@ await test("a shape keeps its textures the right way up, its instances and its c
         assertBelow(at(picture, x, 110)[0] + 50, at(picture, x, 110)[2]);
     }
     assert.equal(at(picture, 160, 90)[3], 0);
+});
+
+await test("a blended texture cuts holes, an opaque one shows its hidden colour, and an emissive one glows", async (t) => {
+    site.files["/half.png"] = png(16, 16, (x) => x < 8 ? [255, 0, 0, 0] : [0, 0, 255, 255]);
+    const page = await open(t);
+    const [blended, opaque, glowing] = await page.evaluate(async () => {
+        const map = await new THREE.TextureLoader().loadAsync("half.png");
+        const pictures = [];
+        for (const options of [{ map, transparent: true }, { map }, { color: "black", emissive: "white", emissiveMap: map }]) {
+            const motes = await add(new THREE.Mesh(new THREE.PlaneGeometry(), new THREE.MeshStandardMaterial(options)), { fit: "none", sparkle: 0 });
+            pictures.push(await pixels(motes));
+            world.remove(motes);
+        }
+        return pictures;
+    });
+    assert.equal(at(blended, 135, 90)[3], 0);
+    for (const picture of [blended, opaque, glowing]) assertBelow(at(picture, 185, 90)[0] + 50, at(picture, 185, 90)[2]);
+    for (const picture of [opaque, glowing]) assertBelow(at(picture, 135, 90)[2] + 50, at(picture, 135, 90)[0]);
 });
 
 await test("a glowing shape is as bright from behind as from before, whichever side is stored last", async (t) => {

@@ -1,6 +1,6 @@
-// Builds the npm package into dist/: CMake makes the modules and scripts, and this adds Draco and the types.
+// Builds the npm package into dist/: CMake makes the modules and scripts, and this adds the decoders and the types.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, cpSync, existsSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
@@ -17,11 +17,17 @@ run("cmake", "--build", folder, "--target", "motefx_web");
 rmSync("dist", { recursive: true, force: true });
 cpSync(`${folder}/web/dist`, "dist", { recursive: true });
 
-const notice = "/*! Includes the Draco decoder, copyright The Draco Authors, under the Apache License 2.0: http://www.apache.org/licenses/LICENSE-2.0 */";
-buildSync({
-    entryPoints: ["web/src/draco.ts"], outfile: "dist/draco.js", bundle: true, minify: true, format: "esm", target: "es2022",
-    external: ["fs", "path", "node:*"], banner: { js: notice },
-});
+const licenceOf = (name) => `${name}: ${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`;
+const notices = {
+    draco: "Includes the Draco decoder, copyright The Draco Authors, under the Apache License 2.0: http://www.apache.org/licenses/LICENSE-2.0",
+    unpack: `Includes ${licenceOf("fflate")}\nand ${licenceOf("fzstd")}`,
+};
+for (const [name, notice] of Object.entries(notices)) {
+    buildSync({
+        entryPoints: [`web/src/${name}.ts`], outfile: `dist/${name}.js`, bundle: true, minify: true, format: "esm", target: "es2022",
+        external: ["fs", "path", "node:*"], banner: { js: `/*! ${notice} */` },
+    });
+}
 copyFileSync(resolve("draco3d/draco_decoder.wasm"), "dist/draco.wasm");
 
 run(process.execPath, "web/build/options.mjs");

@@ -5,6 +5,6 @@ export const PARTS = {
     motion: /^(src\/motion\/(move|bytecode)_simd|src\/prepare\/(derive|heap|retarget)|web\/wasm\/(change|halve))\./,
     cpu: /^(src\/render\/cpu\/|web\/wasm\/cpu\.)/,
     baked: /^(src\/bake\/(?!settings)|web\/wasm\/baked\.)/,
-    shapes: /^(src\/sample\/(builtin|points|volume)|src\/read\/(picture|stencil|gltf\/pose)\.|src\/script\/script_read\.|web\/wasm\/scene_file\.)/,
-    formats: /^src\/read\/(?!gltf\/|(reader|texture)\.)/,
+    shapes: /^(src\/sample\/(builtin|points|volume)|src\/read\/(picture|stencil|paper|ink|regions|card|gltf\/pose)\.|src\/script\/script_read\.|web\/wasm\/scene_file\.)/,
+    formats: /^(src\/read\/(?!gltf\/|(reader|texture|exif|upright|subject|strays|ground)\.)|web\/wasm\/unpack\.)/,
 };

@@ -6,11 +6,22 @@ import type { Mesh, Options, Picture, Shape } from "./types.js";
 
 export type Opened = FileContent | Mesh | Picture;
 
+/** How text and SVG become pixels. */
+export interface Drawn {
+    font?: string;
+    /** An SVG is cut down to its ink. */
+    crops?: boolean;
+    /** Long lines of text are broken. */
+    wraps?: boolean;
+}
+
 export type Files = {
-    open: (name: string, font?: string) => Promise<Opened>;
+    open: (name: string, how?: Drawn) => Promise<Opened>;
     /** A file that `model` refers to. */
     beside: (model: string, name: string) => Promise<Blob>;
     address: (name: string) => string;
+    /** Whether the page behind the scene is dark. */
+    isOnDark: () => boolean;
 };
 
 export interface Order {
@@ -37,8 +48,27 @@ function downloader(signal: AbortSignal, onProgress?: (progress: ProgressEventIn
     };
 }
 
+function isDarkBehind(host: Element): boolean {
+    const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })!;
+    context.globalCompositeOperation = "destination-over";
+    function paintBelow(color: string): void {
+        context.fillStyle = color;
+        context.fillRect(0, 0, 1, 1);
+    }
+    for (let at: Element | undefined = host; at; at = at.parentElement ?? (at.getRootNode() as Partial<ShadowRoot>).host) {
+        paintBelow(getComputedStyle(at).backgroundColor);
+    }
+    const { colorScheme } = getComputedStyle(document.documentElement);
+    const isDarkScheme = colorScheme.includes("dark") && (!colorScheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+    paintBelow(isDarkScheme ? "#000" : "#fff");
+    const [red, green, blue] = context.getImageData(0, 0, 1, 1).data;
+    return 0.25 * red + 0.65 * green + 0.1 * blue < 0.3 * 255;
+}
+
 /** Gives every shape a name, and starts to fetch those that are addresses. */
-export function orderFor({ src, shapes = [], files = [], ...options }: Options, signal: AbortSignal, onProgress?: (progress: ProgressEventInit) => void): Order {
+export function orderFor(
+    { src, shapes = [], files = [], ...options }: Options, host: EventTarget, signal: AbortSignal, onProgress?: (progress: ProgressEventInit) => void,
+): Order {
     if (!src && typeof shapes[0] === "string" && /^(?!text:).*\.(mote|json)$/i.test(shapes[0])) [src, ...shapes] = shapes as string[];
     const given = new Map<string, Opened>();
     const fetched = downloader(signal, onProgress);
@@ -60,11 +90,15 @@ export function orderFor({ src, shapes = [], files = [], ...options }: Options, 
     /** Names in a scene file start from that file. */
     const locate = (name: string) => new URL(name, new URL(own.includes(name) || given.has(scene) ? "" : scene, document.baseURI));
 
-    async function open(name: string, font?: string): Promise<Opened> {
-        if (name.startsWith("text:")) return (await import("./drawing.js")).drawText(name.slice(5), font);
+    async function open(name: string, { font = "", crops, wraps }: Drawn = {}): Promise<Opened> {
+        if (name.startsWith("text:")) {
+            const { drawText, withFontFile } = await import("./drawing.js");
+            const draw = (family: string) => drawText(name.slice(5), family, wraps);
+            return /\.(ttf|otf|ttc|woff2?)$/i.test(font) ? withFontFile(font, dropped(font) ?? fetched(locate(font)), draw) : draw(font);
+        }
         const found = given.get(name) ?? dropped(name) ?? await fetched(locate(name));
         if (!isFile(found) || !/^\s*(<[?!](?!doctype html)[^]*)?<svg/i.test(await startOf(found, 2000))) return found;
-        return (await import("./drawing.js")).drawSvg(new Blob([found]));
+        return (await import("./drawing.js")).drawSvg(new Blob([found]), crops);
     }
 
     async function beside(model: string, name: string): Promise<Blob> {
@@ -77,5 +111,6 @@ export function orderFor({ src, shapes = [], files = [], ...options }: Options, 
     const addresses = [scene, ...shapes].filter((name) => typeof name === "string" && !/^(shape:|text:|$)/.test(name) && !given.has(name) && !dropped(name));
     // The worker will ask again, and hear of any failure.
     const all = Promise.allSettled(addresses.map(async (name) => fetched(locate(name as string))));
-    return { files: { open, beside, address: addressOf }, scene, settings, fetched: all };
+    const isOnDark = () => host instanceof Element && isDarkBehind(host);
+    return { files: { open, beside, address: addressOf, isOnDark }, scene, settings, fetched: all };
 }

@@ -11,6 +11,7 @@ function addresses(): Record<string, URL> {
         baked: new URL("./baked.wasm", import.meta.url),
         compiler: new URL("./compiler.wasm", import.meta.url),
         draco: new URL("./draco.wasm", import.meta.url),
+        unpack: new URL("./unpack.js", import.meta.url),
         dracoScript: new URL("./draco.js", import.meta.url),
     };
 }

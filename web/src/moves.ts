@@ -11,6 +11,7 @@ import { inWorker, unlessAborted } from "./workers.js";
 export interface Stage {
     core: Core;
     clock: Clock;
+    host: EventTarget;
     files?: File[];
     change: (change: Change) => void;
     emit: (type: string) => void;
@@ -100,13 +101,13 @@ export class Moves {
     }
 
     #prepare(body: number, shape: Shape, options: string): void {
-        const { core, clock, files, report } = this.#stage;
+        const { core, clock, host, files, report } = this.#stage;
         core.parcels = [];
         core.must("give_script");
         core.must("give_positions", body, clock.time, clock.idle);
         const given = core.parcels;
         const work = new AbortController();
-        const order = orderFor({ shapes: [shape], files }, work.signal);
+        const order = orderFor({ shapes: [shape], files }, host, work.signal);
         const parcels = inWorker(order.files, work.signal, (ask) => ask("target", order.settings[0][1], options, body, given));
         const target = { shape, options, count: core.call("particle_count", body), work, parcels };
         parcels.catch((error: unknown) => {

@@ -157,7 +157,7 @@ export class Player<S = Shape> {
     }
 
     async #make(options: Options, signal: AbortSignal): Promise<[ArrayBuffer[], Core] | undefined> {
-        const order = orderFor(options, signal, (progress) => this.#owner.events.dispatchEvent(new ProgressEvent("progress", progress)));
+        const order = orderFor(options, this.#owner.events, signal, (progress) => this.#owner.events.dispatchEvent(new ProgressEvent("progress", progress)));
         const { display, core } = this.#life ??= this.#open();
         return inWorker(order.files, signal, async (ask) => {
             const preparing = order.fetched.then(() => inTurn(signal, () => ask("prepare", order.scene, order.settings)));
@@ -182,7 +182,7 @@ export class Player<S = Shape> {
         this.core = core;
         this.#moves?.abandon();
         this.#moves = new Moves({
-            core, clock: this.clock, files: options.files,
+            core, clock: this.clock, host: this.#owner.events, files: options.files,
             change: (change) => this.#change(change), emit: (type) => this.emit(type), report: (error) => this.report(error),
         });
         if (this.#restarts && !this.#sought) this.clock.seek();

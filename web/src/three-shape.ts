@@ -15,15 +15,40 @@ interface Gathered {
     positions: number[];
     normals: number[];
     uvs: number[];
+    emissiveUvs: number[];
     colors: number[];
     indices: number[];
     parts: MeshPart[];
     pictures: Map<unknown, Picture | undefined>;
 }
 
+/** A 2D canvas loses the colour of clear pixels, which an opaque material shows. */
+function unblendedPixels(image: TexImageSource, width: number, height: number): Picture | undefined {
+    const gl = document.createElement("canvas").getContext("webgl2");
+    if (!gl) return;
+    const [texture, data] = [gl.createTexture(), new Uint8Array(4 * width * height)];
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
+    const failed = gl.getError();
+    gl.getExtension("WEBGL_lose_context")?.loseContext();
+    return failed ? undefined : { width, height, data };
+}
+
+function alphaRange({ data }: Picture): [least: number, greatest: number] {
+    let [least, greatest] = [255, 0];
+    for (let i = 3; i < data.length; i += 4) {
+        least = Math.min(least, data[i]);
+        greatest = Math.max(greatest, data[i]);
+    }
+    return [least, greatest];
+}
+
 /** Undefined for what a canvas cannot draw, such as a compressed or unloaded texture. */
-function pictureOf(texture: Texture): Picture | undefined {
-    const image = texture.image as (CanvasImageSource & Partial<Picture>) | null;
+function pictureOf(texture: Texture, isOpaque: boolean): Picture | undefined {
+    const image = texture.image as (CanvasImageSource & TexImageSource & Partial<Picture>) | null;
     if (!image?.width || !image.height || "isCompressedTexture" in texture || texture.isRenderTargetTexture) return;
     if (image.data) {
         const isBytes = image.data.byteLength === 4 * image.width * image.height && image.data.BYTES_PER_ELEMENT === 1;
@@ -32,34 +57,56 @@ function pictureOf(texture: Texture): Picture | undefined {
     const [width, height] = [image.width, image.height].map((side) => Math.min(side, LARGEST_TEXTURE));
     const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
     context.drawImage(image, 0, 0, width, height);
-    return context.getImageData(0, 0, width, height);
+    const picture = context.getImageData(0, 0, width, height);
+    return (isOpaque && !alphaRange(picture)[0] ? unblendedPixels(image, image.width, image.height) : undefined) ?? picture;
+}
+
+/** As for a glTF file: half of the material's greatest alpha, so that holes are cut but evenly tinted glass stays. */
+function blendCutoff(opacity: number, texture?: Picture): number {
+    return texture ? opacity * (alphaRange(texture)[1] | 1) / 510 : opacity / 255;
 }
 
 function partOf(out: Gathered, material: Material, triangleCount: number): MeshPart {
-    const { map, color = new Color(), opacity = 1 } = material;
+    const { map, emissiveMap, color = new Color(), opacity = 1, alphaTest = 0, transparent } = material;
     const wrap = (mode?: number) => mode === ClampToEdgeWrapping ? 1 : mode === MirroredRepeatWrapping ? 2 : 0;
-    if (map && !out.pictures.has(map.source)) out.pictures.set(map.source, pictureOf(map));
-    const glow = new Color(material.emissiveMap ? 0 : material.emissive ?? 0).multiplyScalar(material.emissiveIntensity ?? 1);
+    function picture(from?: Texture | null): Picture | undefined {
+        if (from && !out.pictures.has(from.source)) out.pictures.set(from.source, pictureOf(from, !transparent && !alphaTest));
+        return from ? out.pictures.get(from.source) : undefined;
+    }
+    const [texture, emissiveTexture] = [picture(map), picture(emissiveMap)];
+    const glow = new Color(emissiveMap && !emissiveTexture ? 0 : material.emissive ?? 0).multiplyScalar(material.emissiveIntensity ?? 1);
     return {
         triangleCount,
         color: [color.r, color.g, color.b, opacity],
         emissive: [glow.r, glow.g, glow.b],
-        texture: map ? out.pictures.get(map.source) : undefined,
-        wrap: [wrap(map?.wrapS), wrap(map?.wrapT)],
-        alphaCutoff: material.alphaTest ?? 0,
+        texture,
+        emissiveTexture,
+        wrap: [wrap((map ?? emissiveMap)?.wrapS), wrap((map ?? emissiveMap)?.wrapT)],
+        alphaCutoff: transparent ? Math.max(alphaTest, blendCutoff(opacity, texture)) : alphaTest,
+    };
+}
+
+/** Returns a function that gives a vertex's place in the map's picture. */
+function texelFinder(attributes: Attributes, map?: Texture | null): (index: number) => [u: number, v: number] {
+    const uv = attributes[map?.channel ? `uv${map.channel}` : "uv"];
+    const flipped = map?.flipY && !(map.image instanceof ImageBitmap);
+    const texel = new Vector2();
+    if (map?.matrixAutoUpdate) map.updateMatrix();
+    return (index) => {
+        if (uv && map) texel.fromBufferAttribute(uv, index).applyMatrix3(map.matrix);
+        return [texel.x, flipped ? 1 - texel.y : texel.y];
     };
 }
 
 /** Returns a function that adds one of the object's vertices, and gives its new number. */
 function vertexAdder(out: Gathered, object: ThreeMesh | Points, material: Material, place: Matrix4, tint: Color): (index: number) => number {
-    const { map } = material;
-    const { position, normal, color, [map?.channel ? `uv${map.channel}` : "uv"]: uv } = object.geometry.attributes as Attributes;
+    const attributes = object.geometry.attributes as Attributes;
+    const { position, normal, color } = attributes;
+    const [texel, emissiveTexel] = [texelFinder(attributes, material.map), texelFinder(attributes, material.emissiveMap)];
     const posed = "isSkinnedMesh" in object || !!object.morphTargetInfluences;
     const turn = new Matrix3().getNormalMatrix(place);
-    const flipped = map?.flipY && !(map.image instanceof ImageBitmap);
-    const [vector, texel, paint] = [new Vector3(), new Vector2(), new Color()];
+    const [vector, paint] = [new Vector3(), new Color()];
     const added = new Map<number, number>();
-    if (map?.matrixAutoUpdate) map.updateMatrix();
     return (index) => {
         if (added.has(index)) return added.get(index)!;
         if ("isMesh" in object) object.getVertexPosition(index, vector);
@@ -67,8 +114,8 @@ function vertexAdder(out: Gathered, object: ThreeMesh | Points, material: Materi
         out.positions.push(...vector.applyMatrix4(place));
         // A zero normal means the triangle's own, which is right for any pose.
         out.normals.push(...normal && !posed ? vector.fromBufferAttribute(normal, index).applyNormalMatrix(turn) : [0, 0, 0]);
-        if (uv && map) texel.fromBufferAttribute(uv, index).applyMatrix3(map.matrix);
-        out.uvs.push(texel.x, flipped ? 1 - texel.y : texel.y);
+        out.uvs.push(...texel(index));
+        out.emissiveUvs.push(...emissiveTexel(index));
         if (color && material.vertexColors) paint.fromBufferAttribute(color, index);
         else paint.setScalar(1);
         out.colors.push(...paint.multiply(tint).convertLinearToSRGB().multiplyScalar(255), 255);
@@ -111,7 +158,7 @@ function addObject(out: Gathered, object: Object3D): void {
 
 /** The object itself may be hidden, as it usually is once particles stand in for it. */
 export function meshOf(root: Object3D): Mesh {
-    const out: Gathered = { positions: [], normals: [], uvs: [], colors: [], indices: [], parts: [], pictures: new Map() };
+    const out: Gathered = { positions: [], normals: [], uvs: [], emissiveUvs: [], colors: [], indices: [], parts: [], pictures: new Map() };
     root.updateWorldMatrix(true, false);
     root.updateMatrixWorld(true);
     addObject(out, root);
@@ -121,6 +168,7 @@ export function meshOf(root: Object3D): Mesh {
         positions: new Float32Array(out.positions),
         normals: new Float32Array(out.normals),
         uvs: new Float32Array(out.uvs),
+        emissiveUvs: out.parts.some((part) => part.emissiveTexture) ? new Float32Array(out.emissiveUvs) : undefined,
         colors: new Uint8ClampedArray(out.colors),
         indices: new Uint32Array(out.indices),
         parts: out.parts,

@@ -16,6 +16,7 @@ export interface MeshPart {
     color?: [red: number, green: number, blue: number, alpha: number];
     emissive?: [red: number, green: number, blue: number];
     texture?: Picture;
+    emissiveTexture?: Picture;
     /** Each way: 0 repeats, 1 clamps, 2 mirrors. */
     wrap?: [u: number, v: number];
     alphaCutoff?: number;
@@ -28,6 +29,8 @@ export interface Mesh {
     normals?: ArrayLike<number>;
     /** u, v for each vertex; (0, 0) is a texture's top left. */
     uvs?: ArrayLike<number>;
+    /** `uvs` serve if these are absent. */
+    emissiveUvs?: ArrayLike<number>;
     /** sRGB and alpha, 0 to 255, four for each vertex. */
     colors?: ArrayLike<number>;
     indices?: ArrayLike<number>;

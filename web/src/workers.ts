@@ -4,7 +4,7 @@ import { moduleNamed } from "./modules.js";
 import type { Files } from "./files.js";
 import type { WorkerCalls } from "./worker/main.js";
 
-export type PageCalls = Files & { module: typeof moduleNamed };
+export type PageCalls = Files & { module: typeof moduleNamed; warn: typeof warn };
 
 export interface Helper {
     ask: Ask<WorkerCalls>;
@@ -19,11 +19,13 @@ let script: string | undefined;
 let preparing = 0;
 const queue: (() => void)[] = [];
 
+const warn = (line: string) => console.warn(`motefx: ${line}`);
+
 export function startWorker(files?: Files): Helper {
     script ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     const worker = new Worker(script, { name: "motefx" });
     return {
-        ask: connect(worker, { ...files, module: moduleNamed }),
+        ask: connect(worker, { ...files, module: moduleNamed, warn }),
         end: () => {
             worker.terminate();
         },

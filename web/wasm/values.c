@@ -50,14 +50,15 @@ mote_image *EXPORT(set_image)(mote_image *image, uint32_t width, uint32_t height
 }
 
 bool EXPORT(set_mesh)(mote_mesh *mesh, size_t vertex_count, const float *positions, const float *normals,
-                      const float *uvs, const uint8_t *colors, size_t triangle_count, const uint32_t *indices,
-                      size_t part_count)
+                      const float *uvs, const float *emissive_uvs, const uint8_t *colors,
+                      size_t triangle_count, const uint32_t *indices, size_t part_count)
 {
     *mesh = (mote_mesh){
         .vertex_count = vertex_count,
         .positions = positions,
         .normals = normals,
         .uvs = uvs,
+        .emissive_uvs = emissive_uvs,
         .colors = colors,
         .triangle_count = triangle_count,
         .indices = indices,
@@ -69,13 +70,14 @@ bool EXPORT(set_mesh)(mote_mesh *mesh, size_t vertex_count, const float *positio
 
 /* Parts are set in order. */
 void EXPORT(set_part)(mote_mesh *mesh, size_t index, size_t triangle_count, const mote_image *image,
-                      mote_wrap wrap_u, mote_wrap wrap_v, float alpha_cutoff,
-                      const float color_then_emissive[7])
+                      const mote_image *emissive_image, mote_wrap wrap_u, mote_wrap wrap_v,
+                      float alpha_cutoff, const float color_then_emissive[7])
 {
     mote_part *part = (mote_part *)&mesh->parts[index];
     part->first_triangle = index ? part[-1].first_triangle + part[-1].triangle_count : 0;
     part->triangle_count = triangle_count;
     part->texture = (mote_texture){.image = image, .wrap_u = wrap_u, .wrap_v = wrap_v};
+    part->emissive_texture = (mote_texture){.image = emissive_image, .wrap_u = wrap_u, .wrap_v = wrap_v};
     part->alpha_cutoff = alpha_cutoff;
     memcpy(part->color, color_then_emissive, sizeof part->color);
     memcpy(part->emissive, color_then_emissive + 4, sizeof part->emissive);

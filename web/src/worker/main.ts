@@ -8,7 +8,6 @@ import type { Order } from "../files.js";
 import { hasSoundGpu } from "../gpu-check.js";
 import type { PageCalls } from "../workers.js";
 import { bytesOf, lendBrowser } from "./opening.js";
-import { writeJson } from "./values.js";
 
 type Box = [x: number, y: number, width: number, height: number];
 
@@ -37,7 +36,7 @@ async function readScene(name: string): Promise<number[] | undefined> {
         await retrying("read_baked_script", ...baked);
         return baked;
     }
-    await retrying("read_scene", writeJson(core, new TextDecoder().decode(bytes)));
+    await retrying("read_scene", new TextDecoder().decode(bytes));
 }
 
 const calls = {

@@ -1,20 +1,25 @@
-// What web/wasm/prepare.c borrows from the browser. C cannot wait, so it is told to call again.
+// What web/wasm/open.c borrows from the browser. C cannot wait, so it is told to call again.
 import type { Ask } from "../channel.js";
 import { Core, type Functions } from "../core.js";
 import type * as Draco from "../draco.js";
 import { asFailure, failure } from "../error.js";
 import { bytesIn, type FileContent, isFile, startOf } from "../file.js";
+import type { Drawn } from "../files.js";
 import type { Mesh, Picture } from "../types.js";
+import type * as Unpack from "../unpack.js";
 import type { PageCalls } from "../workers.js";
 import { decodeImage, decodeTexture } from "./pictures.js";
 import { writeBytes, writeImage, writeJson, writeMesh } from "./values.js";
 
-const enum Source { FileBytes = 1, Picture, Text, Mesh }
+const enum Source { OtherFile = 1, PictureFile, Drawing, Text, Mesh }
+
+/** The id of a picture that is no model's texture. */
+const ON_ITS_OWN = -1;
 
 export async function bytesOf(file: FileContent): Promise<Uint8Array> {
     const bytes = await bytesIn(file);
-    const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-    return isUtf16 ? new TextEncoder().encode(new TextDecoder("utf-16").decode(bytes)) : bytes;
+    const order = bytes[0] === 0xff && bytes[1] === 0xfe ? "le" : bytes[0] === 0xfe && bytes[1] === 0xff && "be";
+    return order ? new TextEncoder().encode(new TextDecoder(`utf-16${order}`).decode(bytes)) : bytes;
 }
 
 /** Adds whatever it starts to `awaited`. */
@@ -32,29 +37,39 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
         return answers[key]!() as T;
     }
 
-    async function open(name: string, font: string): Promise<Uint8Array | Picture | Mesh> {
-        const found = await ask("open", name, font);
-        if (!isFile(found)) return found;
-        const isPicture = /^(.PNG|GIF8|RIFF|....ftyp|\ufffd{3})/s.test(await startOf(found, 8)) || /\.(png|jpe?g|webp|bmp|ico)$/i.test(name);
-        return isPicture ? decodeImage(new Blob([found])) : bytesOf(found);
+    async function open(name: string, how: Drawn): Promise<[Source, Uint8Array | Picture | Mesh]> {
+        const found = await ask("open", name, how);
+        if (!isFile(found)) return ["positions" in found ? Source.Mesh : name.startsWith("text:") ? Source.Text : Source.Drawing, found];
+        // A SPLAT file may start with anything.
+        if (/\.splat($|[?#])/i.test(name)) return [Source.OtherFile, await bytesIn(found)];
+        const isPicture = /^(.PNG|.KTX|GIF8|RIFF|....ftyp|\ufffd{3})/s.test(await startOf(found, 8)) || /\.(png|jpe?g|webp|bmp|ico)$/i.test(name);
+        return isPicture ? [Source.PictureFile, await bytesIn(found)] : [Source.OtherFile, await bytesOf(found)];
     }
 
+    const unpacker = () => answer("unpack", async () => await import(await ask("address", "unpack")) as typeof Unpack);
+    const warned = new Set<string>();
+
     const lent: Functions = {
-        open(nameAt, fontAt, out) {
+        open(nameAt, fontAt, crops, wraps, out) {
             const name = core.text(nameAt);
-            const font = fontAt ? core.text(fontAt) : "";
-            const found = answer(`open ${name}\0${font}`, () => open(name, font));
-            if ("positions" in found) {
-                writeMesh(core, out, found);
-                return Source.Mesh;
-            }
-            if ("width" in found) {
-                writeImage(core, out, found);
-                return name.startsWith("text:") ? Source.Text : Source.Picture;
-            }
-            writeBytes(core, out, found);
-            return Source.FileBytes;
+            const how = { font: fontAt ? core.text(fontAt) : "", crops: !!crops, wraps: !!wraps };
+            const [kind, found] = answer(`open ${name}\0${JSON.stringify(how)}`, () => open(name, how));
+            if ("positions" in found) writeMesh(core, out, found);
+            else if ("width" in found) writeImage(core, out, found);
+            else writeBytes(core, out, found);
+            return kind;
         },
+        backdrop(out) {
+            core.bytes(out)[0] = +answer("backdrop", () => ask("isOnDark"));
+        },
+        warn(_, at) {
+            const line = core.text(at);
+            if (!warned.has(line)) void ask("warn", line);
+            warned.add(line);
+        },
+        decompress: (isZstd, at, size, out, outSize) => unpacker().decompress(!!isZstd, core.bytes(at, size), core.bytes(out, outSize)),
+        list_zip: (at, size) => writeJson(core, JSON.stringify(unpacker().listZip(core.bytes(at, size)))),
+        unzip: (at, size, index, out, outSize) => unpacker().unzip(core.bytes(at, size), index, core.bytes(out, outSize)),
         json: (at, size) => writeJson(core, core.text(at, size).replace(/\0+$/, "")),
         fetch(modelAt, nameAt, out) {
             const [model, name] = [core.text(modelAt), core.text(nameAt)];
@@ -64,7 +79,8 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
             )));
         },
         image(modelAt, id, at, size, out) {
-            writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decodeTexture(new Blob([core.bytes(at, size)]))));
+            const decode = id === ON_ITS_OWN ? decodeImage : decodeTexture;
+            writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decode(new Blob([core.bytes(at, size)]))));
         },
         compile(nameAt, at, size) {
             const compiler = answer("compiler", () => new Core(() => ask("module", "compiler")).start());

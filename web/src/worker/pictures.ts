@@ -1,5 +1,6 @@
 // Picture files to pixels, by the browser's decoders.
 import { failure } from "../error.js";
+import { startOf } from "../file.js";
 import type { Picture } from "../types.js";
 import { rgbaOfPng } from "./png.js";
 
@@ -45,8 +46,9 @@ function pixelsOf(image: ImageBitmap): Picture & { data: Uint8ClampedArray } {
 }
 
 export async function decodeImage(file: Blob): Promise<Picture> {
-    const image = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(() => {
-        throw failure("format", "the picture is damaged, or is not PNG, JPEG or WebP");
+    const image = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(async () => {
+        if (/^(.PNG|GIF8|RIFF|\ufffd{3})/s.test(await startOf(file, 8))) throw failure("format", "the picture is damaged");
+        throw failure("unsupported", "the picture is damaged, or this browser cannot read its format; save it as PNG, JPEG or WebP");
     });
     const picture = pixelsOf(image);
     if (clearPixels(picture) !== "none") await restoreHiddenColors(image, picture.data).catch(() => "this browser cannot");

@@ -35,7 +35,7 @@ export function writeImage(core: Core, at: number, { width, height, data }: Pict
     return core.must("set_image", at, width, height, core.copy(data));
 }
 
-export function writeMesh(core: Core, at: number, { positions, normals, uvs, colors, indices = [], parts = [] }: Mesh): void {
+export function writeMesh(core: Core, at: number, { positions, normals, uvs, emissiveUvs, colors, indices = [], parts = [] }: Mesh): void {
     const count = positions.length / 3;
     const triangles = Math.ceil(indices.length / 3);
     function array(name: string, values: ArrayLike<number> | undefined, size: number, Type: new (values: ArrayLike<number>) => ArrayBufferView): number {
@@ -48,12 +48,17 @@ export function writeMesh(core: Core, at: number, { positions, normals, uvs, col
         array("positions", positions, 3 * Math.ceil(count), Float32Array),
         array("normals", normals, 3 * count, Float32Array),
         array("uvs", uvs, 2 * count, Float32Array),
+        array("emissiveUvs", emissiveUvs, 2 * count, Float32Array),
         array("colors", colors, 4 * count, Uint8ClampedArray),
         triangles, array("indices", indices, 3 * triangles, Uint32Array), parts.length,
     );
-    const images = new Map<Picture | undefined, number>();
-    parts.forEach(({ triangleCount, color = [1, 1, 1, 1], emissive = [0, 0, 0], texture, wrap = [0, 0], alphaCutoff = 0 }, i) => {
-        if (texture && !images.has(texture)) images.set(texture, writeImage(core, 0, texture));
-        core.call("set_part", at, i, triangleCount, images.get(texture) ?? 0, wrap[0], wrap[1], alphaCutoff, core.copy(new Float32Array([...color, ...emissive])));
+    const images = new Map<Picture, number>();
+    function image(picture?: Picture): number {
+        if (picture && !images.has(picture)) images.set(picture, writeImage(core, 0, picture));
+        return picture ? images.get(picture)! : 0;
+    }
+    parts.forEach(({ triangleCount, color = [1, 1, 1, 1], emissive = [0, 0, 0], texture, emissiveTexture, wrap = [0, 0], alphaCutoff = 0 }, i) => {
+        const colors = core.copy(new Float32Array([...color, ...emissive]));
+        core.call("set_part", at, i, triangleCount, image(texture), image(emissiveTexture), wrap[0], wrap[1], alphaCutoff, colors);
     });
 }
