@@ -69,7 +69,7 @@ export class Moves {
     async #load(effect: string): Promise<boolean> {
         const { files, change } = this.#stage;
         const { signal } = this.#loading = new AbortController();
-        const parcels = await inWorker(orderFor({ effect: effect as Effect, files }, signal).files, signal, (ask) => ask("effect", effect));
+        const parcels = await inWorker(orderFor({ effect: effect as Effect, files }, this.#stage.host, signal).files, signal, (ask) => ask("effect", effect));
         if (parcels) change(["add_effect", parcels, effect]);
         return !!parcels;
     }
