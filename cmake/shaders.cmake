@@ -38,6 +38,7 @@ set(shaders
   language:STAGES:motion/shared/timing.glsl
   language:STAGES:motion/shared/disturb.glsl
   language:STAGES:render/shared/shading.glsl
+  language:STAGES:render/shared/pointer.glsl
   language:STAGES:render/shared/studio.glsl
   language:STAGES:render/shared/matter.glsl
   language:POST:render/shared/filters.glsl

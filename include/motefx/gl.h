@@ -36,7 +36,9 @@ typedef enum mote_gl_layer {
      * clip_from_scene. There is no bloom, grain or background, and only a solid look writes depth. */
     MOTE_GL_PARTICLES,
     /* The same in linear light, for a target that the caller tone-maps or encodes later. */
-    MOTE_GL_PARTICLES_LINEAR
+    MOTE_GL_PARTICLES_LINEAR,
+    /* Only the particles' depth, for the caller's shadow map. clip_from_scene is then the light's. */
+    MOTE_GL_DEPTH
 } mote_gl_layer;
 
 /* Draws into the bound framebuffer, from the corner of the current viewport, in encoded sRGB unless the

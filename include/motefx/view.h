@@ -8,14 +8,19 @@
 extern "C" {
 #endif
 
-enum { MOTE_POINTER_TRAIL = 16, MOTE_LARGEST_SIDE = 16384 };
+enum { MOTE_POINTER_TRAIL = 16, MOTE_POINTER_CLICKS = 3, MOTE_LARGEST_SIDE = 16384 };
 
 /* Where a pointer has lately been. Start from all zero. */
 typedef struct mote_pointer {
     struct {
-        float x, y;
+        float x, y, from_x, from_y;
         double arrived, left;
     } trail[MOTE_POINTER_TRAIL];
+    struct {
+        float x, y;
+        double time;
+        bool happened;
+    } clicks[MOTE_POINTER_CLICKS];
     uint32_t newest;
     bool present;
     double now;
@@ -25,6 +30,9 @@ typedef struct mote_pointer {
  * on a clock of the caller's, so particles spring back even while the scene is paused.
  * Returns whether the pointer is still moving any. */
 MOTE_API bool mote_pointer_update(mote_pointer *pointer, bool present, float x, float y, double now);
+
+/* Makes a burst there, in a scene whose pointer.burst is above 0. */
+MOTE_API void mote_pointer_click(mote_pointer *pointer, float x, float y, double now);
 
 typedef struct mote_view {
     double time; /* seconds; any finite value */

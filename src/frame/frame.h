@@ -69,9 +69,6 @@ static inline size_t mote_caster_count(const mote_draw *draw)
     return span ? draw->moment.from->count / span * CASTER_RUN : 0;
 }
 
-/* pointer.c: false if nothing is pushed. `pointer` may be NULL. */
-bool mote_pointer_samples(const mote_pointer *pointer, float width, float height, vec4 *samples);
-
 /* What colours a particle, and so is of no use in finding depths. */
 #define MOTE_COLORING_STAGES                                                                                 \
     (MOTE_STAGE(exact_color) | MOTE_STAGE(find_in_light) | MOTE_STAGE(read_light_map) | MOTE_STAGE(shadow) | \
@@ -87,6 +84,13 @@ static inline mote_stage_set mote_depth_stages(mote_stage_set stages)
 static inline mote_stage_set mote_caster_stages(mote_stage_set stages)
 {
     return stages & (MOTE_STAGE(find_in_view) - 1) & ~MOTE_COLORING_STAGES;
+}
+
+/* For a host's shadow map: where a particle is and how it marks a picture, with no light and no maps. */
+static inline mote_stage_set mote_shadow_stages(mote_stage_set stages)
+{
+    const mote_stage_set placing = MOTE_STAGE(measure) - 1, marking = ~(MOTE_STAGE(hard) - 1);
+    return (mote_depth_stages(stages) & (placing | marking)) | MOTE_STAGE(solid);
 }
 
 static inline uint32_t mote_bloom_side(uint32_t pixels, uint32_t shift)

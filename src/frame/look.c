@@ -123,17 +123,14 @@ static mote_stage_set set_atmosphere(const mote_styling *s, mote_draw *draw)
     const bool is_floor = draw->body == s->frame->scene->body_count;
     const float radius = u->center.x - u->from.origin.x;
     u->rim_fade = is_floor && scene->floor_style == MOTE_FLOOR_STYLE_DISC ? 7 / square(radius) : 0;
-    u->pointer_radius = (float)scene->pointer_radius * u->picture_height;
     u->focus = s->camera->focus;
     u->aperture = 0.028f * s->camera->depth_of_field * u->picture_height;
     u->edge_blur = 0.009f * (float)scene->edge_blur * u->picture_height;
     u->blur_budget = max(3.5f * square(draw->usual_size + 0.5f),
                          2 * square(u->picture_height) / (float)draw->moment.from->count);
-    const bool pushed =
-        u->pointer_radius > 0 && !is_floor &&
-        mote_pointer_samples(s->frame->view->pointer, u->picture_width, u->picture_height, u->pointer);
     return (u->fog + u->mirror_fade + u->rim_fade > 0 ? MOTE_STAGE(fade) : 0) |
-           (pushed ? MOTE_STAGE(push) : 0) | (u->aperture > 0 || u->edge_blur > 0 ? MOTE_STAGE(defocus) : 0);
+           (is_floor ? 0 : mote_set_pointer(s, u)) |
+           (u->aperture > 0 || u->edge_blur > 0 ? MOTE_STAGE(defocus) : 0);
 }
 
 static mote_stage_set coloring_stages(const mote_styling *s, const mote_moment *moment)

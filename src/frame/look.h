@@ -31,6 +31,9 @@ mote_stage_set mote_set_lights(const mote_styling *s, mote_draw *draw);
 void mote_plan_maps(mote_frame *frame, const mote_camera *camera);
 mote_stage_set mote_place_in_maps(const mote_styling *s, mote_draw *draw);
 
+/* pointer.c: nothing, unless the pointer is moving particles. */
+mote_stage_set mote_set_pointer(const mote_styling *s, Uniforms *u);
+
 /* mark.c */
 mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw);
 

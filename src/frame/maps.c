@@ -94,13 +94,16 @@ static Ground plan_ground(const mote_frame *frame, const mote_camera *camera)
     if (camera->eye.y <= scene->floor_level || determinant == 0)
         return (Ground){0};
     const float radius = 0.5f * (float)mote_unless_auto(options->floor_size, 4 * span) / span;
+    const MapRegion region = frame->maps.regions[FLOOR_MAP];
     return (Ground){.row_x = scale(vec3(a.x, b.x, c.x), 1 / determinant),
                     .row_z = scale(vec3(a.y, b.y, c.y), 1 / determinant),
                     .row_w = scale(vec3(a.z, b.z, c.z), 1 / determinant),
                     .shadow = (float)options->floor_shadow,
                     .pool_spread = options->floor_style == MOTE_FLOOR_STYLE_POOL ? 1 / square(radius) : 0,
                     .pool = decoded(mote_rgb(options->floor_color.rgb[0])),
-                    .region = frame->maps.regions[FLOOR_MAP]};
+                    .map_top = region.top,
+                    .map_width = region.width,
+                    .map_height = region.height};
 }
 
 void mote_plan_maps(mote_frame *frame, const mote_camera *camera)

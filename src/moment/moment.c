@@ -157,7 +157,10 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
     const double lived = mote_late_time(scene, placement, time) + scene->idle_time;
     out->uniforms.drift_phase = mote_phase(scene, lived, 0.22);
     out->uniforms.twinkle_phase = mote_phase(scene, lived, 0.6);
-    out->stages |= body->options.drift > 0 ? MOTE_STAGE(drift) : 0;
+    out->uniforms.sway = 0.02f * (float)MOTE_MIN(scene->idle_time, 1);
+    out->uniforms.cloudiness =
+        out->from->stats.air * (1 - out->fraction) + out->to->stats.air * out->fraction;
+    out->stages |= out->uniforms.drift + out->uniforms.sway > 0 ? MOTE_STAGE(drift) : 0;
 }
 
 void mote_moment_move(const mote_host *host, const mote_moment *moment, mote_stage_set more,

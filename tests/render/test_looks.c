@@ -268,6 +268,37 @@ static void the_pointer_clears_a_hole_that_springs_shut(void **state)
     mote_scene_destroy(scene);
 }
 
+/* Where a lone particle is seen after the pointer has swept past it to the right, or has clicked beside it.
+ */
+static test_light lone_after(const char *options, bool sweeps)
+{
+    mote_pointer pointer = {0};
+    for (int frame = 0; frame <= 20; frame++) {
+        if (!sweeps && !frame)
+            mote_pointer_click(&pointer, 0.45f, 0.5f, 0);
+        mote_pointer_update(&pointer, sweeps, 0.3f + 0.02f * (float)frame, 0.56f, frame / 60.0);
+    }
+    mote_view view = small;
+    view.pointer = &pointer;
+    return light_of(
+        test_scene_with(NULL, &one_point, LONE "point_size=40 fit=none camera.target=0,0,0 %s", options),
+        view);
+}
+
+static void the_pointer_lifts_drags_and_bursts(void **state)
+{
+    (void)state;
+    const test_light still = lone_after("", false), pushed = lone_after("pointer.wake=0", true);
+    assert_between(still.x, 239, 241);
+    assert_true(pushed.y < still.y - 1);
+    /* Nearer, and so larger; but each particle rises by its own amount. */
+    const double risen = pushed.total + lone_after("pointer.wake=0 seed=1", true).total +
+                         lone_after("pointer.wake=0 seed=2", true).total;
+    assert_true(risen > 3.1 * still.total);
+    assert_true(lone_after("", true).x > pushed.x + 2);
+    assert_true(lone_after("pointer.burst=1", false).x > still.x + 10);
+}
+
 static void the_camera_passes_through_its_keys_and_back(void **state)
 {
     (void)state;
@@ -301,6 +332,7 @@ int main(void)
         cmocka_unit_test(clear_parts_of_a_blended_surface_are_not_drawn),
         cmocka_unit_test(blur_spreads_light_and_keeps_it),
         cmocka_unit_test(the_pointer_clears_a_hole_that_springs_shut),
+        cmocka_unit_test(the_pointer_lifts_drags_and_bursts),
         cmocka_unit_test(the_camera_passes_through_its_keys_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

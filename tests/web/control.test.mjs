@@ -50,6 +50,7 @@ await test("while scrubbed the timeline stands and the particles live, until it 
     });
     const first = await pictureOf(page);
     const distance = await moved();
+    assertBelow(0.0005, distance);
     assertBelow(distance, 0.05);
     assertBelow(0.02, difference(await pictureOf(page), first));
     assert.equal(await page.evaluate("scene.progress"), 0.5);

@@ -30,7 +30,7 @@ for (const renderer of RENDERERS) {
     });
 
     await test(`${renderer}: progress of 0, 1, 0.3 gives the picture of 0.3, and the corners are clear`, async (t) => {
-        const page = await open(t, `${BOTH} paused progress="0.3" bloom="3"`);
+        const page = await open(t, `${BOTH} paused progress="0.3" floor-shadow="0" bloom="3"`);
         const direct = await pictureOf(page);
         const at = (progress) => page.evaluate(`scene.progress = ${progress}, pixels()`);
         assertMostly(await at(0), "red");
@@ -88,6 +88,16 @@ for (const renderer of RENDERERS) {
         assertNear(hole.y * 180, 60, 6);
     });
 }
+
+await test("a click bursts, if it is asked to", async (t) => {
+    const page = await openScene(t, site, `shapes="ball.glb" effect="hold" paused pointer-radius="0"`);
+    const calm = await pictureOf(page);
+    for (const burst of [1, 0]) {
+        await page.evaluate(`scene.set({ "pointer.burst": ${burst} })`);
+        await page.mouse.click(160, 90);
+        assert.equal(difference(await page.evaluate("sleep(150).then(pixels)"), calm) > 0.5, burst > 0);
+    }
+});
 
 await test("a finger pushes particles, and they spring back", onlyChromium, async (t) => {
     const page = await openScene(t, site, `shapes="ball.glb" effect="hold" paused`, { hasTouch: true });

@@ -202,4 +202,27 @@ await test("it is in the first frame, has bounds and positions, is hit by rays, 
     assertBelow(found.heapTop, 0);
 });
 
+for (const kind of ["DirectionalLight", "SpotLight", "PointLight"]) {
+    await test(`it casts a shadow from a ${kind}`, async (t) => {
+        const page = await open(t);
+        const [plain, shadowed] = await page.evaluate(async (kind) => {
+            renderer.shadowMap.enabled = true;
+            const wall = new THREE.Mesh(new THREE.PlaneGeometry(8, 5), new THREE.MeshLambertMaterial());
+            const light = new THREE[kind]("white", kind === "DirectionalLight" ? 3 : 100);
+            wall.position.z = -1;
+            light.position.set(-4, 0, 3);
+            wall.receiveShadow = light.castShadow = true;
+            world.add(wall, light);
+            const motes = await add(solid(new THREE.SphereGeometry(), { color: "red" }), { count: 5000 });
+            const first = await pixels(motes);
+            motes.castShadow = true;
+            return [first, await pixels(motes)];
+        }, kind);
+        // The shadow's middle is 4/3 to the right, on the wall.
+        assertBelow(meanAround(shadowed, 242, 90)[1], 0.4 * meanAround(plain, 242, 90)[1]);
+        assert.deepEqual(meanAround(shadowed, 60, 90), meanAround(plain, 60, 90));
+        assert.deepEqual(meanAround(shadowed, 160, 90).map(Math.round), meanAround(plain, 160, 90).map(Math.round));
+    });
+}
+
 await site.close();

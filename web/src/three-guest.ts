@@ -3,13 +3,13 @@ import { LinearSRGBColorSpace, type Matrix4, Vector4, type WebGLRenderer } from 
 import type { Change, View } from "./change.js";
 import type { Display, Player } from "./player.js";
 import { AWAY, Pointer, type PointerState } from "./pointer.js";
-import { Holds, WebGlRenderer } from "./webgl.js";
+import { Layer, WebGlRenderer } from "./webgl.js";
 
 /** As for three.js's own materials, every render target but a headset's takes linear light. */
-function lightIn(host: WebGLRenderer): Holds {
+function layerFor(host: WebGLRenderer): Layer {
     const target = host.getRenderTarget();
-    if (target && !(target as { isXRRenderTarget?: boolean }).isXRRenderTarget) return Holds.LinearLight;
-    return (target?.texture.colorSpace ?? host.outputColorSpace) === LinearSRGBColorSpace ? Holds.LinearLight : Holds.EncodedLight;
+    if (target && !(target as { isXRRenderTarget?: boolean }).isXRRenderTarget) return Layer.LinearParticles;
+    return (target?.texture.colorSpace ?? host.outputColorSpace) === LinearSRGBColorSpace ? Layer.LinearParticles : Layer.Particles;
 }
 
 /** Brings GL and what three.js remembers of it back to their defaults, but keeps the target. */
@@ -59,15 +59,15 @@ export class Guest<S> implements Display {
         this.#interactive = interactive;
         const pointer = interactive ? this.#pointer.read(host.domElement) : AWAY;
         clock.tick(performance.now());
-        if (this.#drawInto(host, clipFromScene, lightIn(host), pointer) || clock.isLive) this.update();
+        if (this.#drawInto(host, clipFromScene, layerFor(host), pointer) || clock.isLive) this.update();
     }
 
     drawShadow(host: WebGLRenderer, clipFromScene: Matrix4): void {
-        this.#drawInto(host, clipFromScene, Holds.Shadow, AWAY);
+        this.#drawInto(host, clipFromScene, Layer.Depth, AWAY);
     }
 
     /** Returns whether the pointer still moves particles. */
-    #drawInto(host: WebGLRenderer, clipFromScene: Matrix4, holds: Holds, pointer: PointerState): boolean {
+    #drawInto(host: WebGLRenderer, clipFromScene: Matrix4, layer: Layer, pointer: PointerState): boolean {
         const { core, clock } = this.#player;
         if (!core) return false;
         const gl = host.getContext() as WebGL2RenderingContext;
@@ -82,12 +82,12 @@ export class Guest<S> implements Display {
         resetState(host);
         try {
             this.#points ??= new WebGlRenderer(core, gl);
-            Object.assign(this.#points, { framebuffer, holds, waits: true });
+            Object.assign(this.#points, { framebuffer, layer, waits: true });
             if (this.#rehearsed !== this.revision) this.#points.rehearse();
             this.#rehearsed = this.revision;
             core.floats(this.#matrix ||= core.must("allocate", 64), 16).set(clipFromScene.elements);
             // A shadow has no pointer of its own, and must not disturb the picture's.
-            const now = holds === Holds.Shadow ? NaN : performance.now() / 1000;
+            const now = layer === Layer.Depth ? NaN : performance.now() / 1000;
             const view: View = [clock.time, width, height, clock.idle, 0, 0, 0, ...pointer, now];
             return this.#points.draw(view, this.#matrix, x, y).pushing;
         } finally {

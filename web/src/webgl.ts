@@ -7,6 +7,8 @@ import { failure } from "./error.js";
 interface Program extends WebGLProgram {
     /** Until it is ready. */
     fence?: WebGLSync | null;
+    /** Likewise, since a deleted shader has no log. */
+    shaders: WebGLShader[];
     settings: (() => void)[];
     locations: Record<string, WebGLUniformLocation | null>;
 }
@@ -16,14 +18,13 @@ const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc De
 const COMPLETION_STATUS = 0x91b1;
 const MOST_REHEARSED = 64;
 
-/** As web_holds. */
-export enum Holds { EncodedLight, LinearLight, Shadow }
+/** As mote_gl_layer. */
+export enum Layer { Picture, Particles, LinearParticles, Depth }
 
 export class WebGlRenderer {
     /** Where the finished picture goes. */
     framebuffer: WebGLFramebuffer | null = null;
-    /** What that holds, if it is a host's. */
-    holds = Holds.EncodedLight;
+    layer = Layer.Picture;
     /** Whether a frame waits for its shaders, as three.js's do. */
     waits = false;
 
@@ -56,7 +57,7 @@ export class WebGlRenderer {
         const render = (time: number, held: boolean) => {
             const pushing = !!core.call("aim", time, ...view.slice(1), matrix);
             this.#held = held;
-            core.must("draw_gl", x, y, this.holds);
+            core.must("draw_gl", x, y, this.layer);
             return { drawn: !this.#held, pushing };
         };
         const result = render(view[0], false);
@@ -71,10 +72,12 @@ export class WebGlRenderer {
         if (!this.waits && (gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
             || (this.#parallel && !gl.getProgramParameter(program, COMPLETION_STATUS)))) return false;
         if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-            throw failure("graphics", `the graphics driver refused a shader: ${gl.getProgramInfoLog(program)}`);
+            const log = program.shaders.map((shader) => gl.getShaderInfoLog(shader)).find(Boolean) ?? gl.getProgramInfoLog(program);
+            throw failure("graphics", `the graphics driver refused a shader: ${log?.trim()}`);
         }
         gl.deleteSync(program.fence);
         program.fence = null;
+        for (const shader of program.shaders.splice(0)) gl.deleteShader(shader);
         return true;
     }
 
@@ -96,17 +99,23 @@ export class WebGlRenderer {
         const forward = (name: string) => byName[name[0].toLowerCase() + name.slice(1)].bind(gl);
 
         const calls: Functions = {
-            glAttachShader: (program, shader) => gl.attachShader(get(program), get(shader)),
+            glAttachShader: (program, shader) => {
+                gl.attachShader(get(program), get(shader));
+                get(program).shaders.push(get(shader));
+            },
             glBindBufferBase: (target, index, buffer) => gl.bindBufferBase(target, index, get(buffer)),
             glBufferData: (target, size, at, usage) => at ? gl.bufferData(target, core.bytes(at, size), usage) : gl.bufferData(target, size, usage),
             glBufferSubData: (target, offset, size, at) => gl.bufferSubData(target, offset, core.bytes(at, size)),
             // The extensions promise it, and asking would wait for the GPU.
             glCheckFramebufferStatus: () => gl.FRAMEBUFFER_COMPLETE,
             glCompileShader: (shader) => gl.compileShader(get(shader)),
-            glCreateProgram: () => add(Object.assign(gl.createProgram(), { settings: [], locations: {} })),
+            glCreateProgram: () => add(Object.assign(gl.createProgram(), { shaders: [], settings: [], locations: {} })),
             glCreateShader: (kind) => add(gl.createShader(kind)),
-            glDeleteProgram: (program) => remove("Program", program),
-            glDeleteShader: (shader) => remove("Shader", shader),
+            glDeleteProgram: (program) => {
+                for (const shader of get(program).shaders) gl.deleteShader(shader);
+                remove("Program", program);
+            },
+            glDeleteShader: (shader) => objects.delete(shader),
             glFramebufferTexture2D: (target, slot, kind, texture, level) => gl.framebufferTexture2D(target, slot, kind, get(texture), level),
             glGetProgramiv: (_, __, out) => core.words(out, 1)[0] = 1,
             glGetUniformLocation: (_, name) => add(core.text(name)),
@@ -118,7 +127,11 @@ export class WebGlRenderer {
             glShaderSource: (shader, count, parts) => gl.shaderSource(get(shader), Array.from(core.words(parts, count), (at) => core.text(at)).join("")),
             glTexImage2D: (target, level, stored, width, height, border, format, type, at) =>
                 gl.texImage2D(target, level, stored, width, height, border, format, type, at ? core.floats(at, 4 * width * height) : null),
-            glUniform1i: (name, value) => current.settings.push(() => gl.uniform1i(locate(name), value)),
+            glUniform1i: (name, value) => {
+                const set = () => gl.uniform1i(locate(name), value);
+                if (this.#held) current.settings.push(set);
+                else set();
+            },
             glUseProgram: (program) => {
                 current = get(program);
                 this.#held ||= !this.#isReady(current);

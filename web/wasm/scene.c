@@ -92,11 +92,12 @@ bool EXPORT(step_returns)(uint32_t body, uint32_t step)
 bool EXPORT(aim)(double time, uint32_t width, uint32_t height, double idle_time, float turn, float tilt,
                  float approach, float x, float y, bool clicked, double now, const float *clip_from_scene)
 {
-    (void)clicked;
     web.scene->idle_time = idle_time;
     web.view = (mote_view){time, width, height, turn, tilt, approach, clip_from_scene, NULL};
     if (isnan(now))
         return false;
     web.view.pointer = &web.pointer;
+    if (clicked)
+        mote_pointer_click(&web.pointer, x, y, now);
     return mote_pointer_update(&web.pointer, !isnan(x), x, y, now);
 }

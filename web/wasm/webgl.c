@@ -24,14 +24,9 @@ bool EXPORT(start_gl)(bool blends_floats, float largest_point, uint32_t largest_
     return (gl = mote_gl_start(&web.host, &api, &traits, &mote_points_backend, &web.error));
 }
 
-/* What a host's target holds. */
-typedef enum web_holds { WEB_ENCODED_LIGHT, WEB_LINEAR_LIGHT, WEB_SHADOW } web_holds;
-
-bool EXPORT(draw_gl)(int x, int y, web_holds holds)
+bool EXPORT(draw_gl)(int x, int y, mote_gl_layer layer)
 {
-    const mote_gl_layer among = holds == WEB_LINEAR_LIGHT ? MOTE_GL_PARTICLES_LINEAR : MOTE_GL_PARTICLES;
-    return mote_gl_render(gl, web.scene, &web.view, web.view.clip_from_scene ? among : MOTE_GL_PICTURE,
-                          &(mote_gl_target){.x = x, .y = y}, &web.error);
+    return mote_gl_render(gl, web.scene, &web.view, layer, &(mote_gl_target){.x = x, .y = y}, &web.error);
 }
 
 /* The middle of a step, or a moment just after one: between them they use every shader. -1 past the last. */

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#define LONGEST_CLICK 4.0f /* pixels */
 #define DEGREES_A_HEIGHT 200.0f
 #define APPROACH_A_NOTCH 0.15f
 
@@ -38,6 +39,7 @@ static void on_move(GLFWwindow *window, double across, double down)
     const float x = (float)across * (float)c->view->width / (float)MOTE_MAX(width, 1);
     const float y = (float)down * lines / (float)MOTE_MAX(height, 1);
     if (c->orbiting) {
+        c->dragged += fabsf(x - c->x) + fabsf(y - c->y);
         const float elevation = (float)c->player->scene->options.elevation;
         c->turn -= DEGREES_A_HEIGHT * (x - c->x) / lines;
         c->tilt =
@@ -63,6 +65,8 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
     mote_controls *c = touch(window);
     if (button != GLFW_MOUSE_BUTTON_LEFT)
         return;
+    c->clicked |= c->orbiting && c->dragged < LONGEST_CLICK;
+    c->dragged = 0;
     c->orbiting = c->scrubbing = false;
     if (action != GLFW_PRESS)
         return;

@@ -12,6 +12,8 @@ typedef struct mote_controls {
     const mote_view *view; /* the last one drawn */
     float x, y;            /* the pointer, in the picture's pixels */
     bool inside, orbiting, scrubbing, repeating, shows_help;
+    float dragged;              /* pixels, since the button went down */
+    bool clicked;               /* on the picture, and not yet drawn */
     float turn, tilt, approach; /* where the camera is heading */
     double touched_at;
     bool needs_frame;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define BAR_SECONDS 2.5     /* for which the bar outstays the last touch */
-#define POINTER_SECONDS 1.5 /* for which particles may still move after it */
+#define POINTER_SECONDS 1.6 /* for which particles may still move after it */
 #define CAMERA_SECONDS 0.06
 #define RESTING_SECONDS 0.05 /* between looks at files and tasks while nothing moves */
 #define METER_SECONDS 0.5
@@ -62,8 +62,11 @@ static void measure_view(session *s)
 
 static bool move_view(session *s, double seconds, bool over_bar)
 {
-    const mote_controls *c = &s->controls;
+    mote_controls *c = &s->controls;
     mote_view *view = &s->view;
+    if (c->clicked)
+        mote_pointer_click(&s->pointer, c->x / (float)view->width, c->y / (float)view->height, s->now);
+    c->clicked = false;
     const bool pushing = c->inside && !c->orbiting && !c->scrubbing && !over_bar;
     bool moved = view->time != s->player.time;
     view->time = s->player.time;

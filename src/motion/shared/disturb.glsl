@@ -28,7 +28,7 @@ void coast(inout Particle p)
 void drift(inout Particle p)
 {
     float own = chance(reroll(p.random, 0xc2b2ae35u));
-    float amount = U.drift * (0.3 + 3.0 * square(square(square(own))));
+    float amount = (U.drift + U.sway * max(p.flight, U.cloudiness)) * (0.3 + 3.0 * square(square(square(own))));
     vec3 q = stir(p.position, 2.3, amount, U.drift_phase + 0.35 * p.pace);
     p.position = kept_above_floor(q, p.position.y);
 }

@@ -14,8 +14,16 @@ struct Ground {
     float pool_spread; /* one over its squared radius; 0 for none */
     vec3 row_w;
     vec3 pool; /* in linear light */
-    MapRegion region;
+    /* The floor's MapRegion, spelt out because WebGL lets structs nest only four deep. */
+    float map_top;
+    float map_width;
+    float map_height;
 };
+
+MapRegion region_of(Ground ground)
+{
+    return MapRegion(ground.map_top, ground.map_width, ground.map_height);
+}
 
 struct Finish {
     vec4 background; /* sRGB, premultiplied */

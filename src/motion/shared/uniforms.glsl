@@ -2,6 +2,7 @@
 
 const int MOTE_POINTER_SAMPLES = 16;
 const int MOTE_MOST_UNIFORMS = 16;
+const int MOTE_POINTER_BURSTS = 3;
 
 /* The most by which an effect's shade() may multiply a particle's size. */
 const float LARGEST_GROWTH = 8.0;
@@ -19,6 +20,30 @@ struct End {
     float air;          /* 0 for a shape, 1 for a cloud */
     float bare;         /* 1 where its colours are all there is to see: a picture, or points with no surface */
     float floor_shadow; /* how much its casters cover in the floor's map */
+};
+
+/* One stop on the pointer's trail, in pixels. */
+struct PointerStop {
+    vec2 place;
+    vec2 travel; /* from the stop before */
+    float per_squared_travel;
+    float push;     /* how far its spring has followed */
+    float drag;     /* the share of `travel` by which it carries a particle */
+    float stirring; /* the same, in radii */
+};
+
+struct Pointer {
+    PointerStop stops[MOTE_POINTER_SAMPLES];
+    vec4 bursts[MOTE_POINTER_BURSTS]; /* x, y, age from 0 to 1, strength */
+    vec3 right;                       /* one pixel at a depth of 1, in the body's own frame */
+    float radius;                     /* pixels */
+    vec3 down;
+    float burst_radius;
+    vec3 back;
+    float per_burst_radius;
+    float pixel_size; /* the length of each of those three */
+    float eddy_frequency;
+    float phase;
 };
 
 struct Uniforms {
@@ -56,6 +81,8 @@ struct Uniforms {
     float turbulence_frequency;
     float velocity_scale;
     float drift;
+    float sway;        /* more drift, for what is in the air while a host holds the time still */
+    float cloudiness;  /* how much of the body is a cloud at rest */
     float drift_phase; /* phases are in turns, and go round a whole number of times a period */
     float twinkle_phase;
 
@@ -110,8 +137,7 @@ struct Uniforms {
     float softness;                     /* of a round sprite's edge */
     float thickness;                    /* how far behind the nearest solid particle one still shows */
     vec4 sprite_mean;                   /* stands in for an image too small to see */
-    vec4 pointer[MOTE_POINTER_SAMPLES]; /* x, y, strength */
-    float pointer_radius;               /* pixels */
+    Pointer pointer;
     float unit;                         /* what a density of 1 comes to in a sum */
     float rim_fade;
     float per_near;

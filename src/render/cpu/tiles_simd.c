@@ -294,7 +294,7 @@ FN void put_row(const mote_resolving *job, tile t, uint32_t y, const uint32_t pi
 static bool sees_ground(const mote_resolving *job, tile t)
 {
     const Ground *ground = &job->frame->finish.ground;
-    if (!ground->region.height)
+    if (!ground->map_height)
         return false;
     vec2 low = {1e9f, 1e9f}, high = {-1e9f, -1e9f};
     int above_horizon = 0;
@@ -307,7 +307,8 @@ static bool sees_ground(const mote_resolving *job, tile t)
     }
     if (above_horizon)
         return above_horizon < 4;
-    const vec2 first = texel_of_place(ground->region, low), last = texel_of_place(ground->region, high);
+    const vec2 first = texel_of_place(region_of(*ground), low),
+               last = texel_of_place(region_of(*ground), high);
     const mote_box filled = job->canvas->maps.filled[FLOOR_MAP];
     const float from_middle = square(clamp(0, low.x, high.x)) + square(clamp(0, low.y, high.y));
     return (ground->pool_spread > 0 && ground->pool_spread * from_middle < 1) ||

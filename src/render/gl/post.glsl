@@ -86,7 +86,7 @@ vec4 pass(ivec2 at)
     bloom = textureLod(second_image, middle / (P.bloom_span * vec2(textureSize(second_image, 0))), 0.0).xyz;
 #endif
 #if MATTER
-    if (P.finish.ground.region.height > 0.0 && floor_place(P.finish.ground, middle.x, middle.y).x != ABOVE_HORIZON)
+    if (P.finish.ground.map_height > 0.0 && floor_place(P.finish.ground, middle.x, middle.y).x != ABOVE_HORIZON)
         light = over(light, ground_light(P.finish.ground, middle.x, middle.y));
 #endif
     return finished(P.finish, light, bloom, float(at.x), float(at.y), RESOLVE, PLAIN == 1);

@@ -165,6 +165,8 @@ bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view,
                       .target_corner = {target ? target->x : 0, target ? target->y : 0},
                       .per_unit = 1 / frame.unit,
                       .bloom_span = (float)(1U << frame.bloom.shift)};
+    if (layer == MOTE_GL_DEPTH)
+        return mote_points_draw_depth(&job, target);
     if (frame.resolve == AS_MATTER && !make_maps(&job))
         return false;
     return layer == MOTE_GL_PICTURE

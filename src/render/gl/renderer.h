@@ -158,6 +158,7 @@ static inline size_t mote_gl_chunk_count(const mote_gl *gl, const mote_pose *pos
 
 /* points.c */
 bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target *target);
+bool mote_points_draw_depth(mote_gl_job *job, const mote_gl_target *target);
 
 /* native.c: turns any error that GL has noted into ours. */
 bool mote_gl_check(const mote_gl *gl, mote_error *error);

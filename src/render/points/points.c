@@ -190,6 +190,28 @@ bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target
     return true;
 }
 
+bool mote_points_draw_depth(mote_gl_job *job, const mote_gl_target *target)
+{
+    const mote_gl_api *api = &job->gl->api;
+    const mote_frame instant = mote_casting_frame(job->frame);
+    const drawing how = {job,
+                         target,
+                         MOTE_SHADER(DIRECT) | MOTE_SHADER(NEAREST),
+                         {.target_corner = {(float)target->x, (float)target->y}, .nearest_share = 1}};
+    aim(job->gl, &instant, target);
+    api->Enable(GL_DEPTH_TEST);
+    api->DepthFunc(job->gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
+    api->DepthMask(1);
+    api->ColorMask(0, 0, 0, 0);
+    start_points(job->gl);
+    for (mote_draw draw = {0}; mote_frame_next(&instant, &draw);) {
+        draw.moment.stages = mote_shadow_stages(draw.moment.stages);
+        if (draw.body < instant.scene->body_count && !draw.mirrored && !draw_particles(how, &draw))
+            return false;
+    }
+    return true;
+}
+
 static bool sum(mote_gl_job *job)
 {
     mote_gl *gl = job->gl;

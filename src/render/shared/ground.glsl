@@ -14,7 +14,7 @@ vec2 floor_place(Ground ground, float x, float y)
 vec4 ground_light(Ground ground, float x, float y)
 {
     vec2 place = floor_place(ground, x, y);
-    vec2 at = texel_of_place(ground.region, place) - 0.5, first = floor(at), s = at - first;
+    vec2 at = texel_of_place(region_of(ground), place) - 0.5, first = floor(at), s = at - first;
     int i = int(first.x), j = int(first.y);
     float covered = mix(mix(map_texel(i, j).x, map_texel(i + 1, j).x, s.x),
                         mix(map_texel(i, j + 1).x, map_texel(i + 1, j + 1).x, s.x), s.y);

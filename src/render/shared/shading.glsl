@@ -83,25 +83,6 @@ void fade(inout Particle p)
         p.weight * decay(haze + U.mirror_fade * abs(p.position.y) + U.rim_fade * dot(outward, outward));
 }
 
-/* The pointer's trail pushes in the picture's plane; the springs are in the samples' strengths. */
-void push(inout Particle p)
-{
-    float radius = U.pointer_radius * (0.6 + 0.8 * chance(reroll(p.random, 0x2c1b3c6du)));
-    float inverse = 1.0 / (radius * radius);
-    float x = 0.0;
-    float y = 0.0;
-    for (int i = 0; i < MOTE_POINTER_SAMPLES; i++) {
-        float dx = p.x - U.pointer[i].x;
-        float dy = p.y - U.pointer[i].y;
-        float distance2 = (dx * dx + dy * dy) * inverse;
-        float force = U.pointer[i].z * square(max(1.0 - 0.3 * distance2, 0.0)) / sqrt(distance2 + 0.003);
-        x += dx * force;
-        y += dy * force;
-    }
-    p.x += 0.6 * x;
-    p.y += 0.6 * y;
-}
-
 /* A blurred particle is a larger, fainter disc. Where discs overlap many times, a random few stand
  * for the rest, so that blur costs about the same at any width. */
 void defocus(inout Particle p)
