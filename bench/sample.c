@@ -34,9 +34,9 @@ int main(int argc, char **argv)
         const evenness spread =
             run.count <= 5000000 ? measure_evenness(&cloud, cloud.area) : (evenness){NAN, NAN, NAN, NAN};
         const double visible =
-            time_sampling(&run, &mesh, &(mote_sample_desc){run.count, .mode = MOTE_SAMPLE_VISIBLE}, &cloud);
+            time_sampling(&run, &mesh, &(mote_sample_desc){run.count, .mode = MOTE_SAMPLING_VISIBLE}, &cloud);
         const double volume =
-            time_sampling(&run, &mesh, &(mote_sample_desc){run.count, .mode = MOTE_SAMPLE_VOLUME}, &cloud);
+            time_sampling(&run, &mesh, &(mote_sample_desc){run.count, .mode = MOTE_SAMPLING_VOLUME}, &cloud);
         printf("%8.1f %9.1f %11.1f %10.1f %11.1f %6.3f %6.3f %10.3f  %s\n", plain * 1e3, lit * 1e3,
                visible * 1e3, volume * 1e3, bytes, spread.mean, spread.first_percentile, spread.variation,
                argv[i]);

@@ -1,6 +1,9 @@
 # Makes a static library into one that others use: with its shared twin, its names and its pkg-config file.
 
-# The symbols of a shared library. Those in the public headers have the version MOTEFX_<major>. The core
+# Goes up only when programs must be compiled again. tests/library/test_api.c has the sizes that it stands for.
+set(MOTEFX_ABI 1)
+
+# The symbols of a shared library. Those in the public headers have the version MOTEFX_<ABI>. The core
 # also lends its internals to the optional parts, under a version that only this very release has, so
 # the loader refuses to mix releases.
 function(motefx_write_version_script path part)
@@ -11,7 +14,7 @@ function(motefx_write_version_script path part)
     list(FILTER headers EXCLUDE REGEX "/(gl|files)\\.h$")
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-  set(script "MOTEFX_${PROJECT_VERSION_MAJOR} {\nglobal:\n")
+  set(script "MOTEFX_${MOTEFX_ABI} {\nglobal:\n")
   foreach(header ${headers})
     file(READ ${header} text)
     string(REGEX MATCHALL "\nMOTE_API [^(]*" declarations "${text}")
@@ -35,18 +38,23 @@ function(motefx_add_shared_twin static shared part)
   add_library(${shared} SHARED ${nothing})
   motefx_configure(${shared})
   set_target_properties(${shared} PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${script};$<TARGET_FILE:${static}>")
+    VERSION ${MOTEFX_ABI}.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} SOVERSION ${MOTEFX_ABI}
+    LINK_DEPENDS "${script};$<TARGET_FILE:${static}>")
   # By its file, since linking the target would bring the static core along.
   add_dependencies(${shared} ${static})
-  target_link_options(${shared} PRIVATE LINKER:--version-script=${script},--as-needed,-Bsymbolic-functions
-    LINKER:--whole-archive,$<TARGET_FILE:${static}>,--no-whole-archive)
-  if(NOT MOTEFX_SANITIZE)
-    target_link_options(${shared} PRIVATE LINKER:--no-undefined)
+  set(whole LINKER:--whole-archive,$<TARGET_FILE:${static}>,--no-whole-archive)
+  if(APPLE)
+    target_link_options(${shared} PRIVATE LINKER:-force_load,$<TARGET_FILE:${static}>)
+  elseif(WIN32)
+    target_link_options(${shared} PRIVATE LINKER:--export-all-symbols ${whole} -static-libgcc)
+  else()
+    target_link_options(${shared} PRIVATE LINKER:--version-script=${script},--as-needed,-Bsymbolic-functions ${whole}
+      $<$<NOT:$<BOOL:${MOTEFX_SANITIZE}>>:LINKER:--no-undefined>)
   endif()
   target_link_libraries(${shared} PRIVATE ${ARGN} m)
   if(part)
     target_link_libraries(${shared} PUBLIC motefx_core_shared)
-    set_target_properties(${shared} PROPERTIES INSTALL_RPATH $ORIGIN)
+    set_target_properties(${shared} PROPERTIES INSTALL_RPATH $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>)
   endif()
 endfunction()
 

@@ -2,6 +2,7 @@
 #   FILE.glsl.h         a file's structs, constants and functions, in C
 #   FOLDER/loops.h      the stages in motion/ or render/, as loops over a batch
 #   motion/effects.def  a row for each effect
+#   stages.wgsl         every struct, function, stage and effect, for WebGPU; no renderer uses it yet
 #   choices.h           an enum for each list of choices in src/script/options.def
 #   shader_sources.h    MOTE_GLSL_<BUNDLE> for each bundle and effect, and MOTE_GLSL_LIBRARY, which is what comes
 #                       before the effects and so what a user's effect may call
@@ -80,7 +81,7 @@ list(TRANSFORM shaders REPLACE ".*:(.*)" "${PROJECT_SOURCE_DIR}/src/\\1" OUTPUT_
 set(generated_headers ${shaders})
 list(FILTER generated_headers INCLUDE REGEX "^language:")
 list(TRANSFORM generated_headers REPLACE ".*:(.*)" "\\1.h")
-list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h choices.h)
+list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h choices.h stages.wgsl)
 list(TRANSFORM generated_headers PREPEND ${generated}/)
 foreach(header ${generated_headers})
   get_filename_component(folder ${header} DIRECTORY)

@@ -17,7 +17,10 @@ typedef struct mote_pixels {
     size_t stride; /* bytes from row to row; 0 for 4 * width */
     /* They still hold this renderer's previous frame, so empty areas need not be written again. */
     bool hold_last_frame;
+    MOTE_RESERVED(4);
 } mote_pixels;
+
+MOTE_API mote_pixels mote_pixels_defaults(void);
 
 /* The host is copied. NULL means mote_host_defaults(). */
 MOTE_API mote_cpu *mote_cpu_create(const mote_host *host, mote_error *error);

@@ -15,6 +15,11 @@ MOTE_API const mote_loader *mote_file_loader(void);
 /* Adds a JSON scene file's options to the script. File names in it start from the file's own folder. */
 MOTE_API bool mote_script_load(mote_script *script, const char *path, mote_error *error);
 
+/* A JSON scene file or a baked .mote, whatever its name. `host` and `desc` may be NULL, and with no loader in
+ * `desc` it uses mote_file_loader(). */
+MOTE_API mote_scene *mote_scene_load(const mote_host *host, const char *path, const mote_scene_desc *desc,
+                                     mote_error *error);
+
 #ifdef __cplusplus
 }
 #endif

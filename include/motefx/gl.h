@@ -23,7 +23,11 @@ typedef void mote_gl_function(void);
 typedef struct mote_gl_desc {
     mote_gl_function *(*get_function)(const char *name); /* glfwGetProcAddress, eglGetProcAddress, ... */
     mote_gl_method method;
+    void *(*get_address)(const char *name); /* or instead: SDL 2's SDL_GL_GetProcAddress, ... */
+    MOTE_RESERVED(4);
 } mote_gl_desc;
+
+MOTE_API mote_gl_desc mote_gl_desc_defaults(void);
 
 /* The host is copied. NULL means mote_host_defaults(). */
 MOTE_API mote_gl *mote_gl_create(const mote_host *host, const mote_gl_desc *desc, mote_error *error);

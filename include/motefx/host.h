@@ -6,11 +6,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define MOTE_API __attribute__((visibility("default")))
 #else
 #define MOTE_API
 #endif
+
+/* Room for later releases to add fields without changing a struct's size. Leave it alone: start each such
+ * struct from its _defaults function, or from an initialiser, which zeroes what it does not name. */
+#define MOTE_RESERVED(words) uint64_t reserved[words]
 
 #ifdef __cplusplus
 extern "C" {
@@ -67,6 +71,7 @@ typedef struct mote_host {
     void (*warn)(void *user, const char *message);
     void *progress_user; /* for both */
     mote_isa isa;        /* may be lowered; results are the same bytes for each */
+    MOTE_RESERVED(4);
 } mote_host;
 
 /* malloc, the calling thread alone, and the best instruction set of this processor. */

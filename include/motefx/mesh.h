@@ -36,7 +36,10 @@ typedef struct mote_part {
         finish_texture; /* linear, as in glTF: green multiplies the roughness, and blue the metalness */
     mote_texture normal_texture; /* linear, as in glTF: red along u, and green up the image */
     float normal_scale;
+    MOTE_RESERVED(8);
 } mote_part;
+
+MOTE_API mote_part mote_part_defaults(void);
 
 /* Only `positions` and `vertex_count` are required. Read-only, so threads may share one. */
 typedef struct mote_mesh {
@@ -51,7 +54,10 @@ typedef struct mote_mesh {
     size_t part_count;
     const mote_part *parts; /* in order, covering every triangle; none when there are no materials */
     double origin[3];       /* keeps survey coordinates exact */
+    MOTE_RESERVED(12);
 } mote_mesh;
+
+MOTE_API mote_mesh mote_mesh_defaults(void);
 
 #ifdef __cplusplus
 }

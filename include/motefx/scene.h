@@ -15,23 +15,49 @@ typedef struct mote_scene mote_scene;
  * own arrays are known. */
 typedef struct mote_loader mote_loader;
 
+/* Each function is optional. It returns true with `out` filled in, false with `error` filled in, or false
+ * with `error` untouched to pass the name on to `fallback`. It is called on the thread that makes the scene
+ * or the target, and what it points to must last until that call returns. */
+typedef struct mote_loader_desc {
+    bool (*mesh)(void *user, const char *name, mote_mesh *out, mote_error *error);
+    bool (*image)(void *user, const char *name, mote_image *out, mote_error *error);
+    bool (*sound)(void *user, const char *name, mote_sound *out, mote_error *error);
+    bool (*effect)(void *user, const char *name, const char **text, size_t *size, mote_error *error);
+    void *user;
+    const mote_loader *fallback; /* optional, such as mote_file_loader() */
+    MOTE_RESERVED(6);
+} mote_loader_desc;
+
+MOTE_API mote_loader_desc mote_loader_desc_defaults(void);
+
+/* A loader of the caller's own. Both arguments are copied; `host` may be NULL. */
+MOTE_API mote_loader *mote_loader_create(const mote_host *host, const mote_loader_desc *desc,
+                                         mote_error *error);
+MOTE_API void mote_loader_destroy(mote_loader *loader);
+
 typedef struct mote_scene_desc {
     const mote_loader *loader;
     /* Bytes; 0 for no limit. A scene that needs more is refused before the work starts. */
     uint64_t memory_limit, graphics_memory_limit;
+    MOTE_RESERVED(6);
 } mote_scene_desc;
+
+MOTE_API mote_scene_desc mote_scene_desc_defaults(void);
 
 /* Samples and pairs every shape. Keeps neither argument; `desc` may be NULL. */
 MOTE_API mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *desc,
                                        mote_error *error);
+/* From the bytes of a .mote file, which it does not keep. It needs no loader; `host` and `desc` may be NULL.
+ */
+MOTE_API mote_scene *mote_scene_from_baked(const mote_host *host, const void *bytes, size_t size,
+                                           const mote_scene_desc *desc, mote_error *error);
 MOTE_API void mote_scene_destroy(mote_scene *scene);
 
 /* As mote_script_set, without sampling again. An option that changes the particles themselves, such
  * as "count" or "shape", fails with MOTE_ERROR_UNSUPPORTED. After any failure the scene is as it was. */
 MOTE_API bool mote_scene_set(mote_scene *scene, const char *path, const char *value, mote_error *error);
 
-/* As mote_script_add_effect, for a later mote_scene_set or retarget. Steps that use that name change at once.
- */
+/* As mote_script_add_effect. Steps that use that name change at once, and a retarget may now use it. */
 MOTE_API bool mote_scene_add_effect(mote_scene *scene, const char *name, const char *text, size_t size,
                                     mote_error *error);
 
@@ -56,7 +82,10 @@ typedef struct mote_particles {
     size_t first, count;
     float *positions; /* x y z for each; may be NULL */
     uint8_t *colors;  /* unlit sRGB and alpha, 4 bytes each; may be NULL */
+    MOTE_RESERVED(6);
 } mote_particles;
+
+MOTE_API mote_particles mote_particles_defaults(void);
 
 /* A particle keeps its index for as long as the scene lives. Does not allocate. */
 MOTE_API bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double time,
@@ -66,12 +95,16 @@ MOTE_API bool mote_scene_evaluate(const mote_scene *scene, uint32_t body, double
 typedef struct mote_particle_details {
     float *normals;    /* x y z; zero for an unlit body of one colour, which keeps none */
     float *velocities; /* x y z, a second */
-    float *radii;      /* as drawn at 1080 lines, before size_variation; 0 while the body is invisible */
+    float *radii;      /* as drawn in a picture 1080 pixels high, before size_variation; 0 while the body is
+                          invisible */
     float *ages;       /* seconds since it left; 0 at rest */
     uint32_t clone;    /* 0 for the body itself, 1 for its first clone */
     bool in_world;     /* with its position, rotation, scale, spin and opacity; otherwise in its own frame */
     double aspect;     /* the width over the height that a layout is for; 0 for 16:9 */
+    MOTE_RESERVED(6);
 } mote_particle_details;
+
+MOTE_API mote_particle_details mote_particle_details_defaults(void);
 
 MOTE_API bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double time,
                                           const mote_particles *out, const mote_particle_details *details,
@@ -89,7 +122,10 @@ typedef struct mote_target_desc {
     size_t count;
     const mote_loader *loader;
     const mote_jobs *jobs; /* optional: other threads than the script's, so that frames do not wait */
+    MOTE_RESERVED(6);
 } mote_target_desc;
+
+MOTE_API mote_target_desc mote_target_desc_defaults(void);
 
 MOTE_API mote_target *mote_target_create(const mote_script *script, const mote_target_desc *desc,
                                          mote_error *error);
@@ -103,7 +139,10 @@ typedef struct mote_retarget_desc {
     /* Where an effect such as "morph" or "rebuild" goes; NULL for the shape the body last had.
      * The call takes it over, even on failure. */
     mote_target *target;
+    MOTE_RESERVED(6);
 } mote_retarget_desc;
+
+MOTE_API mote_retarget_desc mote_retarget_desc_defaults(void);
 
 /* From `time` on, the body leaves its timeline, carries on from where each particle is, at its speed,
  * plays the effect and stays at its end. */

@@ -20,6 +20,11 @@ MOTE_API void mote_script_destroy(mote_script *script);
  * named place had for the same option. */
 MOTE_API bool mote_script_set(mote_script *script, const char *path, const char *value, mote_error *error);
 
+/* Writes an option's value at that place, as text that mote_script_set would take: what was set there, or
+ * else around it, by the preset, by the effect or by default. It fails if `size` is too small. */
+MOTE_API bool mote_script_get(const mote_script *script, const char *path, char *out, size_t size,
+                              mote_error *error);
+
 /* Gives a name to the caller's own arrays, for use as a "shape" or a "sprite_image". The struct is
  * copied; the arrays are borrowed until the last scene or target has been made from the script. */
 MOTE_API bool mote_script_add_mesh(mote_script *script, const char *name, const mote_mesh *mesh,
@@ -31,7 +36,10 @@ typedef struct mote_sound {
     const float *samples; /* from -1 to 1, a frame at a time, with one for each channel */
     size_t frame_count;
     uint32_t channels, rate; /* frames a second */
+    MOTE_RESERVED(2);
 } mote_sound;
+
+MOTE_API mote_sound mote_sound_defaults(void);
 
 /* Likewise for "audio". The library follows a sound, and leaves playing it to the caller. */
 MOTE_API bool mote_script_add_sound(mote_script *script, const char *name, const mote_sound *sound,

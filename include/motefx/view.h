@@ -42,7 +42,10 @@ typedef struct mote_view {
     /* Optional; replaces the scene's camera. Scene units to OpenGL clip space, column-major. */
     const float *clip_from_scene;
     const mote_pointer *pointer; /* optional */
+    MOTE_RESERVED(8);
 } mote_view;
+
+MOTE_API mote_view mote_view_defaults(void);
 
 #ifdef __cplusplus
 }

@@ -262,3 +262,16 @@ mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const m
     mote_scene_destroy(scene);
     return NULL;
 }
+
+mote_scene *mote_scene_from_baked(const mote_host *host, const void *bytes, size_t size,
+                                  const mote_scene_desc *desc, mote_error *error)
+{
+    const mote_bytes file = {bytes, bytes ? size : 0};
+    const mote_scene_desc limits = desc ? *desc : mote_scene_desc_defaults();
+    mote_script *script = mote_script_create(host, error);
+    mote_scene *scene = script && mote_baked_script(script, file, error)
+                            ? mote_baked_scene(script, file, &limits, error)
+                            : NULL;
+    mote_script_destroy(script);
+    return scene;
+}

@@ -5,7 +5,11 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#define MOTE_PRINTF(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#else
 #define MOTE_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#endif
 
 /* Knows %s %.*s %c %d %u %zu %llu %g %%. Always terminates `out`; returns the length written. */
 size_t mote_format(char *out, size_t size, const char *format, ...) MOTE_PRINTF(3);

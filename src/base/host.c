@@ -1,10 +1,7 @@
-#define _DEFAULT_SOURCE
 #include <motefx/host.h>
 
+#include "os/os.h"
 #include <stdlib.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 const char *mote_version(void)
 {
@@ -15,14 +12,8 @@ static void *allocate(void *user, size_t size)
 {
     (void)user;
     char *memory = malloc(size);
-#ifdef MADV_HUGEPAGE
-    /* Faulting in small pages costs more than most passes over a particle array. */
-    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
-    if (memory && size >= HUGE_PAGE) {
-        const size_t skip = -(uintptr_t)memory % PAGE;
-        madvise(memory + skip, (size - skip) / PAGE * PAGE, MADV_HUGEPAGE);
-    }
-#endif
+    if (memory)
+        mote_os_prefer_large_pages(memory, size);
     return memory;
 }
 

@@ -110,7 +110,8 @@ static void evaluate_range(void *context, size_t begin, size_t end, uint32_t wor
     }
 }
 
-/* Sizes are the look's to choose, and `point_size` is stated at 1080 lines. What is not drawn has none. */
+/* Sizes are the look's to choose, and `point_size` is stated in a picture 1080 pixels high. What is not drawn
+ * has none. */
 static void find_radii(const mote_scene *scene, uint32_t body, double time, evaluating *job)
 {
     const mote_view view = {.time = time,

@@ -4,7 +4,8 @@
 
 #include "motion/prelude.h"
 
-/* However many particles there are, about this many glint, and are this wide at 1080 lines. */
+/* However many particles there are, about this many glint, and are this wide in a picture 1080 pixels high.
+ */
 #define GLINTING 2200.0
 #define GLINT_PIXELS 1.5f
 

@@ -82,16 +82,19 @@ static bool has_types_of_c(const mote_syntax *function)
     return has;
 }
 
-/* C has no overloading, so a second function of one name is called after its first parameter too. */
-static void print_library_function(mote_printer *out, const mote_syntax *function)
+void generate_name(const mote_syntax *function, char name[GENERATED_NAME_SIZE])
 {
     const mote_syntax *earlier = function->next;
     while (earlier && !mote_same_name(earlier->token, function->token))
         earlier = earlier->next;
     const bool suffixed = earlier && function->a;
-    char name[128];
-    mote_format(name, sizeof name, "%.*s%s%s", MOTE_SPELLED(function->token), suffixed ? "_" : "",
-                suffixed ? function->a->type->name : "");
+    mote_format(name, GENERATED_NAME_SIZE, "%.*s%s%s", MOTE_SPELLED(function->token), suffixed ? "_" : "", suffixed ? function->a->type->name : "");
+}
+
+static void print_library_function(mote_printer *out, const mote_syntax *function)
+{
+    char name[GENERATED_NAME_SIZE];
+    generate_name(function, name);
     mote_code code;
     if (has_types_of_c(function) && mote_lower(out->compiler, function, &code))
         mote_print_function(out, &code, name);

@@ -5,7 +5,11 @@
 #include "language/print.h"
 #include "language/traits.h"
 
-/* c.c: a struct, a constant or a library function, for hand-written C to use. */
+enum { GENERATED_NAME_SIZE = 128 };
+
+/* c.c: neither C nor WGSL has overloading, so a second function of one name is called after its first parameter too. */
+void generate_name(const mote_syntax *function, char name[GENERATED_NAME_SIZE]);
+/* A struct, a constant or a library function, for hand-written C to use. */
 void generate_c(mote_printer *out, const mote_syntax *declaration);
 /* A stage, as loop_NAME, which runs it over a batch. */
 void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name);
@@ -14,6 +18,10 @@ void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name
 void generate_glsl(mote_printer *out, const mote_syntax *declaration);
 /* Hand-written GLSL, less its comments and indentation. */
 void generate_verbatim(mote_printer *out, const char *text);
+
+/* wgsl.c: every name but a type's ends in _. An effect's functions begin with `prefix`. */
+void generate_wgsl_prelude(mote_printer *out);
+void generate_wgsl(mote_printer *out, const mote_syntax *declaration, const char *prefix);
 
 /* choices.c */
 void generate_choices(mote_printer *out);

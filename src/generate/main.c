@@ -110,6 +110,7 @@ static void add_language(generator *g, const char *bundle, const char *path, con
         else
             generate_c(header, *list);
         generate_glsl(bundle_named(g, bundle), *list);
+        generate_wgsl(file_named(g, "stages.wgsl"), *list, "");
         if (!g->has_effects)
             generate_glsl(bundle_named(g, "LIBRARY"), *list);
     }
@@ -133,6 +134,8 @@ static void add_effect(generator *g, const char *path, const mote_syntax *before
     mote_print(table, "\"%s\")\n", traits.help ? traits.help->text : "");
     for (int i = 0; i < MOTE_ENTRY_COUNT; i++) {
         snprintf(longer, sizeof longer, "%s_%s", name, mote_entry_names[i]);
+        if (traits.entries[i])
+            generate_wgsl(file_named(g, "stages.wgsl"), traits.entries[i], name);
         if (traits.entries[i])
             generate_loop(file_named(g, "motion/loops.h"), traits.entries[i], longer);
         else
@@ -189,6 +192,7 @@ int main(int count, char **arguments)
     g.source_folder = arguments[1];
     g.output_folder = arguments[2];
     mote_compiler_start(&g.compiler, &host, &error);
+    generate_wgsl_prelude(file_named(&g, "stages.wgsl"));
     for (int i = 3; i < count && !g.compiler.failed; i++)
         add(&g, arguments[i]);
     mote_print(file_named(&g, "motion/effects.def"), "#undef EFFECT\n");

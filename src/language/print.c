@@ -101,21 +101,26 @@ void mote_print_type(mote_printer *out, const mote_sl_type *type)
     }
 }
 
-static void print_scalar(mote_printer *out, mote_sl_base base, mote_ref value)
+/* WGSL allows no bool in a uniform, so a struct holds one as a word. */
+static void print_scalar(mote_printer *out, mote_sl_base base, mote_ref value, bool in_struct)
 {
+    if (base == MOTE_SL_BOOL && in_struct && out->dialect == MOTE_DIALECT_WGSL) {
+        mote_print(out, "u32(t_%u)", value);
+        return;
+    }
     static const char *const to_int[] = {"(int)t_%u", "int(t_%u)", "i32(t_%u)"};
     mote_print(out, base == MOTE_SL_INT ? to_int[out->dialect] : "t_%u", value);
 }
 
-static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_ref *scalars, bool is_inner)
+static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_ref *scalars, const mote_sl_type *outer)
 {
     if (type->form == MOTE_SL_SCALAR) {
-        print_scalar(out, type->base, *scalars);
+        print_scalar(out, type->base, *scalars, outer && outer->members);
         return;
     }
     const bool is_c = out->dialect == MOTE_DIALECT_C;
     if (is_c) {
-        mote_print(out, is_inner ? "{" : "(%s){", type->name);
+        mote_print(out, outer ? "{" : "(%s){", type->name);
     } else {
         mote_print_type(out, type);
         mote_print(out, "(");
@@ -125,7 +130,7 @@ static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_
         uint32_t offset = done, index;
         const mote_sl_type *part = mote_sl_step_into(type, &offset, &member, &index);
         mote_print(out, "%s", done ? ", " : "");
-        print_parts(out, part, scalars + done, true);
+        print_parts(out, part, scalars + done, type);
         done += part->size;
     }
     mote_print(out, is_c ? "}" : ")");
@@ -133,7 +138,7 @@ static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_
 
 void mote_print_value(mote_printer *out, const mote_sl_type *type, const mote_ref *scalars)
 {
-    print_parts(out, type, scalars, false);
+    print_parts(out, type, scalars, NULL);
 }
 
 static bool is_in_name(char c)
@@ -213,7 +218,8 @@ void mote_print_instruction(mote_printer *out, const mote_code *code, uint32_t n
     mote_print_definition(out, code, number);
     const bool is_read = instruction->op == MOTE_OP_INPUT || instruction->op == MOTE_OP_RESULT;
     const bool may_be_signed = is_read && instruction->scalar == MOTE_SCALAR_W;
-    mote_print(out, "%s", may_be_signed ? to_word[out->dialect] : "");
+    const bool may_be_word = is_read && instruction->scalar == MOTE_SCALAR_B && out->dialect == MOTE_DIALECT_WGSL;
+    mote_print(out, "%s", may_be_signed ? to_word[out->dialect] : may_be_word ? "bool(" : "");
     if (instruction->op == MOTE_OP_CONSTANT) {
         mote_print_constant(out, instruction->scalar, instruction->bits);
     } else if (instruction->op == MOTE_OP_INPUT) {
@@ -227,7 +233,7 @@ void mote_print_instruction(mote_printer *out, const mote_code *code, uint32_t n
     } else {
         print_operation(out, instruction);
     }
-    mote_print(out, may_be_signed ? ");\n" : ";\n");
+    mote_print(out, may_be_signed || may_be_word ? ");\n" : ";\n");
 }
 
 static void print_parameter(mote_printer *out, const mote_syntax *parameter)
@@ -251,7 +257,7 @@ static void print_parameter(mote_printer *out, const mote_syntax *parameter)
     }
 }
 
-static void print_head(mote_printer *out, const mote_code *code, const char *name)
+void mote_print_head(mote_printer *out, const mote_code *code, const char *name)
 {
     const mote_sl_type *result = code->function->type;
     const bool is_c = out->dialect == MOTE_DIALECT_C, is_wgsl = out->dialect == MOTE_DIALECT_WGSL;
@@ -282,7 +288,7 @@ static void print_head(mote_printer *out, const mote_code *code, const char *nam
 void mote_print_function(mote_printer *out, const mote_code *code, const char *name)
 {
     const char *indent = out->dialect == MOTE_DIALECT_C ? "    " : "";
-    print_head(out, code, name);
+    mote_print_head(out, code, name);
     mote_print(out, "\n{\n");
     for (uint32_t i = 0; i < code->count; i++)
         mote_print_instruction(out, code, i);
@@ -292,7 +298,7 @@ void mote_print_function(mote_printer *out, const mote_code *code, const char *n
         mote_print(out, "%s", indent);
         print_variable(out, variable, output->offset);
         mote_print(out, " = ");
-        print_scalar(out, mote_sl_base_at(variable->type, output->offset), output->value);
+        print_scalar(out, mote_sl_base_at(variable->type, output->offset), output->value, variable->type->members);
         mote_print(out, ";\n");
     }
     if (code->function->type->size) {

@@ -26,6 +26,7 @@ void mote_print_value(mote_printer *out, const mote_sl_type *type, const mote_re
 /* Up to and with the = of an instruction's statement. */
 void mote_print_definition(mote_printer *out, const mote_code *code, uint32_t number);
 void mote_print_instruction(mote_printer *out, const mote_code *code, uint32_t number);
+void mote_print_head(mote_printer *out, const mote_code *code, const char *name);
 /* A whole function under this name. In C it takes pointers to the uniform blocks that it reads, and then
  * if it calls the host a context, before its own parameters. */
 void mote_print_function(mote_printer *out, const mote_code *code, const char *name);

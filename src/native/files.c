@@ -1,5 +1,6 @@
 #include <motefx/files.h>
 
+#include "bake/format.h"
 #include "base/error.h"
 #include "native/load.h"
 #include "plan/scene.h"
@@ -84,11 +85,9 @@ static unsigned line_of(const char *text, const char *path)
     return found;
 }
 
-static bool read_scene(mote_script *script, mote_arena *arena, const char *path, mote_error *error)
+static bool read_scene(mote_script *script, mote_arena *arena, const char *path, mote_bytes file,
+                       mote_error *error)
 {
-    mote_bytes file;
-    if (!mote_load_file(arena, path, &file.data, &file.size, error))
-        return false;
     if (!mote_convert_utf16(arena, &file, error))
         return mote_fail_in(error, "%s", path);
     char *text = (char *)file.data; /* the arena's */
@@ -107,7 +106,34 @@ static bool read_scene(mote_script *script, mote_arena *arena, const char *path,
 bool mote_script_load(mote_script *script, const char *path, mote_error *error)
 {
     mote_arena arena = {.host = &script->host};
-    const bool done = read_scene(script, &arena, path, error);
+    mote_bytes file;
+    const bool done = mote_load_file(&arena, path, &file.data, &file.size, error) &&
+                      read_scene(script, &arena, path, file, error);
     mote_arena_free(&arena);
     return done;
+}
+
+mote_scene *mote_scene_load(const mote_host *host, const char *path, const mote_scene_desc *desc,
+                            mote_error *error)
+{
+    mote_scene_desc chosen = desc ? *desc : mote_scene_desc_defaults();
+    chosen.loader = chosen.loader ? chosen.loader : mote_file_loader();
+    mote_script *script = path || mote_fail(error, MOTE_ERROR_ARGUMENT, "loading a scene needs a path")
+                              ? mote_script_create(host, error)
+                              : NULL;
+    if (!script)
+        return NULL;
+    mote_bytes file;
+    mote_scene *scene = NULL;
+    if (mote_load_file(&script->arena, path, &file.data, &file.size, error)) {
+        const bool is_baked = *file.data == (uint8_t)*MOTE_BAKED_MAGIC;
+        if (is_baked || read_scene(script, &script->arena, path, file, error)) {
+            scene = is_baked ? mote_scene_from_baked(host, file.data, file.size, &chosen, error)
+                             : mote_scene_create(script, &chosen, error);
+            if (!scene)
+                mote_error_prefix(error, "%s", path);
+        }
+    }
+    mote_script_destroy(script);
+    return scene;
 }

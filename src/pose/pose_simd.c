@@ -8,7 +8,7 @@ FN uint lattice(float value, float low, float per_unit)
     return to_uint(clamp((value - low) * per_unit + 0.5f, 0.0f, 65535.0f));
 }
 
-/* Rounds up or down by lot, so that the mean is right and gradients show no bands. */
+/* Rounds up or down at random, so that the mean is right and gradients show no bands. */
 FN uint dithered(float value, float top, uint random)
 {
     return to_uint(min(saturate(value) * top + chance(random), top));

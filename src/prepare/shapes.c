@@ -113,7 +113,7 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
                 mote_turn_shape(&shape, options->shape_rotation, error);
     if (done) {
         const size_t automatic =
-            options->sampling == MOTE_SAMPLE_VERTICES ? shape.mesh.vertex_count : DEFAULT_COUNT;
+            options->sampling == MOTE_SAMPLING_VERTICES ? shape.mesh.vertex_count : DEFAULT_COUNT;
         const mote_sample_desc desc = {
             .count = count ? count : automatic,
             .seed = seed,

@@ -3,7 +3,7 @@
 #include "sample/model.h"
 
 #include "base/shape.h"
-#include "sample/paint.h"
+#include "sample/parts.h"
 
 /* In longest sides. It doubles until the halving adds few enough triangles. */
 #define LONGEST_EDGE 0.05f

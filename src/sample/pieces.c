@@ -1,7 +1,7 @@
 #include "sample/pieces.h"
 
 #include "base/order.h"
-#include "sample/paint.h"
+#include "sample/parts.h"
 #include <string.h>
 
 enum { TRIANGLE_GRAIN = 1024, PIECE_GRAIN = 128, MOST_TRIES = 12, MOST_CUTS = 40 };
@@ -76,7 +76,7 @@ static void cut_piece(const cutting *job, const mote_part *part, mote_piece *pie
 {
     const mote_sampling *work = job->pieces->work;
     /* A piece is kept or dropped whole, so where that is in question they are smaller. */
-    const bool is_fine = part->alpha_cutoff > 0 || work->desc->mode == MOTE_SAMPLE_VISIBLE;
+    const bool is_fine = part->alpha_cutoff > 0 || work->desc->mode == MOTE_SAMPLING_VISIBLE;
     const float longest = job->piece_area * (is_fine ? 2.5f : 10);
     while (piece->sides[longest_side(piece)] > longest && piece->area > job->piece_area / 4 &&
            ++depth < MOST_CUTS) {

@@ -3,6 +3,7 @@
 #include "base/shape.h"
 #include "sample/light.h"
 #include "sample/model.h"
+#include "sample/parts.h"
 #include "sample/points.h"
 #include "sample/relax.h"
 #include "sample/sky.h"
@@ -55,7 +56,7 @@ static void color_points(void *context, size_t begin, size_t end, uint32_t worke
 static bool sample_points(mote_sampling *work)
 {
     const mote_points points = {work->mesh->positions, work->mesh->vertex_count, work->fitted,
-                                .repeats = work->desc->mode == MOTE_SAMPLE_VERTICES};
+                                .repeats = work->desc->mode == MOTE_SAMPLING_VERTICES};
     if (!mote_spread_points(work, &points))
         return false;
     mote_parallel_for(work->host, work->out->count, GRAIN, color_points, work);
@@ -67,7 +68,7 @@ typedef struct mesh_sampling {
     mote_sampling *work;
     mote_surface surface;
     mote_pieces pieces;
-    mote_palette palette;
+    mote_srgb_tables tables;
     mote_light light;
     mote_site *sites;
     bool has_cutouts;
@@ -120,7 +121,7 @@ static mote_points used_vertices(mesh_sampling *job)
     const mote_mesh *mesh = job->work->mesh;
     float *positions = mote_sampling_alloc(job->work, mesh->vertex_count, 4 * sizeof(float));
     mote_points points = {positions, .frame = job->work->fitted,
-                          .repeats = job->work->desc->mode == MOTE_SAMPLE_VERTICES};
+                          .repeats = job->work->desc->mode == MOTE_SAMPLING_VERTICES};
     if (!positions)
         return points;
     job->corners = memset(positions + 3 * mesh->vertex_count, 0xff, mesh->vertex_count * sizeof(uint32_t));
@@ -164,7 +165,7 @@ static bool sample_flattened(mesh_sampling *job)
     mote_cloud vertices = {points.count, (float *)points.positions, .colors = job->corners};
     for (size_t i = 0; i < points.count; i++)
         ((mote_site *)vertices.positions)[i] = site_of_corner(job->corners[i]);
-    mote_paint(&job->palette, NULL, &vertices);
+    mote_paint(&job->tables, NULL, &vertices);
     mote_parallel_for(job->work->host, job->work->out->count, GRAIN, color_from_corners, job);
     return true;
 }
@@ -174,17 +175,17 @@ static bool sample_triangles(mesh_sampling *job)
     mote_sampling *work = job->work;
     const mote_sample_desc *desc = work->desc;
     mote_cloud *out = work->out;
-    mote_palette_init(work, &job->palette);
+    mote_srgb_tables_init(work, &job->tables);
     if (!mote_surface_build(work, &job->surface) || !mote_sampling_progress(work, 0.1f))
         return false;
     if (!job->surface.area)
         return sample_flattened(job);
     bool filled = false;
     if (!mote_pieces_cut(work, &job->surface, &job->pieces) ||
-        (desc->mode == MOTE_SAMPLE_VISIBLE && !mote_drop_hidden_pieces(&job->pieces)) ||
+        (desc->mode == MOTE_SAMPLING_VISIBLE && !mote_drop_hidden_pieces(&job->pieces)) ||
         (desc->wants_model && !(mote_light_create(work, &job->pieces, &job->light) &&
                                 (out->model = mote_make_model(work, &job->light)))) ||
-        (desc->mode == MOTE_SAMPLE_VOLUME && !mote_fill_volume(work, &job->pieces, &job->palette, &filled)))
+        (desc->mode == MOTE_SAMPLING_VOLUME && !mote_fill_volume(work, &job->pieces, &job->tables, &filled)))
         return false;
     if (filled)
         return true;
@@ -193,12 +194,12 @@ static bool sample_triangles(mesh_sampling *job)
          !(out->model || mote_light_create(work, &job->pieces, &job->light))))
         return false;
     if (!mote_sampling_progress(work, 0.3f) ||
-        !(desc->mode == MOTE_SAMPLE_VERTICES ? place_on_vertices(job) : place_on_surface(job)) ||
+        !(desc->mode == MOTE_SAMPLING_VERTICES ? place_on_vertices(job) : place_on_surface(job)) ||
         !mote_sampling_progress(work, out->count > MOTE_MOST_RELAXED ? 0.6f : 0.9f))
         return false;
     const double scale = work->fitted.scale / work->unit.scale;
     out->area = (float)(job->pieces.area * scale * scale);
-    mote_paint(&job->palette, desc->lit ? &job->light : NULL, out);
+    mote_paint(&job->tables, desc->lit ? &job->light : NULL, out);
     return true;
 }
 

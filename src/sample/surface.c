@@ -1,7 +1,7 @@
 #include "sample/surface.h"
 
 #include "base/shape.h"
-#include "sample/paint.h"
+#include "sample/parts.h"
 #include <string.h>
 
 /* Looking no further back keeps a huge fan linear. What is missed is a border or a repeat. */

@@ -168,7 +168,7 @@ static void take_colors(void *context, size_t begin, size_t end, uint32_t worker
 }
 
 /* Each cell hands its scout on to the next ones, in a sweep forwards and a sweep back. */
-static bool color_inside(filling *job, const mote_palette *palette)
+static bool color_inside(filling *job, const mote_srgb_tables *tables)
 {
     mote_sampling *work = job->work;
     job->cells = make_grid(work, work->out->has_color ? 1.0 / COLOR_CELLS : 2);
@@ -180,7 +180,7 @@ static bool color_inside(filling *job, const mote_palette *palette)
     if (!(job->nearest = mote_sampling_alloc(work, count + job->skin.count, sizeof(uint32_t))))
         return false;
     job->skin.colors = job->nearest + count;
-    mote_paint(palette, NULL, &job->skin);
+    mote_paint(tables, NULL, &job->skin);
     memset(job->nearest, 0xff, count * sizeof *job->nearest);
     for (uint32_t scout = 0; scout < job->skin.count; scout++)
         offer_scout(job, cell_holding(job, job->skin.positions + 3 * (size_t)scout, scout), scout);
@@ -195,7 +195,7 @@ static bool color_inside(filling *job, const mote_palette *palette)
     return true;
 }
 
-static bool fill(filling *job, const mote_palette *palette, bool *filled)
+static bool fill(filling *job, const mote_srgb_tables *tables, bool *filled)
 {
     if (!find_inside(job, FIRST_CELLS))
         return false;
@@ -207,14 +207,14 @@ static bool fill(filling *job, const mote_palette *palette, bool *filled)
     /* A sheet hides a film on each side of it, no thicker than a pixel of the maps. */
     const float volume = (float)job->inside * job->cells.cell[0] * job->cells.cell[1] * job->cells.cell[2];
     *filled = job->inside >= FEWEST_INSIDE && volume > job->sky.pixel * job->sky.pieces->area / 2;
-    return !*filled || (spread_inside(job) && color_inside(job, palette));
+    return !*filled || (spread_inside(job) && color_inside(job, tables));
 }
 
-bool mote_fill_volume(mote_sampling *work, const mote_pieces *pieces, const mote_palette *palette,
+bool mote_fill_volume(mote_sampling *work, const mote_pieces *pieces, const mote_srgb_tables *tables,
                       bool *filled)
 {
     filling job = {.work = work};
-    const bool done = mote_sky_create(pieces, true, &job.sky) && fill(&job, palette, filled);
+    const bool done = mote_sky_create(pieces, true, &job.sky) && fill(&job, tables, filled);
     mote_sky_free(work->host, &job.sky);
     return done;
 }

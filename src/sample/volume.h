@@ -6,7 +6,7 @@
 #include "sample/pieces.h"
 
 /* Finishes the cloud, unless the surface encloses nothing; then it leaves `filled` false. */
-bool mote_fill_volume(mote_sampling *work, const mote_pieces *pieces, const mote_palette *palette,
+bool mote_fill_volume(mote_sampling *work, const mote_pieces *pieces, const mote_srgb_tables *tables,
                       bool *filled);
 
 #endif

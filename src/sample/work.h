@@ -6,7 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "sample/sample.h"
+#include "sample/desc.h"
 #include <string.h>
 
 /* x, y and z in one register. The last lane means nothing. */

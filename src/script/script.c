@@ -85,18 +85,20 @@ static mote_node *item_of(mote_arena *arena, mote_node *node, mote_list list, ui
     uint32_t at = 0;
     for (; *slot && at < index; at++)
         slot = &(*slot)->next;
-    if (at < index)
+    if (at < index || (!arena && !*slot))
         mote_error_set(error, MOTE_ERROR_ARGUMENT, "%s has %u items, numbered from 0", kind->name, at);
     else if (index >= kind->most)
         mote_error_set(error, MOTE_ERROR_LIMIT, "%s can hold at most %u items", kind->name, kind->most);
     else if (*slot || (*slot = mote_arena_zero(arena, 1, sizeof **slot, error))) {
-        (*slot)->place = kind->holds;
+        if (arena)
+            (*slot)->place = kind->holds;
         return *slot;
     }
     return NULL;
 }
 
-/* Follows the "list.N" and "list[N]" parts at the start of a path, and leaves the rest in it. */
+/* Follows the "list.N" and "list[N]" parts at the start of a path, and leaves the rest in it. With no arena,
+ * it adds no item. */
 static mote_node *descend(mote_arena *arena, mote_node *node, const char **path, mote_error *error)
 {
     for (mote_list list = 0; list < MOTE_LIST_COUNT; list++) {
@@ -170,6 +172,11 @@ bool mote_script_set(mote_script *script, const char *path, const char *value, m
 bool mote_script_put(mote_script *script, const char *path, const char *value, mote_error *error)
 {
     return set(script, path, value, false, error);
+}
+
+const mote_node *mote_script_place(const mote_script *script, const char **path, mote_error *error)
+{
+    return descend(NULL, (mote_node *)&script->root, path, error);
 }
 
 bool mote_script_touch(mote_script *script, const char *path, mote_error *error)

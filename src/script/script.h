@@ -74,6 +74,8 @@ const char *mote_node_text(const mote_node *node, mote_option_id id);
 
 /* As mote_script_set, but leaves inner places alone: in a file, the inner value wins. */
 bool mote_script_put(mote_script *script, const char *path, const char *value, mote_error *error);
+/* The place that a path begins with, leaving in it the option's name. */
+const mote_node *mote_script_place(const mote_script *script, const char **path, mote_error *error);
 /* Adds the item at a path such as "bodies.2", with nothing set in it. */
 bool mote_script_touch(mote_script *script, const char *path, mote_error *error);
 

@@ -23,7 +23,7 @@ enum { SLOTS = 3, CANNOT_RUN = 127, EXIT_POLL_MS = 2 };
 
 struct mote_ffmpeg {
     const mote_host *host;
-    const mote_target *target;
+    const mote_destination *destination;
     pid_t process;  /* 0 once reaped */
     int input, log; /* its standard input and error */
     pthread_t feeder;
@@ -107,7 +107,8 @@ static int launch(mote_ffmpeg *ffmpeg, const char *program, char *const *argumen
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const pid_t parent = getpid(), child = fork();
     if (child == 0)
-        become_ffmpeg(program, arguments, (int[]){ends[0], ffmpeg->target->descriptor, ffmpeg->log}, parent);
+        become_ffmpeg(program, arguments, (int[]){ends[0], ffmpeg->destination->descriptor, ffmpeg->log},
+                      parent);
     const int cause = child < 0 ? errno : pthread_create(&ffmpeg->feeder, NULL, feed, ffmpeg);
     if (child > 0) {
         ffmpeg->process = child;
@@ -120,11 +121,11 @@ static int launch(mote_ffmpeg *ffmpeg, const char *program, char *const *argumen
 }
 
 mote_ffmpeg *mote_ffmpeg_start(mote_arena *arena, char *const *arguments, size_t frame_size,
-                               const mote_target *target, mote_error *error)
+                               const mote_destination *destination, mote_error *error)
 {
     char program[PATH_MAX];
     if (!mote_ffmpeg_find(program, error)) {
-        mote_error_prefix(error, "%s", target->name);
+        mote_error_prefix(error, "%s", destination->name);
         return NULL;
     }
     mote_ffmpeg *ffmpeg = mote_arena_alloc(arena, 1, sizeof *ffmpeg, error);
@@ -132,7 +133,7 @@ mote_ffmpeg *mote_ffmpeg_start(mote_arena *arena, char *const *arguments, size_t
     if (!ffmpeg || !slots)
         return NULL;
     *ffmpeg = (mote_ffmpeg){.host = arena->host,
-                            .target = target,
+                            .destination = destination,
                             .input = -1,
                             .log = -1,
                             .slots = slots,
@@ -142,7 +143,7 @@ mote_ffmpeg *mote_ffmpeg_start(mote_arena *arena, char *const *arguments, size_t
     const int cause = launch(ffmpeg, program, arguments);
     if (!cause)
         return ffmpeg;
-    mote_error_set(error, MOTE_ERROR_IO, "cannot write %s: ffmpeg did not start: %s", target->name,
+    mote_error_set(error, MOTE_ERROR_IO, "cannot write %s: ffmpeg did not start: %s", destination->name,
                    strerror(cause));
     mote_ffmpeg_stop(ffmpeg);
     return NULL;
@@ -162,7 +163,8 @@ static const char *first_complaint(char *log)
 static bool wrote_nothing(const mote_ffmpeg *ffmpeg)
 {
     struct stat file;
-    return ffmpeg->target->temporary[0] && (stat(ffmpeg->target->temporary, &file) != 0 || !file.st_size);
+    return ffmpeg->destination->temporary[0] &&
+           (stat(ffmpeg->destination->temporary, &file) != 0 || !file.st_size);
 }
 
 /* It lacks the encoder, or the hardware for it. */
@@ -193,7 +195,7 @@ static bool explain_failure(const mote_ffmpeg *ffmpeg, int status, mote_error *e
         mote_error_set(error, MOTE_ERROR_IO, "ffmpeg ended without writing anything");
     else
         mote_error_set(error, MOTE_ERROR_IO, "ffmpeg ended early, with status %d", WEXITSTATUS(status));
-    return mote_fail_in(error, "cannot write %s", ffmpeg->target->name);
+    return mote_fail_in(error, "cannot write %s", ffmpeg->destination->name);
 }
 
 static void join_feeder(mote_ffmpeg *ffmpeg)
@@ -220,7 +222,7 @@ bool mote_ffmpeg_finish(mote_ffmpeg *ffmpeg, mote_error *error)
     join_feeder(ffmpeg);
     if (ended < 0)
         return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: cannot tell how ffmpeg ended: %s",
-                         ffmpeg->target->name, strerror(cause));
+                         ffmpeg->destination->name, strerror(cause));
     return (!status && !ffmpeg->refused && !wrote_nothing(ffmpeg)) || explain_failure(ffmpeg, status, error);
 }
 

@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "write/target.h"
+#include "write/destination.h"
 
 struct mote_file {
     mote_host host;
-    mote_target target;
+    mote_destination destination;
     bool incomplete;
 };
 
@@ -16,7 +16,7 @@ mote_file *mote_file_open(const mote_host *host, const char *path, mote_error *e
     if (!file)
         return NULL;
     file->host = *host;
-    if (mote_target_open(&file->target, host, path, error))
+    if (mote_destination_open(&file->destination, host, path, error))
         return file;
     mote_file_discard(file);
     return NULL;
@@ -24,16 +24,16 @@ mote_file *mote_file_open(const mote_host *host, const char *path, mote_error *e
 
 bool mote_file_write(mote_file *file, const void *data, size_t size, mote_error *error)
 {
-    const bool ok = mote_target_write(&file->target, &file->host, data, size, error);
+    const bool ok = mote_destination_write(&file->destination, &file->host, data, size, error);
     file->incomplete |= !ok;
     return ok;
 }
 
 bool mote_file_commit(mote_file *file, mote_error *error)
 {
-    const bool ok = file->incomplete
-                        ? mote_fail(error, MOTE_ERROR_IO, "%s was not written in full", file->target.name)
-                        : mote_target_commit(&file->target, error);
+    const bool ok = file->incomplete ? mote_fail(error, MOTE_ERROR_IO, "%s was not written in full",
+                                                 file->destination.name)
+                                     : mote_destination_commit(&file->destination, error);
     mote_file_discard(file);
     return ok;
 }
@@ -43,6 +43,6 @@ void mote_file_discard(mote_file *file)
     if (!file)
         return;
     const mote_host host = file->host;
-    mote_target_discard(&file->target);
+    mote_destination_discard(&file->destination);
     mote_free(&host, file);
 }

@@ -13,7 +13,7 @@ struct mote_frames {
     mote_host host;
     mote_arena arena;
     mote_frames_desc desc;
-    mote_target target;
+    mote_destination destination;
     mote_raw raw;
     mote_png *png;
     mote_video *video;
@@ -42,8 +42,8 @@ static bool start(mote_frames *frames, mote_error *error)
     case MOTE_OUTPUT_GIF:
     case MOTE_OUTPUT_WEBP:
     case MOTE_OUTPUT_APNG:
-        if (mote_target_open(&frames->target, &frames->host, output->path, error))
-            frames->video = mote_video_start(&frames->arena, desc, &frames->target, error);
+        if (mote_destination_open(&frames->destination, &frames->host, output->path, error))
+            frames->video = mote_video_start(&frames->arena, desc, &frames->destination, error);
         return frames->video;
     default: return mote_fail(error, MOTE_ERROR_ARGUMENT, "%s cannot hold pictures", output->path);
     }
@@ -71,9 +71,9 @@ static bool write_png(mote_frames *frames, uint64_t frame, const uint8_t *rgba, 
                          "%s holds one frame; put %%04d in the name for a sequence", output->path);
     char path[PATH_MAX];
     return mote_output_frame_path(output, frame, path, sizeof path, error) &&
-           mote_target_open(&frames->target, &frames->host, path, error) &&
-           mote_png_write(frames->png, rgba, frames->desc.label, &frames->target, error) &&
-           (!output->sequence || mote_target_commit(&frames->target, error));
+           mote_destination_open(&frames->destination, &frames->host, path, error) &&
+           mote_png_write(frames->png, rgba, frames->desc.label, &frames->destination, error) &&
+           (!output->sequence || mote_destination_commit(&frames->destination, error));
 }
 
 static bool fail_incomplete(const mote_frames *frames, mote_error *error)
@@ -104,7 +104,7 @@ static bool complete(mote_frames *frames, mote_error *error)
     if (!frames->written)
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "%s would have no frames", output->path);
     return (!frames->video || mote_video_finish(frames->video, error)) &&
-           mote_target_commit(&frames->target, error);
+           mote_destination_commit(&frames->destination, error);
 }
 
 bool mote_frames_finish(mote_frames *frames, mote_error *error)
@@ -121,7 +121,7 @@ void mote_frames_abort(mote_frames *frames)
     if (frames->video)
         mote_video_stop(frames->video);
     mote_raw_close(&frames->raw);
-    mote_target_discard(&frames->target);
+    mote_destination_discard(&frames->destination);
     mote_arena_free(&frames->arena);
     const mote_host host = frames->host;
     mote_free(&host, frames);

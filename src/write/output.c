@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "write/destination.h"
 #include "write/ffmpeg.h"
-#include "write/target.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -90,7 +90,7 @@ bool mote_output_check(const mote_output *output, mote_error *error)
         return !isatty(STDOUT_FILENO) ||
                mote_fail(error, MOTE_ERROR_ARGUMENT, "raw frames need a pipe or a file, not a terminal");
     char path[PATH_MAX];
-    if (!mote_output_frame_path(output, 0, path, sizeof path, error) || !mote_target_check(path, error))
+    if (!mote_output_frame_path(output, 0, path, sizeof path, error) || !mote_destination_check(path, error))
         return false;
     if (kinds[output->kind].needs_ffmpeg && !mote_ffmpeg_find(path, error))
         return mote_fail_in(error, "%s", output->path);

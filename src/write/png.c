@@ -105,7 +105,8 @@ static void compress_strip(void *context, size_t begin, size_t end, uint32_t wor
         (strip){seal_chunk(chunk, "IDAT", compressed), size, libdeflate_adler32(1, filtered, size)};
 }
 
-static bool write_head(const mote_png *png, const char *label, mote_target *target, mote_error *error)
+static bool write_head(const mote_png *png, const char *label, mote_destination *destination,
+                       mote_error *error)
 {
     uint8_t header[13] = {[8] = 8, [9] = png->channels == 4 ? COLOR_RGBA : COLOR_RGB};
     store_big_endian(header, png->width);
@@ -120,7 +121,7 @@ static bool write_head(const mote_png *png, const char *label, mote_target *targ
         size += put_chunk(head + size, "tEXt", text, sizeof MOTE_LABEL_KEY + length);
     }
     size += put_chunk(head + size, "IDAT", "\x78\x01", 2); /* opens the zlib stream */
-    return mote_target_write(target, png->host, head, size, error);
+    return mote_destination_write(destination, png->host, head, size, error);
 }
 
 static uint32_t joined_adler(const mote_png *png)
@@ -134,24 +135,24 @@ static uint32_t joined_adler(const mote_png *png)
     return (uint32_t)(sum_of_sums << 16 | sum);
 }
 
-static bool write_tail(const mote_png *png, mote_target *target, mote_error *error)
+static bool write_tail(const mote_png *png, mote_destination *destination, mote_error *error)
 {
     uint8_t stream_end[6] = {3, 0}; /* an empty last block, then the checksum */
     store_big_endian(stream_end + 2, joined_adler(png));
     uint8_t tail[32];
     size_t size = put_chunk(tail, "IDAT", stream_end, sizeof stream_end);
     size += seal_chunk(tail + size, "IEND", 0);
-    return mote_target_write(target, png->host, tail, size, error);
+    return mote_destination_write(destination, png->host, tail, size, error);
 }
 
-bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_target *target,
+bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_destination *destination,
                     mote_error *error)
 {
     png->rgba = rgba;
     mote_parallel_for(png->host, png->height, png->strip_rows, compress_strip, png);
-    bool ok = write_head(png, label, target, error);
+    bool ok = write_head(png, label, destination, error);
     for (size_t i = 0; ok && i < png->strip_count; i++)
-        ok = mote_target_write(target, png->host, png->chunks + i * png->chunk_room,
-                               png->strips[i].chunk_size, error);
-    return ok && write_tail(png, target, error);
+        ok = mote_destination_write(destination, png->host, png->chunks + i * png->chunk_room,
+                                    png->strips[i].chunk_size, error);
+    return ok && write_tail(png, destination, error);
 }

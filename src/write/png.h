@@ -3,14 +3,14 @@
 #define MOTE_WRITE_PNG_H
 
 #include "base/memory.h"
-#include "write/target.h"
+#include "write/destination.h"
 
 typedef struct mote_png mote_png;
 
 /* Lives in `arena` and uses its host. Without `alpha`, files are RGB. */
 mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, mote_error *error);
 /* `label` may be NULL. */
-bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_target *target,
+bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_destination *destination,
                     mote_error *error);
 
 #endif

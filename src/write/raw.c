@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "write/target.h"
+#include "write/destination.h"
 #include <errno.h>
 #include <fcntl.h>
 

@@ -23,7 +23,7 @@ struct mote_video {
     const mote_pixel_kernels *kernels;
     mote_ffmpeg *ffmpeg;
     mote_frames_desc desc;
-    const mote_target *target;
+    const mote_destination *destination;
     size_t width, height; /* as encoded */
     const char *pixel_format;
     size_t frame_size;
@@ -157,15 +157,15 @@ static int share_sound(const mote_video *video, char *options, size_t size, mote
     return -1;
 }
 
-static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena, const mote_target *target,
-                                 mote_error *error)
+static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena,
+                                 const mote_destination *destination, mote_error *error)
 {
     /* Said of the input too, so that no version of ffmpeg sees a reason to convert. */
     const char *tags =
         takes_rgb(video->desc.output.kind)
             ? ""
             : "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
-    const bool seekable = target->temporary[0];
+    const bool seekable = destination->temporary[0];
     const double rate = video->desc.fps / (double)video->stride;
     const unsigned denominator = denominator_of(rate);
     char line[1400], encoder[700], sound[160] = "", url[PATH_MAX + 8];
@@ -180,14 +180,14 @@ static mote_ffmpeg *start_ffmpeg(const mote_video *video, mote_arena *arena, con
         video->pixel_format, video->width, video->height, (unsigned)round(rate * denominator), denominator,
         tags, sound, encoder, tags);
     /* The only word with a user's text in it; the prefix keeps it a file name. */
-    mote_format(url, sizeof url, "%s%s", seekable ? "file:" : "pipe:1", target->temporary);
+    mote_format(url, sizeof url, "%s%s", seekable ? "file:" : "pipe:1", destination->temporary);
 
     char *words[MOST_WORDS] = {0}, *rest = NULL;
     size_t count = 0;
     for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         words[count++] = word;
     words[count] = url;
-    mote_ffmpeg *ffmpeg = mote_ffmpeg_start(arena, words, video->frame_size, target, error);
+    mote_ffmpeg *ffmpeg = mote_ffmpeg_start(arena, words, video->frame_size, destination, error);
     if (sound_file >= 0)
         close(sound_file);
     return ffmpeg;
@@ -204,8 +204,8 @@ static bool check_limits(const mote_frames_desc *desc, mote_error *error)
     return true;
 }
 
-mote_video *mote_video_start(mote_arena *arena, const mote_frames_desc *desc, const mote_target *target,
-                             mote_error *error)
+mote_video *mote_video_start(mote_arena *arena, const mote_frames_desc *desc,
+                             const mote_destination *destination, mote_error *error)
 {
     const mote_host *host = arena->host;
     if (!check_limits(desc, error))
@@ -217,10 +217,10 @@ mote_video *mote_video_start(mote_arena *arena, const mote_frames_desc *desc, co
     *video = (mote_video){.host = host,
                           .kernels = MOTE_PICK_KERNEL(host, mote_pixels),
                           .desc = *desc,
-                          .target = target,
+                          .destination = destination,
                           .scratch = scratch};
     choose_layout(video);
-    video->ffmpeg = start_ffmpeg(video, arena, target, error);
+    video->ffmpeg = start_ffmpeg(video, arena, destination, error);
     return video->ffmpeg ? video : NULL;
 }
 
@@ -243,7 +243,7 @@ bool mote_video_finish(mote_video *video, mote_error *error)
     struct stat file;
     if (!mote_ffmpeg_finish(video->ffmpeg, error))
         return false;
-    if (!desc->most_bytes || stat(video->target->temporary, &file) != 0 ||
+    if (!desc->most_bytes || stat(video->destination->temporary, &file) != 0 ||
         ((uint64_t)file.st_size >= desc->least_bytes && (uint64_t)file.st_size <= desc->most_bytes))
         return true;
     if (desc->bytes)

@@ -12,16 +12,9 @@ const inFolder = (folder, ending) => readdirSync(join(root, folder), { recursive
 const pages = ["README.md", ...inFolder("docs", /\.md$/)];
 const blocks = pages.flatMap((page) => [...read(page).matchAll(/^```(\w+)\n([^]*?)^```/gm)].map(([, language, text]) => ({ page, language, text })));
 
-/** Shell examples that build or install, by how they start, and the check that does the same. */
-const runElsewhere = {
-    "./dev demo": ".ci/run",
-    "./dev build": "tests/package/deb.sh",
-    "cmake -B build -D": "tests/package/clone.sh",
-    "cmake -B build-aarch64": "tests/package/aarch64.sh",
-    "cc evaluate.c": "tests/library/installed.sh",
-    "CC=clang CXX=clang++ cmake": "tests/package/fuzzers.sh",
-    "npm ": "tests/web/package.test.mjs",
-};
+/** Shell examples that build or install. */
+const builds = ({ text }) => /^(\.\/dev |cmake |cc |CC=|npm )/.test(text);
+const shellBlocks = blocks.filter(({ language }) => language === "sh");
 
 /** Stands in for motefx: the same command made small, and with a file in place of a window. */
 const shrinker = `#!/bin/sh
@@ -47,18 +40,33 @@ function workshop(t) {
     return folder;
 }
 
-test("every shell example runs", (t) => {
-    for (const { page, text } of blocks.filter(({ language }) => language === "sh")) {
-        const check = Object.entries(runElsewhere).find(([start]) => text.startsWith(start))?.[1];
-        if (check) {
-            assert.ok(existsSync(join(root, check)), check);
-            continue;
-        }
+test("every shell example that uses the program runs", (t) => {
+    for (const { page, text } of shellBlocks.filter((block) => !builds(block))) {
         const cwd = workshop(t);
         const env = { ...process.env, MOTEFX: program, PATH: `${join(cwd, "bin")}:${process.env.PATH}`, SLURM_ARRAY_TASK_ID: "3" };
         const result = spawnSync("bash", ["-euo", "pipefail", "-c", text.replaceAll("build/motefx", "motefx")], { cwd, env });
         assert.equal(result.status, 0, `${page}:\n${text}${result.stderr}`);
     }
+});
+
+test("every shell example that builds runs, in a fresh copy", { skip: !process.env.MOTEFX_TEST_ALL && "too slow; ./dev test all runs it" }, async (t) => {
+    const home = scratch(t), cwd = join(home, "motefx");
+    const files = String(spawnSync("git", ["ls-files", "-z"], { cwd: root }).stdout).split("\0").filter(Boolean);
+    for (const file of files) cpSync(join(root, file), join(cwd, file));
+    cpSync(join(root, "examples/c/evaluate.c"), join(cwd, "evaluate.c"));
+    mkdirSync(join(home, "bin"));
+    // Installing a package is only rehearsed.
+    writeFileSync(join(home, "bin/sudo"), '#!/bin/sh\nexec "$@" --simulate\n', { mode: 0o755 });
+    const env = { ...process.env, HOME: home, PATH: `${join(home, "bin")}:${process.env.PATH}`, PKG_CONFIG_PATH: join(home, ".local/lib/pkgconfig") };
+    for (const { page, text } of shellBlocks.filter(builds)) {
+        await t.test(`${page}: ${text.split("\n")[0]}`, () => {
+            // `./dev test` is what runs this.
+            const script = text.replace(/^\.\/dev test\b.*/m, "").replace(/-max_total_time=\d+/, "-max_total_time=3");
+            const result = spawnSync("bash", ["-euo", "pipefail", "-c", script], { cwd, env, maxBuffer: 1 << 28 });
+            assert.equal(result.status, 0, `${text}${String(result.stdout).slice(-2000)}${String(result.stderr).slice(-2000)}`);
+        });
+    }
+    for (const video of ["crumble", "morph"]) assert.ok(readFileSync(join(cwd, `out/${video}.mp4`)).length > 100_000, video);
 });
 
 test("every scene in the docs and in examples/ plays, and fits the schema", async (t) => {
@@ -101,4 +109,24 @@ test("folders match the architecture page, and include only those above them", (
     for (const file of inFolder("src", /\.(c|h|cpp|def)$/))
         for (const [, folder] of read(file).matchAll(/^#include "(\w+)\//gm))
             assert.ok(order.indexOf(folder) <= order.indexOf(file.split("/")[1]), `${file} includes ${folder}`);
+});
+
+test("the core and GL libraries reach the system only through src/os", () => {
+    const standard = /^(motefx\/.*|GL\/.*|.*intrin\.h|wasm_simd128\.h|(std\w+|string|math|float|limits|ctype|assert|inttypes)\.h)$/;
+    for (const file of inFolder("src", /\.[ch]$/).filter((name) => !/^src\/(os|write|native|cli)\//.test(name)))
+        for (const [, header] of read(file).matchAll(/^#include <(.*)>/gm)) assert.match(header, standard, file);
+});
+
+test("no files of src/sample include each other in a circle", () => {
+    const moduleOf = (path) => /(\w+)\.[ch]$/.exec(path)[1];
+    const needs = new Map();
+    for (const file of inFolder("src/sample", /\.[ch]$/)) {
+        const others = Array.from(read(file).matchAll(/^#include "(sample\/.*)"/gm), ([, header]) => moduleOf(header));
+        needs.set(moduleOf(file), [...needs.get(moduleOf(file)) ?? [], ...others.filter((other) => other !== moduleOf(file))]);
+    }
+    const visit = (path) => needs.get(path.at(-1)).forEach((next) => {
+        assert.ok(!path.includes(next), [...path, next].join(" > "));
+        visit([...path, next]);
+    });
+    for (const name of needs.keys()) visit([name]);
 });

@@ -58,7 +58,7 @@ static inline void open_context(context *c)
     attach_storage(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
     GL(Viewport)(0, 0, SIDE, SIDE);
     mote_error error;
-    assert_ok(c->gl = mote_gl_create(NULL, &(mote_gl_desc){eglGetProcAddress, c->method}, &error), error);
+    assert_ok(c->gl = mote_gl_create(NULL, &(mote_gl_desc){ .get_function = eglGetProcAddress, .method = c->method}, &error), error);
 }
 
 static inline void close_context(context *c)

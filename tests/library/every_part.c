@@ -9,7 +9,8 @@ int main(int count, char **arguments)
     mote_error error;
     if (count != 2 || mote_gl_create(NULL, NULL, &error) || error.kind != MOTE_ERROR_GRAPHICS)
         return 2;
-    const mote_scene_desc desc = {mote_file_loader(), 0, 0};
+    mote_scene_desc desc = mote_scene_desc_defaults();
+    desc.loader = mote_file_loader();
     mote_script *script = mote_script_create(NULL, &error);
     mote_scene *scene = script && mote_script_load(script, arguments[1], &error)
                             ? mote_scene_create(script, &desc, &error)

@@ -14,7 +14,7 @@ FetchContent_MakeAvailable(motefx)
 add_executable(evaluate "$root/examples/c/evaluate.c")
 target_link_libraries(evaluate PRIVATE motefx::motefx)
 add_executable(digest "$root/tests/library/digest.c")
-target_include_directories(digest PRIVATE "$root/src")
+target_include_directories(digest PRIVATE "$root/src" \${motefx_BINARY_DIR}/generated)
 target_compile_options(digest PRIVATE -fno-fast-math)
 target_link_libraries(digest PRIVATE motefx::motefx)
 END

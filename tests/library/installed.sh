@@ -6,7 +6,7 @@ install_motefx
 headers=$work/prefix/include/motefx
 examples=$work/prefix/share/motefx/examples/c
 version=$(prefix/bin/motefx --version | cut -d ' ' -f 2)
-major=${version%%.*}
+abi=$(sed -n 's/^set(MOTEFX_ABI \(.*\))/\1/p' "$root/cmake/library.cmake")
 strict=(-Wall -Wextra -Wshadow -pedantic -Werror)
 
 # check_library NAME HEADER...
@@ -14,12 +14,12 @@ check_library() {
     local library=$libdir/lib$1 symbols
     shift
     symbols=$(nm -D --defined-only "$library.so" | awk '$2 != "A" { print $3 }')
-    expect "SONAME" "${library##*/}.so.$major" "$(readelf -d "$library.so" | sed -n 's/.*(SONAME).*\[\(.*\)\]/\1/p')"
+    expect "SONAME" "${library##*/}.so.$abi" "$(readelf -d "$library.so" | sed -n 's/.*(SONAME).*\[\(.*\)\]/\1/p')"
     expect "foreign symbols in $library.so" "" "$(grep -v '^mote_' <<<"$symbols")"
     expect "foreign symbols in $library.a" "" "$(nm -g --defined-only "$library.a" | awk '$2 ~ /^[BDRT]$/ && $3 !~ /^mote_/')"
     expect "the public symbols of $library.so" \
         "$(cd "$headers" && grep -h '^MOTE_API' "$@" | grep -o 'mote_[a-z_]*(' | tr -d '(' | in_order)" \
-        "$(sed -n "s/@@MOTEFX_$major\$//p" <<<"$symbols" | in_order)"
+        "$(sed -n "s/@@MOTEFX_$abi\$//p" <<<"$symbols" | in_order)"
 }
 check_library motefx cpu.h host.h mesh.h scene.h script.h view.h
 check_library motefx-gl gl.h

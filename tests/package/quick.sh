@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# quick.sh [BUILD]: every check of the libraries and packages but the slow clone.sh and aarch64.sh.
+# quick.sh [BUILD]: every check of the libraries and packages but the slow ones of ./dev test all.
 set -euo pipefail
 tests=$(dirname "$0")/..
 for script in library/installed.sh package/reference.sh package/deb.sh library/fetch_content.sh; do

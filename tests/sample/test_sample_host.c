@@ -8,9 +8,9 @@ typedef struct job {
 
 static const job jobs[] = {
     {false, {.count = 40000, .lit = true}},
-    {false, {.count = 100, .mode = MOTE_SAMPLE_VISIBLE}},
-    {false, {.count = 100, .mode = MOTE_SAMPLE_VOLUME}},
-    {false, {.count = 100, .mode = MOTE_SAMPLE_VERTICES, .lit = true}},
+    {false, {.count = 100, .mode = MOTE_SAMPLING_VISIBLE}},
+    {false, {.count = 100, .mode = MOTE_SAMPLING_VOLUME}},
+    {false, {.count = 100, .mode = MOTE_SAMPLING_VERTICES, .lit = true}},
     {true, {.count = 100}},
     {true, {.count = 9000}},
 };
@@ -118,12 +118,12 @@ static void progress_rises_and_any_report_may_cancel(void **state)
 static void tiny_counts_work_in_every_mode(void **state)
 {
     (void)state;
-    for (mote_sample_mode mode = MOTE_SAMPLE_SURFACE; mode <= MOTE_SAMPLE_VERTICES; mode++)
+    for (mote_sample_mode mode = MOTE_SAMPLING_SURFACE; mode <= MOTE_SAMPLING_VERTICES; mode++)
         for (size_t count = 1; count <= 3; count++) {
             const mote_mesh mesh = cube();
             mote_cloud cloud = sampled_in_place(&mesh, count, mode);
             assert_between(farthest_axis(point_of(&cloud, count - 1)),
-                           mode == MOTE_SAMPLE_VOLUME ? 0 : 0.4999, 0.5);
+                           mode == MOTE_SAMPLING_VOLUME ? 0 : 0.4999, 0.5);
             release(&cloud);
         }
 }

@@ -45,7 +45,7 @@ static void thinning_evens_out_a_crowded_cloud(void **state)
 {
     (void)state;
     const mote_mesh mesh = random_square(60000, 4);
-    mote_cloud cloud = sampled_in_place(&mesh, 1000, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(&mesh, 1000, MOTE_SAMPLING_SURFACE);
     const evenness spread = measure_evenness(&cloud, 1);
     assert_between(spread.mean, 0.75, 0.95);
     assert_between(spread.least, 0.6, 1);
@@ -69,7 +69,7 @@ static void filling_keeps_every_point_and_stacks_none(void **state)
         const int row = i / 40, column = i % 20;
         add_point(&mesh, (point){(float)column / 19, (float)row / 19, (float)row / 19});
     }
-    mote_cloud cloud = sampled_in_place(&mesh, 8000, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(&mesh, 8000, MOTE_SAMPLING_SURFACE);
     for (size_t i = 0; i < mesh.vertex_count; i++)
         assert_int_equal(times_in(&cloud, test_corners[i]), 1);
     for (size_t i = 0; i < cloud.count; i++)
@@ -87,7 +87,7 @@ static void collinear_points_and_triangles_fill_their_line(void **state)
     for (int i = 0; i < 30; i++)
         add_point(&mesh, (point){(float)i, (float)i, 7});
     for (; mesh.triangle_count <= 10; mesh.triangle_count += 10) {
-        mote_cloud cloud = sampled_in_place(&mesh, 500, MOTE_SAMPLE_SURFACE);
+        mote_cloud cloud = sampled_in_place(&mesh, 500, MOTE_SAMPLING_SURFACE);
         for (size_t i = 0; i < cloud.count; i++) {
             assert_float_equal(point_of(&cloud, i).x, point_of(&cloud, i).y, 1e-4f);
             assert_int_equal(times_in(&cloud, point_of(&cloud, i)), 1);
@@ -118,7 +118,7 @@ static void a_far_outlier_does_not_spoil_thinning(void **state)
     (void)state;
     mote_mesh mesh = random_square(30000, 1);
     add_point(&mesh, (point){3000, 0, 0});
-    mote_cloud cloud = sampled_in_place(&mesh, 1000, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(&mesh, 1000, MOTE_SAMPLING_SURFACE);
     assert_between(measure_evenness(&cloud, 1).least, 0.6, 1);
     release(&cloud);
 }
@@ -130,7 +130,7 @@ static void vertices_are_thinned_or_reused_in_turn(void **state)
     static const size_t counts[] = {1, 3, 8, 20, 800};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         mote_cloud cloud = sampled(
-            &mesh, (mote_sample_desc){counts[i], 0, MOTE_SAMPLE_VERTICES, MOTE_FIT_NONE, .lit = true});
+            &mesh, (mote_sample_desc){counts[i], 0, MOTE_SAMPLING_VERTICES, MOTE_FIT_NONE, .lit = true});
         size_t total = 0;
         for (int corner = 0; corner < 8; corner++) {
             const point at = {corner & 1 ? 0.5f : -0.5f, corner & 2 ? 0.5f : -0.5f,
@@ -149,7 +149,7 @@ static void unused_vertices_get_no_particles(void **state)
     static const uint32_t indices[] = {0, 2, 3};
     static const float positions[] = {0, 0, 0, 1e30f, 9, 9, 1, 0, 0, 0, 1, 0};
     const mote_mesh mesh = {4, positions, .triangle_count = 1, .indices = indices};
-    mote_cloud cloud = sampled_in_place(&mesh, 6, MOTE_SAMPLE_VERTICES);
+    mote_cloud cloud = sampled_in_place(&mesh, 6, MOTE_SAMPLING_VERTICES);
     for (size_t i = 0; i < 3; i++) {
         const float *at = positions + 3 * (size_t)indices[i];
         assert_int_equal(times_in(&cloud, (point){at[0], at[1], at[2]}), 2);

@@ -102,7 +102,7 @@ static void inner_parts_are_dark_or_left_out(void **state)
     assert_in_range(inner, 1520, 1600);
     release(&cloud);
 
-    cloud = sampled_in_place(&mesh, 4000, MOTE_SAMPLE_VISIBLE);
+    cloud = sampled_in_place(&mesh, 4000, MOTE_SAMPLING_VISIBLE);
     for (size_t i = 0; i < cloud.count; i++)
         assert_float_equal(farthest_axis(point_of(&cloud, i)), 0.5f, 1e-6f);
     assert_between(cloud.area, 5.99, 6.01);
@@ -114,7 +114,7 @@ static void a_volume_fills_the_solid_and_not_its_hole(void **state)
 {
     (void)state;
     const mote_mesh mesh = torus(64, 32);
-    mote_cloud cloud = sampled_in_place(&mesh, 4000, MOTE_SAMPLE_VOLUME);
+    mote_cloud cloud = sampled_in_place(&mesh, 4000, MOTE_SAMPLING_VOLUME);
     size_t in_the_core = 0;
     for (size_t i = 0; i < cloud.count; i++) {
         const point offset = from_torus_core(point_of(&cloud, i));
@@ -137,7 +137,7 @@ static void a_volume_takes_the_nearest_color_and_survives_a_hole(void **state)
     const mote_part parts[] = {{0, 288, .color = {1, 0, 0, 1}}, {288, 286, .color = {0, 0, 1, 1}}};
     mesh.parts = parts;
     mesh.part_count = 2;
-    mote_cloud cloud = sampled_in_place(&mesh, 2000, MOTE_SAMPLE_VOLUME);
+    mote_cloud cloud = sampled_in_place(&mesh, 2000, MOTE_SAMPLING_VOLUME);
     assert_between(sqrt(cloud.area / 2000.0) / cbrt(0.147 / 2000), 0.97, 1.03);
     for (size_t i = 0; i < cloud.count; i++)
         if (fabsf(point_of(&cloud, i).y) > 0.04f)
@@ -150,7 +150,7 @@ static void a_volume_of_a_sheet_is_its_surface(void **state)
     (void)state;
     mote_mesh mesh = empty_mesh();
     add_quad(&mesh, (point){0}, (point){1, 0, 0}, (point){1, 1, 1}, (point){0, 1, 1});
-    mote_cloud cloud = sampled_in_place(&mesh, 500, MOTE_SAMPLE_VOLUME);
+    mote_cloud cloud = sampled_in_place(&mesh, 500, MOTE_SAMPLING_VOLUME);
     for (size_t i = 0; i < cloud.count; i++)
         assert_float_equal(point_of(&cloud, i).y, point_of(&cloud, i).z, 1e-6f);
     release(&cloud);

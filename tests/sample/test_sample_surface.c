@@ -3,7 +3,7 @@
 
 static void expect_even(const mote_mesh *mesh, size_t count, double area, double first_percentile)
 {
-    mote_cloud cloud = sampled_in_place(mesh, count, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(mesh, count, MOTE_SAMPLING_SURFACE);
     assert_between(cloud.area / area, 0.98, 1.02);
     const evenness spread = measure_evenness(&cloud, area);
     assert_between(spread.mean, 0.82, 0.95);
@@ -62,7 +62,7 @@ static void separate_parts_each_get_their_share(void **state)
     for (int row = 0; row < 10; row++)
         for (int column = 0; column < 10; column++)
             add_cube(&mesh, (point){(float)column, (float)row, 0}, row % 2 ? 0.2f : 0.4f);
-    mote_cloud cloud = sampled_in_place(&mesh, 25000, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(&mesh, 25000, MOTE_SAMPLING_SURFACE);
     for (size_t i = 0; i < cloud.count; i++)
         counts[lroundf(point_of(&cloud, i).y) * 10 + lroundf(point_of(&cloud, i).x)]++;
     for (int i = 0; i < 100; i++)
@@ -139,7 +139,7 @@ static void runs_of_points_are_compact_within_large_triangles(void **state)
     enum { RUN = 256 };
     const mote_mesh mesh = sheet(1, 1);
     /* Too many to be relaxed. */
-    mote_cloud cloud = sampled_in_place(&mesh, 3000320, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(&mesh, 3000320, MOTE_SAMPLING_SURFACE);
     double sum = 0;
     for (size_t i = 0; i < cloud.count; i++) {
         const point at = point_of(&cloud, i), middle = point_of(&cloud, i - i % RUN + RUN / 2);
@@ -161,7 +161,7 @@ static void colors_multiply_in_linear_light(void **state)
     const mote_part parts[] = {{0, 1, {1, 1, 0.5f, 1}, .texture.image = &image},
                                {1, 1, {0, 0, 0, 1}, .emissive = {0.5f, 0, 1}}};
     mote_mesh mesh = sheet(1, 1);
-    mote_cloud cloud = sampled_in_place(&mesh, 10, MOTE_SAMPLE_SURFACE);
+    mote_cloud cloud = sampled_in_place(&mesh, 10, MOTE_SAMPLING_SURFACE);
     assert_false(cloud.has_color);
     assert_null(cloud.normals);
     assert_int_equal(cloud.colors[0], 0x7fffffff);
@@ -171,7 +171,7 @@ static void colors_multiply_in_linear_light(void **state)
     mesh.colors = colors;
     mesh.parts = parts;
     mesh.part_count = 2;
-    cloud = sampled_in_place(&mesh, 500, MOTE_SAMPLE_SURFACE);
+    cloud = sampled_in_place(&mesh, 500, MOTE_SAMPLING_SURFACE);
     assert_true(cloud.has_color);
     for (size_t i = 0; i < cloud.count; i++) {
         const point at = point_of(&cloud, i);
@@ -204,7 +204,7 @@ static void cut_out_texels_get_no_particles(void **state)
     for (int solid = 3; solid <= 24; solid *= 8) {
         for (int i = 0; i < solid * solid; i++)
             texels[2 + i / solid][5 + i % solid][3] = 255;
-        cloud = sampled_in_place(&mesh, 5000, MOTE_SAMPLE_SURFACE);
+        cloud = sampled_in_place(&mesh, 5000, MOTE_SAMPLING_SURFACE);
         for (size_t i = 0; i < cloud.count; i++) {
             assert_between(point_of(&cloud, i).x * SIDE, 5 - 1e-4, 5 + solid + 1e-4);
             assert_between(point_of(&cloud, i).y * SIDE, 2 - 1e-4, 2 + solid + 1e-4);

@@ -161,7 +161,7 @@ static mote_scene *listening_scene(const char *reaction)
     mote_error error;
     mote_script *script = mote_script_create(NULL, &error);
     assert_ok(
-        mote_script_add_sound(script, "tune", &(mote_sound){samples, SECONDS * RATE, 1, RATE}, &error) &&
+        mote_script_add_sound(script, "tune", &(mote_sound){ .samples = samples, .frame_count = SECONDS * RATE, .channels = 1, .rate = RATE}, &error) &&
             test_set_all(script, ONCE "period=9 audio=tune react.0.size=2 react.0.decay=0.1", &error) &&
             test_set_all(script, reaction, &error),
         error);

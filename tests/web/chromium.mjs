@@ -15,12 +15,13 @@ function findBrowser() {
 }
 
 /** WebGL comes from SwiftShader, so `auto` draws with the processor and `points` must be asked for. */
-export async function launchChromium({ compositesOnGpu = false } = {}) {
+export async function launchChromium({ compositesOnGpu = false, hasWebGpu = false } = {}) {
     const browser = await chromium.launch({
         executablePath: findBrowser(),
         args: [
             "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
             "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-accelerated-2d-canvas",
+            ...hasWebGpu ? ["--enable-unsafe-webgpu"] : [],
             ...compositesOnGpu ? [] : ["--disable-gpu-compositing"],
         ],
     });

@@ -60,6 +60,7 @@ await test("the tarball runs in a Vite project, served and built", async (t) => 
     await build(settings);
     const pages = [await assertDraws(t, server.resolvedUrls.local[0]), await assertServed(t, { "/": join(project, "dist"), "/corpus/": corpus })];
     if (existsSync(corpus)) await pages[1].evaluate("scene.set({ shapes: ['corpus/gltf/Duck-Draco/Duck.gltf'] })");
+    else t.diagnostic("../shared/corpus is absent, so Draco was not tried");
 });
 
 await test("it imports on a server, and its types catch mistakes", () => {

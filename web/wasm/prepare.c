@@ -107,7 +107,7 @@ bool EXPORT(give_target)(const char *shape, const char *options, uint32_t body, 
                          size_t count)
 {
     mote_target *target = mote_target_create(
-        web.script, &(mote_target_desc){shape, body, options, positions, count, rewound_loader(), NULL},
+        web.script, &(mote_target_desc){ .shape = shape, .body = body, .options = options, .positions = positions, .count = count, .loader = rewound_loader(), .jobs = NULL},
         &web.error);
     const bool done = target && web_pass_target(WEB_GIVE, &target);
     mote_target_destroy(target);

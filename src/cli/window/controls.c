@@ -35,15 +35,15 @@ static void on_move(GLFWwindow *window, double across, double down)
     mote_controls *c = touch(window);
     int width, height;
     mote_glfw.glfwGetWindowSize(window, &width, &height);
-    const float lines = (float)c->view->height;
+    const float picture_height = (float)c->view->height;
     const float x = (float)across * (float)c->view->width / (float)MOTE_MAX(width, 1);
-    const float y = (float)down * lines / (float)MOTE_MAX(height, 1);
+    const float y = (float)down * picture_height / (float)MOTE_MAX(height, 1);
     if (c->orbiting) {
         c->dragged += fabsf(x - c->x) + fabsf(y - c->y);
         const float elevation = (float)c->player->scene->options.elevation;
-        c->turn -= DEGREES_A_HEIGHT * (x - c->x) / lines;
-        c->tilt =
-            MOTE_CLAMP(c->tilt + DEGREES_A_HEIGHT * (y - c->y) / lines, -90 - elevation, 90 - elevation);
+        c->turn -= DEGREES_A_HEIGHT * (x - c->x) / picture_height;
+        c->tilt = MOTE_CLAMP(c->tilt + DEGREES_A_HEIGHT * (y - c->y) / picture_height, -90 - elevation,
+                             90 - elevation);
     }
     c->x = x;
     c->y = y;

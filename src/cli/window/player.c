@@ -99,51 +99,54 @@ bool mote_player_open(const mote_host *host, const mote_script *script, const mo
     return out->scene;
 }
 
-static void remove_errand(const mote_host *host, mote_errand **slot)
+static void remove_preparation(const mote_host *host, mote_preparation **slot)
 {
-    mote_errand *errand = *slot;
-    *slot = errand->next;
-    mote_target_destroy(errand->target);
-    mote_scene_destroy(errand->scene);
-    mote_script_destroy(errand->script);
-    mote_free(host, errand);
+    mote_preparation *preparation = *slot;
+    *slot = preparation->next;
+    mote_target_destroy(preparation->target);
+    mote_scene_destroy(preparation->scene);
+    mote_script_destroy(preparation->script);
+    mote_free(host, preparation);
 }
 
 void mote_player_close(mote_player *player)
 {
     mote_task_stop(&player->task);
-    while (player->errands)
-        remove_errand(player->host, &player->errands);
+    while (player->queue)
+        remove_preparation(player->host, &player->queue);
     mote_scene_destroy(player->scene);
 }
 
-/* The new errand takes the place of any for the same body, or of any other for a scene. */
-static void add_errand(mote_player *player, const char *path, const mote_errand *wanted)
+/* The new preparation takes the place of any for the same body, or of any other for a scene. */
+static void add_preparation(mote_player *player, const char *path, const mote_preparation *wanted)
 {
     mote_error error;
-    mote_errand *errand = mote_alloc(player->host, 1, sizeof *errand + strlen(path) + 1, &error), **slot;
-    if (!errand) {
+    mote_preparation *preparation =
+                         mote_alloc(player->host, 1, sizeof *preparation + strlen(path) + 1, &error),
+                     **slot;
+    if (!preparation) {
         mote_player_say(player, MOTE_TONE_BAD, MOTE_BAD_NEWS_SECONDS, "%s", error.message);
         return;
     }
-    *errand = *wanted;
-    memcpy(errand->path, path, strlen(path) + 1);
-    for (slot = &player->errands; *slot;) {
-        const bool replaced = (*slot)->is_scene == errand->is_scene && (*slot)->body == errand->body;
-        const bool started = slot == &player->errands && player->task.running;
+    *preparation = *wanted;
+    memcpy(preparation->path, path, strlen(path) + 1);
+    for (slot = &player->queue; *slot;) {
+        const bool replaced =
+            (*slot)->is_scene == preparation->is_scene && (*slot)->body == preparation->body;
+        const bool started = slot == &player->queue && player->task.running;
         if (replaced && started)
             player->task.cancelled = true;
         if (replaced && !started)
-            remove_errand(player->host, slot);
+            remove_preparation(player->host, slot);
         else
             slot = &(*slot)->next;
     }
-    *slot = errand;
+    *slot = preparation;
 }
 
 void mote_player_reload(mote_player *player)
 {
-    add_errand(player, player->watch.path, &(mote_errand){.is_scene = true});
+    add_preparation(player, player->watch.path, &(mote_preparation){.is_scene = true});
 }
 
 static float along_row(vec4 row, vec3 point)
@@ -179,9 +182,9 @@ void mote_player_drop(mote_player *player, const char **paths, int count, const 
     uint32_t body = nearest_body(player->scene, view, x, y);
     for (int i = 0; i < count; i++) {
         const bool is_scene = mote_has_extension(paths[i], ".json") || mote_has_extension(paths[i], ".mote");
-        add_errand(
-            player, paths[i],
-            &(mote_errand){.is_scene = is_scene, .body = is_scene ? 0 : body++ % player->scene->body_count});
+        add_preparation(player, paths[i],
+                        &(mote_preparation){.is_scene = is_scene,
+                                            .body = is_scene ? 0 : body++ % player->scene->body_count});
     }
 }
 
@@ -200,40 +203,39 @@ static mote_request request_for(const mote_player *player, const char **path)
 static bool prepare_scene(void *context, mote_error *error)
 {
     const mote_player *player = context;
-    mote_errand *errand = player->errands;
-    const char *path = errand->path;
+    mote_preparation *preparation = player->queue;
+    const char *path = preparation->path;
     const mote_request request = request_for(player, &path);
-    errand->scene = mote_request_scene(errand->script, &request, player->graphics_memory, error);
-    return errand->scene;
+    preparation->scene = mote_request_scene(preparation->script, &request, player->graphics_memory, error);
+    return preparation->scene;
 }
 
 /* Nothing changes the scene while a task runs, so this may read it beside the renderer. */
 static bool prepare_target(void *context, mote_error *error)
 {
     const mote_player *player = context;
-    mote_errand *errand = player->errands;
-    const size_t count = mote_scene_particle_count(player->scene, errand->body);
+    mote_preparation *preparation = player->queue;
+    const size_t count = mote_scene_particle_count(player->scene, preparation->body);
     float *positions = mote_alloc(player->host, count, 3 * sizeof *positions, error);
     /* These options were chosen for another file. */
-    const mote_target_desc desc = {errand->path,       errand->body, "part=;animation=", positions, count,
-                                   mote_file_loader(), NULL};
-    if (positions && mote_scene_evaluate(player->scene, errand->body, errand->time,
+    const mote_target_desc desc = { .shape = preparation->path, .body = preparation->body, .options = "part=;animation=", .positions = positions, .count = count, .loader = mote_file_loader(), .jobs = NULL};
+    if (positions && mote_scene_evaluate(player->scene, preparation->body, preparation->time,
                                          &(mote_particles){.count = count, .positions = positions}, error))
-        errand->target = mote_target_create(mote_scene_script(player->scene), &desc, error);
+        preparation->target = mote_target_create(mote_scene_script(player->scene), &desc, error);
     mote_free(player->host, positions);
-    return errand->target;
+    return preparation->target;
 }
 
 /* A fault in the scene's own file is shown until it is mended. */
 static void report_failure(mote_player *player, const mote_error *error)
 {
-    const bool lasts = player->errands->is_scene && strcmp(player->errands->path, player->watch.path) == 0;
+    const bool lasts = player->queue->is_scene && strcmp(player->queue->path, player->watch.path) == 0;
     mote_player_say(player, MOTE_TONE_BAD, lasts ? INFINITY : MOTE_BAD_NEWS_SECONDS, "%s", error->message);
 }
 
 static void report_scene(mote_player *player)
 {
-    const char *path = player->errands->path;
+    const char *path = player->queue->path;
     const bool is_another = strcmp(path, player->watch.path) != 0;
     if (is_another)
         mote_watch_start(&player->watch, path);
@@ -244,61 +246,61 @@ static void report_scene(mote_player *player)
 
 static bool read_script(mote_player *player, const mote_request *request, mote_error *error)
 {
-    mote_script *script = player->errands->script = mote_request_options(player->host, request, error);
+    mote_script *script = player->queue->script = mote_request_options(player->host, request, error);
     const bool done = script && mote_script_load_effects(script, mote_file_loader(), error);
     if (script)
         watch_effects(player, script);
     return done;
 }
 
-/* Deals with the first errand at once, or leaves the task running on it. */
-static void begin_errand(mote_player *player)
+/* Deals with the first preparation at once, or leaves the task running on it. */
+static void begin_preparation(mote_player *player)
 {
-    mote_errand *errand = player->errands;
-    const char *path = errand->path;
+    mote_preparation *preparation = player->queue;
+    const char *path = preparation->path;
     const mote_request request = request_for(player, &path);
     mote_error error;
-    errand->time = player->time;
-    if (!errand->is_scene) {
-        errand->body %= player->scene->body_count; /* a reload may have come between */
+    preparation->time = player->time;
+    if (!preparation->is_scene) {
+        preparation->body %= player->scene->body_count; /* a reload may have come between */
     } else if (!read_script(player, &request, &error)) {
         report_failure(player, &error);
         return;
-    } else if (errand->may_reuse && mote_scene_rescript(player->scene, errand->script, NULL)) {
+    } else if (preparation->may_reuse && mote_scene_rescript(player->scene, preparation->script, NULL)) {
         report_scene(player);
         return;
     }
     mote_player_say(player, MOTE_TONE_BUSY, INFINITY, "Preparing %s",
                     *path ? without_folder(path) : mote_player_name(player));
     mote_task_start(&player->task, player->host->jobs.workers,
-                    errand->is_scene ? prepare_scene : prepare_target, player);
+                    preparation->is_scene ? prepare_scene : prepare_target, player);
 }
 
-static void finish_errand(mote_player *player)
+static void finish_preparation(mote_player *player)
 {
-    mote_errand *errand = player->errands;
+    mote_preparation *preparation = player->queue;
     mote_error *error = &player->task.error;
     if (!player->task.succeeded) {
         report_failure(player, error);
-    } else if (errand->is_scene) {
+    } else if (preparation->is_scene) {
         mote_scene *old = player->scene;
-        player->scene = errand->scene;
+        player->scene = preparation->scene;
         player->morph = (mote_span){0, 0};
-        errand->scene = old;
+        preparation->scene = old;
         report_scene(player);
     } else {
         const mote_retarget_desc desc = {
-            .body = errand->body, .time = player->time, .target = errand->target};
-        errand->target = NULL;
+            .body = preparation->body, .time = player->time, .target = preparation->target};
+        preparation->target = NULL;
         if (!mote_scene_retarget(player->scene, &desc, error)) {
             report_failure(player, error);
             return;
         }
-        player->morph = mote_scene_transition(player->scene, errand->body);
+        player->morph = mote_scene_transition(player->scene, preparation->body);
         player->morph.duration = MOTE_MAX(player->morph.duration, 0.1);
         player->playing = true;
         mote_player_say(player, MOTE_TONE_GOOD, MOTE_GOOD_NEWS_SECONDS, "Morphing to %s",
-                        without_folder(errand->path));
+                        without_folder(preparation->path));
     }
 }
 
@@ -308,22 +310,23 @@ bool mote_player_update(mote_player *player, double now)
     const char *path = player->watch.path;
     /* A baked file may hold other particles under the same options. */
     if (mote_watch_saved(&player->watch, now))
-        add_errand(player, path,
-                   &(mote_errand){.is_scene = true, .may_reuse = !mote_has_extension(path, ".mote")});
+        add_preparation(
+            player, path,
+            &(mote_preparation){.is_scene = true, .may_reuse = !mote_has_extension(path, ".mote")});
     for (int i = 0; i < MOTE_WATCHED_EFFECTS; i++)
         if (mote_watch_saved(&player->effect_watches[i], now))
-            add_errand(player, path, &(mote_errand){.is_scene = true, .may_reuse = true});
+            add_preparation(player, path, &(mote_preparation){.is_scene = true, .may_reuse = true});
     if (mote_task_collect(&player->task)) {
         changed = !player->task.cancelled && !mote_interrupted_status();
         if (changed)
-            finish_errand(player);
-        remove_errand(player->host, &player->errands);
+            finish_preparation(player);
+        remove_preparation(player->host, &player->queue);
     }
-    while (player->errands && !player->task.running) {
-        begin_errand(player);
+    while (player->queue && !player->task.running) {
+        begin_preparation(player);
         changed = true;
         if (!player->task.running)
-            remove_errand(player->host, &player->errands);
+            remove_preparation(player->host, &player->queue);
     }
     return changed;
 }

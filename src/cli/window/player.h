@@ -11,8 +11,8 @@
 #include <motefx/view.h>
 
 /* Something to prepare: a shape for one body, or a whole scene. */
-typedef struct mote_errand {
-    struct mote_errand *next;
+typedef struct mote_preparation {
+    struct mote_preparation *next;
     bool is_scene;
     bool may_reuse; /* the particles that are there */
     uint32_t body;
@@ -21,7 +21,7 @@ typedef struct mote_errand {
     mote_scene *scene;
     mote_target *target;
     char path[]; /* empty for the scene that the command line means */
-} mote_errand;
+} mote_preparation;
 
 enum { MOTE_WATCHED_EFFECTS = 16 };
 
@@ -36,7 +36,7 @@ typedef struct mote_player {
     mote_news news;
     mote_watch watch; /* of the scene's file, if it has one */
     mote_watch effect_watches[MOTE_WATCHED_EFFECTS];
-    mote_errand *errands; /* the first is the task's while that runs */
+    mote_preparation *queue; /* the first is the task's while that runs */
     mote_task task;
 } mote_player;
 

@@ -57,7 +57,7 @@ static bool open_with_gl(mote_screen *screen, const mote_request *request, mote_
     mote_glfw.glfwMakeContextCurrent(screen->window);
     mote_glfw.glfwSwapInterval(1);
     screen->gl.gl =
-        mote_gl_create(screen->host, &(mote_gl_desc){mote_glfw.glfwGetProcAddress, method}, error);
+        mote_gl_create(screen->host, &(mote_gl_desc){ .get_function = mote_glfw.glfwGetProcAddress, .method = method}, error);
     return screen->gl.gl;
 }
 

@@ -6,14 +6,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct mote_file_stamp {
+typedef struct mote_file_version {
     uint64_t inode, size, changed;
-} mote_file_stamp;
+} mote_file_version;
 
 /* All zero watches nothing. */
 typedef struct mote_watch {
     char path[PATH_MAX];
-    mote_file_stamp reported, seen;
+    mote_file_version reported, seen;
     double next_look;
 } mote_watch;
 

@@ -2,6 +2,10 @@
 #ifndef MOTE_RENDER_GL_API_H
 #define MOTE_RENDER_GL_API_H
 
+#ifdef _WIN32
+/* Or GL's header would include <windows.h>, which defines such words as `near` and `MemoryBarrier`. */
+#define APIENTRY __stdcall
+#endif
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 

@@ -16,10 +16,15 @@ static bool has_extension(const mote_gl_api *api, const char *name)
     return false;
 }
 
+static mote_gl_function *function_named(const mote_gl_desc *desc, const char *name)
+{
+    return desc->get_function ? desc->get_function(name) : (mote_gl_function *)desc->get_address(name);
+}
+
 static bool load_calls(const mote_gl_desc *desc, mote_gl_api *api)
 {
     bool all = true;
-#define LOAD(name) api->name = (__typeof__(api->name))desc->get_function("gl" #name);
+#define LOAD(name) api->name = (__typeof__(api->name))function_named(desc, "gl" #name);
 #define LOAD_NEEDED(name) LOAD(name) all &= api->name != NULL;
     MOTE_GL_POINTS_CALLS(LOAD_NEEDED)
     MOTE_GL_NATIVE_CALLS(LOAD_NEEDED)
@@ -89,11 +94,17 @@ static mote_gl_desktop find_desktop_state(const mote_gl_api *api, int version)
     };
 }
 
+mote_gl_desc mote_gl_desc_defaults(void)
+{
+    return (mote_gl_desc){.method = MOTE_GL_AUTO};
+}
+
 mote_gl *mote_gl_create(const mote_host *host, const mote_gl_desc *desc, mote_error *error)
 {
     mote_gl_api api = {0};
-    const char *name =
-        desc && desc->get_function && load_calls(desc, &api) ? (const char *)api.GetString(GL_VERSION) : NULL;
+    const char *name = desc && (desc->get_function || desc->get_address) && load_calls(desc, &api)
+                           ? (const char *)api.GetString(GL_VERSION)
+                           : NULL;
     if (!name) {
         mote_error_set(error, MOTE_ERROR_GRAPHICS, "no OpenGL 3.3 or OpenGL ES 3.0 context is current");
         return NULL;

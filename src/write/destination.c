@@ -1,5 +1,5 @@
 #define _GNU_SOURCE
-#include "write/target.h"
+#include "write/destination.h"
 
 #include "base/error.h"
 #include "base/maths.h"
@@ -39,22 +39,22 @@ static int follow_links(char path[PATH_MAX])
 }
 
 /* Fills in the paths and what is there now; st_mode is 0 if nothing is. */
-static bool locate(mote_target *target, const char *path, struct stat *existing, mote_error *error)
+static bool locate(mote_destination *destination, const char *path, struct stat *existing, mote_error *error)
 {
-    *target = (mote_target){0};
+    *destination = (mote_destination){0};
     *existing = (struct stat){0};
     const size_t length = strlen(path);
     if (length >= PATH_MAX)
         return fail_to_write(path, ENAMETOOLONG, error);
-    memcpy(target->name, path, length);
-    memcpy(target->path, path, length);
+    memcpy(destination->name, path, length);
+    memcpy(destination->path, path, length);
     if (stat(path, existing) && errno != ENOENT)
         return fail_to_write(path, errno, error);
     if (S_ISDIR(existing->st_mode))
         return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: it is a folder", path);
     if (existing->st_mode && access(path, W_OK))
         return fail_to_write(path, errno, error);
-    const int cause = follow_links(target->path);
+    const int cause = follow_links(destination->path);
     return !cause || fail_to_write(path, cause, error);
 }
 
@@ -63,54 +63,55 @@ static bool is_stream(const struct stat *existing)
     return existing->st_mode && !S_ISREG(existing->st_mode);
 }
 
-/* Beside the target, because a rename cannot cross file systems. */
-static bool open_temporary(mote_target *target, const struct stat *existing, mote_error *error)
+/* Beside the destination, because a rename cannot cross file systems. */
+static bool open_temporary(mote_destination *destination, const struct stat *existing, mote_error *error)
 {
-    const int folder = (int)mote_folder_length(target->path);
-    for (uint32_t attempt = 0; !target->open; attempt++) {
+    const int folder = (int)mote_folder_length(destination->path);
+    for (uint32_t attempt = 0; !destination->open; attempt++) {
         struct timespec now;
         clock_gettime(CLOCK_REALTIME, &now);
-        if (snprintf(target->temporary, PATH_MAX, "%.*s.motefx-%d-%08x.part", folder, target->path, getpid(),
-                     mote_hash((uint32_t)now.tv_nsec + attempt)) >= PATH_MAX)
-            return fail_to_write(target->name, ENAMETOOLONG, error);
-        target->descriptor = open(target->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                  existing->st_mode ? S_IRUSR | S_IWUSR : 0666);
-        target->open = target->descriptor >= 0;
-        if (!target->open && errno == ENOENT)
-            return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: there is no folder %.*s", target->name,
-                             folder, target->path);
-        if (!target->open && ((errno != EEXIST && errno != EINTR) || attempt == NAME_ATTEMPTS))
-            return fail_to_write(target->name, errno, error);
+        if (snprintf(destination->temporary, PATH_MAX, "%.*s.motefx-%d-%08x.part", folder, destination->path,
+                     getpid(), mote_hash((uint32_t)now.tv_nsec + attempt)) >= PATH_MAX)
+            return fail_to_write(destination->name, ENAMETOOLONG, error);
+        destination->descriptor = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                       existing->st_mode ? S_IRUSR | S_IWUSR : 0666);
+        destination->open = destination->descriptor >= 0;
+        if (!destination->open && errno == ENOENT)
+            return mote_fail(error, MOTE_ERROR_IO, "cannot write %s: there is no folder %.*s",
+                             destination->name, folder, destination->path);
+        if (!destination->open && ((errno != EEXIST && errno != EINTR) || attempt == NAME_ATTEMPTS))
+            return fail_to_write(destination->name, errno, error);
     }
     if (existing->st_mode)
-        (void)fchmod(target->descriptor, existing->st_mode & 0777); /* FAT has no modes to keep. */
+        (void)fchmod(destination->descriptor, existing->st_mode & 0777); /* FAT has no modes to keep. */
     return true;
 }
 
-bool mote_target_check(const char *path, mote_error *error)
+bool mote_destination_check(const char *path, mote_error *error)
 {
-    mote_target target;
+    mote_destination destination;
     struct stat existing;
-    const bool ok = locate(&target, path, &existing, error) &&
-                    (is_stream(&existing) || open_temporary(&target, &existing, error));
-    mote_target_discard(&target);
+    const bool ok = locate(&destination, path, &existing, error) &&
+                    (is_stream(&existing) || open_temporary(&destination, &existing, error));
+    mote_destination_discard(&destination);
     return ok;
 }
 
-bool mote_target_open(mote_target *target, const mote_host *host, const char *path, mote_error *error)
+bool mote_destination_open(mote_destination *destination, const mote_host *host, const char *path,
+                           mote_error *error)
 {
     struct stat existing;
-    if (!locate(target, path, &existing, error))
+    if (!locate(destination, path, &existing, error))
         return false;
     if (!is_stream(&existing))
-        return open_temporary(target, &existing, error);
-    while ((target->descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC)) < 0) {
+        return open_temporary(destination, &existing, error);
+    while ((destination->descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC)) < 0) {
         if (errno != EINTR)
             return fail_to_write(path, errno, error);
         if (!mote_progress(host, "writing", 0, error))
             return false;
     }
-    target->open = true;
+    destination->open = true;
     return true;
 }
 
@@ -131,33 +132,33 @@ bool mote_write_all(const mote_host *host, int descriptor, const char *name, con
     return true;
 }
 
-bool mote_target_write(mote_target *target, const mote_host *host, const void *data, size_t size,
-                       mote_error *error)
+bool mote_destination_write(mote_destination *destination, const mote_host *host, const void *data,
+                            size_t size, mote_error *error)
 {
-    return mote_write_all(host, target->descriptor, target->name, data, size, error);
+    return mote_write_all(host, destination->descriptor, destination->name, data, size, error);
 }
 
-bool mote_target_commit(mote_target *target, mote_error *error)
+bool mote_destination_commit(mote_destination *destination, mote_error *error)
 {
-    target->open = false;
+    destination->open = false;
     /* A network file system may report a full disk only on closing. */
-    const bool closed = !close(target->descriptor) || errno == EINTR;
-    if (closed && (!target->temporary[0] || !rename(target->temporary, target->path)))
+    const bool closed = !close(destination->descriptor) || errno == EINTR;
+    if (closed && (!destination->temporary[0] || !rename(destination->temporary, destination->path)))
         return true;
     const int cause = errno;
-    if (target->temporary[0])
-        unlink(target->temporary);
-    return fail_to_write(target->name, cause, error);
+    if (destination->temporary[0])
+        unlink(destination->temporary);
+    return fail_to_write(destination->name, cause, error);
 }
 
-void mote_target_discard(mote_target *target)
+void mote_destination_discard(mote_destination *destination)
 {
-    if (!target->open)
+    if (!destination->open)
         return;
-    target->open = false;
-    close(target->descriptor);
-    if (target->temporary[0])
-        unlink(target->temporary);
+    destination->open = false;
+    close(destination->descriptor);
+    if (destination->temporary[0])
+        unlink(destination->temporary);
 }
 
 bool mote_enlarge_pipe(int descriptor)
