@@ -46,7 +46,8 @@ typedef enum mote_gl_layer {
 } mote_gl_layer;
 
 /* Draws into the bound framebuffer, from the corner of the current viewport, in encoded sRGB unless the
- * layer is linear. Uploads a scene's particles on first sight, and after that only uniforms. */
+ * layer is linear. Uploads a scene's particles on first sight, and after that only uniforms. Scenes may take
+ * turns; one that misses 256 draws in a row is taken off the card. */
 MOTE_API bool mote_gl_draw(mote_gl *gl, const mote_scene *scene, const mote_view *view, mote_gl_layer layer,
                            mote_error *error);
 

@@ -215,6 +215,20 @@ static void coarse_sums_keep_faint_light(void **state)
     mote_scene_destroy(scene);
 }
 
+static void scenes_that_take_turns_stay_on_the_card_until_one_stops(void **state)
+{
+    const mote_gl *gl = mote_headless_renderer(*state);
+    mote_scene *scenes[] = {test_scene("shape=shape:torus count=50 effect=hold look=glow bloom=0"),
+                            test_scene("shape=shape:cube count=60 effect=hold look=glow bloom=0")};
+    const uint64_t first = mote_first_pose(scenes[0]->bodies)->stats.content;
+    for (int turn = 0; turn < 260; turn++) {
+        free(draw(*state, scenes[turn > 0], (mote_view){.width = 8, .height = 8}).rgba);
+        assert_int_equal(mote_gl_uploaded(gl, first) != NULL, turn < 256);
+    }
+    mote_scene_destroy(scenes[0]);
+    mote_scene_destroy(scenes[1]);
+}
+
 static void a_gl_failure_is_an_error(void **state)
 {
     mote_scene *scene = test_scene(LOOK_BASE "count=10");
@@ -236,6 +250,7 @@ int main(void)
         cmocka_unit_test(a_body_in_several_buffers_agrees),
         cmocka_unit_test(a_pose_too_large_to_send_at_once_arrives_whole),
         cmocka_unit_test(coarse_sums_keep_faint_light),
+        cmocka_unit_test(scenes_that_take_turns_stay_on_the_card_until_one_stops),
         cmocka_unit_test(a_gl_failure_is_an_error),
     };
     return cmocka_run_group_tests_name("points", tests, open_points, close_renderer) +

@@ -48,7 +48,8 @@ typedef struct mote_gl_upload {
     struct mote_gl_upload *next;
     uint64_t content;
     bool wanted;
-    uint32_t last_drawn; /* for a list of casters */
+    const void *scene; /* the last to want it, which may be gone; NULL for a list of casters */
+    uint32_t last_drawn;
     mote_gl_texture sprite;
     uint32_t chunk_count;
     GLuint chunks[];
@@ -106,6 +107,7 @@ struct mote_gl {
     const mote_gl_backend *backend;
     mote_gl_program *programs;
     mote_gl_upload *uploads;
+    const void *scene; /* the last drawn */
     GLuint uniforms, particles_layout, empty_layout;
     mote_gl_texture cells, widened, texels; /* of the maps */
     mote_gl_texture sums, nearest, light, picture, halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];

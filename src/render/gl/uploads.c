@@ -1,8 +1,8 @@
 /* Poses and sprites on the card, known by their content, so that scenes can come and go. */
 #include "render/gl/renderer.h"
 
-/* Frames. A list of casters belongs to no one scene, so it goes when it has lain unused. */
-enum { CASTERS_KEPT_FOR = 256 };
+/* Frames. What belongs to another scene, or to none, goes when it has lain unused this long. */
+enum { KEPT_FOR = 256 };
 
 const mote_gl_upload *mote_gl_uploaded(const mote_gl *gl, uint64_t content)
 {
@@ -21,6 +21,8 @@ static mote_gl_upload *add_upload(mote_gl *gl, uint64_t content, uint32_t chunk_
     upload->next = gl->uploads;
     upload->content = content;
     upload->chunk_count = chunk_count;
+    upload->scene = gl->scene;
+    upload->last_drawn = gl->frames_drawn;
     return gl->uploads = upload;
 }
 
@@ -69,8 +71,11 @@ static bool upload_sprite(mote_gl *gl, const mote_sprite *sprite, mote_error *er
 static bool want(const mote_gl *gl, uint64_t content)
 {
     mote_gl_upload *upload = (mote_gl_upload *)mote_gl_uploaded(gl, content);
-    if (upload)
+    if (upload) {
         upload->wanted = true;
+        upload->scene = gl->scene;
+        upload->last_drawn = gl->frames_drawn;
+    }
     return upload;
 }
 
@@ -109,7 +114,8 @@ void mote_gl_drop_uploads(mote_gl *gl, bool wanted_too)
 bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *error)
 {
     for (mote_gl_upload *upload = gl->uploads; upload; upload = upload->next)
-        upload->wanted = upload->last_drawn && gl->frames_drawn - upload->last_drawn < CASTERS_KEPT_FOR;
+        upload->wanted = upload->scene != scene && gl->frames_drawn - upload->last_drawn < KEPT_FOR;
+    gl->scene = scene;
     for (int uploading = 0; uploading < 2; uploading++) {
         for (uint32_t i = 0; i <= scene->body_count; i++)
             if (!visit_body(gl, i < scene->body_count ? &scene->bodies[i] : &scene->floor, uploading, error))
@@ -141,6 +147,7 @@ bool mote_gl_bind_casters(mote_gl *gl, const mote_draw *draw, size_t count, mote
         if (!upload)
             return false;
     }
+    upload->scene = NULL;
     upload->last_drawn = gl->frames_drawn;
     gl->api.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, upload->chunks[0]);
     return true;
