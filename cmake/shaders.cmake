@@ -42,6 +42,8 @@ set(shaders
   language:STAGES:render/shared/pointer.glsl
   language:STAGES:render/shared/studio.glsl
   language:STAGES:render/shared/matter.glsl
+  language:STAGES:render/shared/life.glsl
+  language:STAGES:render/shared/shapes.glsl
   language:POST:render/shared/filters.glsl
   language:POST:render/shared/ground.glsl
   language:POST:render/shared/bloom.glsl

@@ -7,6 +7,10 @@
 /* However faint the particles, a full sum stands for a density of at least 256. */
 #define LARGEST_UNIT 16777216.0f
 #define BLURRED_PARTICLES 3e6
+/* More particles than this blur by their numbers, so each draws only part of its streak. */
+#define STREAKED_PARTICLES 1e6
+/* In sixtieths of a second. Paths curve, so a longer streak is drawn in pieces. */
+#define LONGEST_EXPOSURE 4
 
 static const mote_body *body_at(const mote_scene *scene, uint32_t index)
 {
@@ -28,6 +32,21 @@ static bool advance(const mote_frame *frame, mote_draw *draw)
     return ++draw->exposure < frame->exposures;
 }
 
+/* How the body and the camera stood at the tail of the streaks. */
+static void look_back(const mote_frame *frame, double time, mote_draw *draw)
+{
+    const mote_scene *scene = frame->scene;
+    const mote_placement placement =
+        mote_keyed_placement(scene, body_at(scene, draw->body), draw->placement, time);
+    const mote_transform transform = mote_drawn_transform(scene, &placement, time, draw->mirrored);
+    mote_camera camera = draw->camera;
+    mote_camera_at(scene, frame->view, time, &camera, NULL);
+    Uniforms *u = &draw->moment.uniforms;
+    u->earlier_x = mote_row_in_body(camera.row_x, &transform);
+    u->earlier_y = mote_row_in_body(camera.row_y, &transform);
+    u->earlier_w = mote_row_in_body(camera.row_w, &transform);
+}
+
 bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
 {
     const mote_scene *scene = frame->scene;
@@ -44,9 +63,13 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
         mote_moment_at(scene, body, placement, time, &draw->moment);
         Uniforms *u = &draw->moment.uniforms;
         u->unit = frame->unit;
-        u->shutter = (float)slice * draw->moment.pace;
-        u->time -= 0.5f * u->shutter;
         mote_apply_look(frame, body, placement, time, draw);
+        const double streaked = draw->moment.stages & MOTE_STAGE(streak) ? slice * frame->streaked_share : 0;
+        if (draw->moment.stages & MOTE_STAGE(streak))
+            look_back(frame, time - streaked / 2, draw);
+        u->earlier = (float)(streaked / 2) * draw->moment.pace;
+        u->shutter = (float)(slice - streaked) * draw->moment.pace;
+        u->time -= 0.5f * u->shutter;
         if (u->from.weight > 0 || u->to.weight > 0)
             return true;
     }
@@ -95,8 +118,8 @@ static float airborne_share(const mote_draw *draw)
 {
     const mote_moment *moment = &draw->moment;
     const float s = MOTE_CLAMP(moment->fraction, 0, 1);
-    const float cloud = moment->from->stats.air * (1 - s) + moment->to->stats.air * s;
-    return draw->caster_stride ? MOTE_CLAMP(12 * s * (1 - s), cloud, 1) : 1;
+    const float cloud = moment->uniforms.from.air * (1 - s) + moment->uniforms.to.air * s;
+    return draw->caster_stride ? MOTE_CLAMP(12 * s * (1 - s), cloud * cloud, 1) : 1;
 }
 
 bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error)
@@ -118,15 +141,20 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     if (out->resolve == AS_MATTER)
         mote_plan_maps(out, &draw.camera);
     double particles = 0, light = 0;
+    bool all_streak = true;
     while (mote_frame_next(out, &draw)) {
         particles += (double)draw.moment.from->count;
         light += (double)draw.moment.from->count * draw.usual_weight;
+        all_streak &= (draw.moment.stages & MOTE_STAGE(streak)) != 0;
         out->has_solids |= draw.occludes;
         if (draw.body < scene->body_count && !draw.mirrored)
             out->finish.glow = MOTE_MAX(out->finish.glow, 1.1f * airborne_share(&draw));
     }
     if (scene->options.motion_blur > 0)
-        out->exposures = (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1, 8);
+        out->exposures =
+            (uint32_t)MOTE_CLAMP(BLURRED_PARTICLES / (particles + 1) + 0.5, 1,
+                                 all_streak ? ceil(scene->options.motion_blur / LONGEST_EXPOSURE) : 8);
+    out->streaked_share = (float)MOTE_MIN(STREAKED_PARTICLES / (particles + 1), 1);
     for (uint32_t i = 0; i <= scene->body_count; i++)
         out->most_draws += (size_t)body_at(scene, i)->placement_count * out->exposures *
                            (1 + (scene->options.floor_reflection > 0));

@@ -23,6 +23,7 @@ typedef struct mote_frame {
     size_t most_draws;
     double particle_count; /* over all draws */
     uint32_t exposures;    /* times at which everything is drawn, for motion blur */
+    float streaked_share;  /* of an exposure, that a streak covers */
     bool has_solids, has_models;
     float usual_weight; /* of a particle on one pixel, over all draws */
     float unit;         /* what a density of 1 comes to in an integer sum */
@@ -39,7 +40,7 @@ typedef struct mote_draw {
     int sprite; /* MOTE_SPRITE_... */
     const mote_sprite *image;
     uint32_t image_level;
-    bool occludes;
+    bool occludes, has_beads;
     uint32_t caster_stride; /* one particle in this many is a caster; 0 if none is */
     uint32_t point_side;    /* pixels across, if all are hard squares of one size; otherwise 0 */
     float usual_size;       /* half a side in pixels, at the body's middle */
@@ -72,7 +73,8 @@ static inline size_t mote_caster_count(const mote_draw *draw)
 /* What colours a particle, and so is of no use in finding depths. */
 #define MOTE_COLORING_STAGES                                                                                 \
     (MOTE_STAGE(exact_color) | MOTE_STAGE(find_in_light) | MOTE_STAGE(read_light_map) | MOTE_STAGE(shadow) | \
-     MOTE_STAGE(unshadowed) | MOTE_STAGE(linearize) | MOTE_STAGE(light) | MOTE_STAGE(light_matter))
+     MOTE_STAGE(unshadowed) | MOTE_STAGE(linearize) | MOTE_STAGE(emit) | MOTE_STAGE(light) |                 \
+     MOTE_STAGE(light_matter) | MOTE_STAGE(shine))
 
 /* For the pass that finds the nearest solid particles. */
 static inline mote_stage_set mote_depth_stages(mote_stage_set stages)
@@ -83,7 +85,16 @@ static inline mote_stage_set mote_depth_stages(mote_stage_set stages)
 /* A caster needs the stages up to those that read the maps. */
 static inline mote_stage_set mote_caster_stages(mote_stage_set stages)
 {
-    return stages & (MOTE_STAGE(find_in_view) - 1) & ~MOTE_COLORING_STAGES;
+    return stages & (MOTE_STAGE(emerge) - 1) & ~MOTE_COLORING_STAGES;
+}
+
+/* What runs first, where a draw has streaks, to find their tails. */
+static inline mote_stage_set mote_tail_stages(mote_stage_set stages)
+{
+    const mote_stage_set moving = stages & ((MOTE_STAGE(paint) - 1) | MOTE_STAGE(push)), timed = moving & MOTE_STAGE(timing);
+    return stages & MOTE_STAGE(streak)
+               ? (moving ^ timed) | (timed ? MOTE_STAGE(earlier_timing) : 0) | MOTE_STAGE(note_tail)
+               : 0;
 }
 
 /* For a host's shadow map: where a particle is and how it marks a picture, with no light and no maps. */

@@ -10,25 +10,31 @@
 #define GLOW_DENSITY 2.8f
 #define CLOSED_SIDE 1.75f
 #define CLOSED_DENSITY 2.6f
-#define LOOSE_SIDE 0.72f
-#define LOOSE_DENSITY 2.2f
+#define LOOSE_SIDE 0.82f
+#define LOOSE_DENSITY 1.8f
+#define DUST_AREA 1.3f
 #define SOLID_DENSITY 6.0f
 /* Sparser particles grow no larger by themselves, or they would look like balls. In longest sides. */
 #define WIDEST_SPACING 0.012f
 #define WIDEST_CLOSED_SPACING 0.036f
 
-static float spacing_up_to(const mote_body *body, const mote_placement *placement, const mote_pose *pose,
-                           float widest)
+/* A shape that is not fitted may be of any size. */
+static float longest_side(const mote_body *body)
 {
     const mote_pose_stats *first = &mote_first_pose(body)->stats;
     const vec3 extent = sub(mote_vec3(first->max), mote_vec3(first->min));
-    return (float)placement->scale *
-           min(pose->stats.spacing, widest * max(max(extent.x, extent.y), max(extent.z, 1)));
+    return max(max(extent.x, extent.y), max(extent.z, 1));
+}
+
+static float spacing_up_to(const mote_body *body, const mote_placement *placement, float spacing,
+                           float widest)
+{
+    return (float)placement->scale * min(spacing, widest * longest_side(body));
 }
 
 float mote_closed_spacing(const mote_body *body, const mote_placement *placement, const mote_pose *pose)
 {
-    return spacing_up_to(body, placement, pose, WIDEST_CLOSED_SPACING);
+    return spacing_up_to(body, placement, pose->stats.spacing, WIDEST_CLOSED_SPACING);
 }
 
 static void set_projection(const mote_styling *s, Uniforms *u)
@@ -57,7 +63,9 @@ static float side_of(const mote_styling *s, float usual)
 static void set_glowing_end(const mote_styling *s, const mote_pose *pose, End *end)
 {
     const mote_options *scene = &s->frame->scene->options;
-    const float side = side_of(s, GLOW_SIDE * spacing_up_to(s->body, s->placement, pose, WIDEST_SPACING));
+    /* Finer in the air, where a cloud of full-sized particles would be a wall. */
+    const float spacing = pose->stats.spacing * mix(1, 0.6f, saturate(2 * pose->stats.air - 1));
+    const float side = side_of(s, GLOW_SIDE * spacing_up_to(s->body, s->placement, spacing, WIDEST_SPACING));
     end->size = 0.5f * side;
     if (scene->blend == MOTE_BLEND_ADDITIVE) {
         end->weight *= (float)scene->exposure;
@@ -66,7 +74,7 @@ static void set_glowing_end(const mote_styling *s, const mote_pose *pose, End *e
         return;
     }
     /* Particles that overlap more are each fainter, so the picture is as bright at any count. */
-    end->weight *= GLOW_DENSITY * min(GLOW_SIDE * pose->stats.spacing * (float)s->placement->scale / side, 1);
+    end->weight *= GLOW_DENSITY * min(GLOW_SIDE * spacing * (float)s->placement->scale / side, 1);
     if (!s->placement->recolored && pose->stats.flags & MOTE_MODEL_COLOR) {
         const float dark = 1 - ease(2 * mote_background_lightness(scene) - 0.5f);
         end->gain = mix(1, clamp(sqrt(0.3f / (pose->stats.luminance + 0.01f)), 1, 2.6f), dark);
@@ -87,7 +95,14 @@ static void set_end(const mote_styling *s, const mote_pose *pose, float share, E
     }
     end->size = 0.5f * side_of(s, CLOSED_SIDE * mote_closed_spacing(s->body, s->placement, pose));
     end->weight *= s->look == MOTE_LOOK_SOLID ? SOLID_DENSITY : CLOSED_DENSITY;
-    end->air = pose->stats.air;
+    end->weight *= pose->is_cloud ? 0.22f : 1;
+    end->air = pose->is_cloud ? 1 : pose->stats.air;
+    /* Dust is as thick from a thin logo as it can be without swelling, and no wall from a large model. */
+    const float area = square(pose->stats.spacing) * (float)pose->count / square(longest_side(s->body));
+    const float loose = pose->stats.spacing * clamp(sqrt(sqrt(DUST_AREA / area)), 0.75f, 1.9f);
+    const float loose_side = LOOSE_SIDE * spacing_up_to(s->body, s->placement, loose, WIDEST_SPACING);
+    end->air_size = s->look == MOTE_LOOK_SOLID ? 0.65f * end->size : 0.5f * side_of(s, loose_side);
+    end->air_size = isnan(s->options->point_size) ? end->air_size : end->size;
     end->bare = pose->is_bare;
 }
 
@@ -102,9 +117,6 @@ static mote_stage_set set_sizes(const mote_styling *s, mote_draw *draw)
     draw->usual_size = max(u->from.size, u->to.size) * (u->size_over_depth / s->depth + u->size_fixed);
     if (s->look == MOTE_LOOK_GLOW)
         return u->size_variation > 0 ? MOTE_STAGE(vary) : 0;
-    const float loose = spacing_up_to(s->body, s->placement, moment->from, WIDEST_SPACING) /
-                        max(mote_closed_spacing(s->body, s->placement, moment->from), 1e-30f);
-    u->air_size = is_given ? 1 : is_solid ? 0.65f : loose * (LOOSE_SIDE / CLOSED_SIDE);
     u->air_weight = is_solid ? 1 : LOOSE_DENSITY / CLOSED_DENSITY;
     /* Uneven sizes would leave holes in a surface, so unless they are asked for they are only for dust. */
     const bool is_asked = !isnan(s->options->size_variation);
@@ -138,29 +150,35 @@ static mote_stage_set coloring_stages(const mote_styling *s, const mote_moment *
     const bool is_picture = mote_is_flat(moment->from) || mote_is_flat(moment->to);
     const bool is_exact =
         s->look != MOTE_LOOK_GLOW && is_picture && moment->from->details && moment->to->details;
-    return MOTE_STAGE(paint) | (is_exact ? MOTE_STAGE(exact_color) : 0) |
+    const Life *life = &moment->uniforms.life;
+    const bool grows = life->size.x != 1 || life->size.y != 1 || life->size.z != 1;
+    const mote_stage_set living = MOTE_STAGE(before_shade) | MOTE_STAGE(after_shade) | MOTE_STAGE(live) |
+                                  MOTE_STAGE(emit) | MOTE_STAGE(shine) | (grows ? MOTE_STAGE(grow) : 0);
+    return MOTE_STAGE(paint) | (moment->lives ? living : 0) | (is_exact ? MOTE_STAGE(exact_color) : 0) |
            (moment->effect->shades ? MOTE_EFFECT_SHADING : 0) |
            (s->frame->resolve == AS_ADDED ? 0 : MOTE_STAGE(linearize));
 }
 
-static mote_transform mirrored(mote_transform t, float level)
+mote_transform mote_drawn_transform(const mote_scene *scene, const mote_placement *placement, double time,
+                                    bool mirrored)
 {
+    const mote_transform t = mote_placement_at(scene, placement, time);
     const vec3 flip = vec3(1, -1, 1);
-    return (mote_transform){mul(t.x, flip), mul(t.y, flip), mul(t.z, flip),
-                            vec3(t.origin.x, 2 * level - t.origin.y, t.origin.z)};
+    return !mirrored ? t
+                     : (mote_transform){mul(t.x, flip), mul(t.y, flip), mul(t.z, flip),
+                                        vec3(t.origin.x, 2 * scene->floor_level - t.origin.y, t.origin.z)};
 }
 
 void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_placement *placement,
                      double time, mote_draw *draw)
 {
     const mote_scene *scene = frame->scene;
-    const mote_transform upright = mote_placement_at(scene, placement, time);
     mote_styling s = {.frame = frame,
                       .body = body,
                       .placement = placement,
                       .options = &placement->options,
                       .camera = &draw->camera,
-                      .transform = draw->mirrored ? mirrored(upright, scene->floor_level) : upright,
+                      .transform = mote_drawn_transform(scene, placement, time, draw->mirrored),
                       .look = draw->mirrored ? MOTE_LOOK_GLOW : mote_look_of(scene, &placement->options),
                       .pixels_a_unit = draw->camera.pixels_a_unit / draw->camera.distance};
     mote_moment *moment = &draw->moment;

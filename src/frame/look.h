@@ -20,6 +20,9 @@ typedef struct mote_styling {
 void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_placement *placement,
                      double time, mote_draw *draw);
 
+mote_transform mote_drawn_transform(const mote_scene *scene, const mote_placement *placement, double time,
+                                    bool mirrored);
+
 /* The spacing of a pose's particles in the scene, or less where they are too sparse to close a surface. */
 float mote_closed_spacing(const mote_body *body, const mote_placement *placement, const mote_pose *pose);
 

@@ -114,7 +114,7 @@ void mote_plan_maps(mote_frame *frame, const mote_camera *camera)
                                                       scene->options.floor_style == MOTE_FLOOR_STYLE_POOL);
     const float pixels_a_unit = camera->pixels_a_unit / middle_depth(scene, camera);
     const float finest = max((float)view->height / MOST_VIEW_CELLS_HIGH, 2);
-    const float cell_pixels = max(frame->cell * pixels_a_unit, finest);
+    const float cell_pixels = max(1.15f * frame->cell * pixels_a_unit, finest);
     const float texels =
         clamp(SPAN * scene->radius / (2 * frame->cell), FEWEST_TEXELS_A_SPAN, MOST_TEXELS_A_SPAN);
     const float side = 2 * (ceilf(texels) + MAP_BORDER), shaded = scene->options.shadow > 0 ? side : 0;
@@ -173,7 +173,7 @@ mote_stage_set mote_place_in_maps(const mote_styling *s, mote_draw *draw)
     if (s->look == MOTE_LOOK_GLOW)
         return hidden;
     draw->caster_stride = caster_stride(s->frame, s->body, widest_spacing(s->body, s->placement));
-    u->caster_cover = 5.2f * (float)draw->caster_stride;
+    u->caster_cover = 5.6f * (float)draw->caster_stride;
     u->from.floor_shadow = mote_is_flat(draw->moment.from) && !s->body->grounded ? 0 : 0.3f;
     u->to.floor_shadow = mote_is_flat(draw->moment.to) && !s->body->grounded ? 0 : 0.3f;
     return hidden | (mote_is_lit(s->options) ? MOTE_STAGE(face) : 0);

@@ -18,6 +18,12 @@ static void choose_image_level(const mote_body *body, mote_draw *draw)
     draw->moment.uniforms.sprite_mean = draw->image->texels[MOTE_SPRITE_TEXELS - 1];
 }
 
+static float largest_growth(const mote_moment *moment)
+{
+    const vec3 life = moment->uniforms.life.size;
+    return (moment->effect->shades ? LARGEST_GROWTH : 1) * max(max(life.x, life.y), max(life.z, 1));
+}
+
 static float largest_size(const mote_styling *s, const mote_moment *moment)
 {
     const Uniforms *u = &moment->uniforms;
@@ -29,8 +35,7 @@ static float largest_size(const mote_styling *s, const mote_moment *moment)
     }
     const float closest = max(s->depth - length(s->transform.x) * (radius + 3 * u->turbulence), u->near);
     const float size = max(u->from.size, u->to.size) * (u->size_over_depth / closest + u->size_fixed);
-    const float growth = moment->stages & MOTE_STAGE(grow) ? LARGEST_GROWTH : 1;
-    return min(max(size * growth * (1 + 1.2f * u->size_variation), u->glint_size) +
+    return min(max(size * largest_growth(moment) * (1 + 1.2f * u->size_variation), u->glint_size) +
                    (moment->stages & MOTE_STAGE(defocus) ? 0.03f * u->picture_height : 0),
                u->largest);
 }
@@ -58,6 +63,7 @@ mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
     draw->point_side = 0;
     draw->largest_size = largest_size(s, moment);
     draw->usual_weight = max(u->from.weight, u->to.weight);
+    draw->has_beads = moment->stages & MOTE_STAGE(light_matter) && draw->largest_size > SMALLEST_BEAD;
     choose_image_level(s->body, draw);
     u->softness = (float)s->options->softness * (s->look == MOTE_LOOK_GLOW ? 1 : 0.3f);
     u->thickness = 3 * (2 * draw->usual_size + 1) * s->depth / s->camera->pixels_a_unit;
@@ -67,9 +73,14 @@ mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
     draw->usual_weight *= min(4 * square(draw->usual_size), 1);
     const float spacing =
         max(moment->from->stats.spacing, moment->to->stats.spacing) * length(s->transform.x);
-    const bool is_dust = draw->usual_size < 0.4f &&
+    const bool is_dust = draw->usual_size * largest_growth(moment) < 0.4f &&
                          spacing * s->camera->pixels_a_unit < DUST_SPACING * s->depth &&
-                         !(moment->stages & (MOTE_STAGE(grow) | MOTE_STAGE(defocus))) && !draw->image;
+                         !(moment->stages & MOTE_STAGE(defocus)) && !draw->image;
+    const mote_stage_set solid = draw->occludes ? MOTE_STAGE(solid) : 0;
     draw->point_side = is_dust;
-    return (is_dust ? MOTE_STAGE(dust) : MOTE_STAGE(soft)) | (draw->occludes ? MOTE_STAGE(solid) : 0);
+    if (is_dust)
+        return MOTE_STAGE(dust) | solid;
+    const bool streaks = s->frame->scene->options.motion_blur > 0 && draw->sprite == MOTE_SPRITE_ROUND;
+    return MOTE_STAGE(soft) | solid | (streaks ? MOTE_STAGE(streak) : 0) |
+           (draw->sprite == MOTE_SPRITE_FLAKE ? MOTE_STAGE(tumble) : 0);
 }

@@ -1,6 +1,9 @@
 #include "moment/moment.h"
 
+#include "moment/flow.h"
+#include "moment/front.h"
 #include "moment/keyed.h"
+#include "moment/life.h"
 #include "pose/order.h"
 #include <math.h>
 
@@ -11,30 +14,26 @@ static vec3 vec3_of(const double v[3])
     return vec3((float)v[0], (float)v[1], (float)v[2]);
 }
 
-static void set_stagger(const mote_options *options, vec3 extent, Uniforms *u)
+/* The sand of a shape is as if its surface were this thick, in its longest sides. */
+static float heap_radius(const mote_pose *shape, vec3 extent)
 {
+    const double thickness = 0.021 * MOTE_MAX(MOTE_MAX(extent.x, extent.y), extent.z);
+    const double volume = thickness * (double)shape->count * shape->stats.spacing * shape->stats.spacing;
+    return (float)mote_pow(volume * 3 / (MOTE_PI * MOTE_SAND_SLOPE) + 1e-12, 1.0 / 3);
+}
+
+/* With `has_edge`, every place needs a turn, even if its particles leave at random. */
+static mote_stage_set stagger(const mote_options *options, bool has_edge, float end, mote_moment *moment)
+{
+    Uniforms *u = &moment->uniforms;
     const int kind = options->stagger;
-    u->stagger_noise = 0.13f;
-    u->stagger_random = kind == MOTE_STAGGER_WIND ? 0.24f : 0.13f;
-    if (kind == MOTE_STAGGER_NOISE) {
-        u->stagger_axis = vec3(0.1f / MOTE_MAX(extent.x, 0.5f), -0.35f / MOTE_MAX(extent.y, 0.3f), 0);
-        u->stagger_noise = 0.42f;
-        u->stagger_random = 0.1f;
-    } else if (kind == MOTE_STAGGER_RADIAL || kind == MOTE_STAGGER_MINUS_RADIAL) {
-        const float furthest = 0.42f * length(extent) + length(sub(u->origin, u->center)) + 1e-6f;
-        u->stagger_radial = (kind == MOTE_STAGGER_RADIAL ? 1 : -1) / furthest;
-        u->stagger_offset = (float)(kind != MOTE_STAGGER_RADIAL);
-        return;
-    } else {
-        const int along = (kind - MOTE_STAGGER_X) % 3;
-        const float sign = kind < MOTE_STAGGER_MINUS_X ? 1 : -1;
-        const vec3 axis = kind == MOTE_STAGGER_WIND
-                              ? scale(add(u->wind, vec3(0, 0.8f * length(u->wind), 0)), -1)
-                              : scale(vec3(along == 0, along == 1, along == 2), sign);
-        const float span = fabsf(axis.x) * extent.x + fabsf(axis.y) * extent.y + fabsf(axis.z) * extent.z;
-        u->stagger_axis = scale(axis, 0.94f / MOTE_MAX(span, 1e-3f));
-    }
-    u->stagger_offset = 0.5f - dot(u->stagger_axis, u->center);
+    if (!has_edge && (kind == MOTE_STAGGER_RANDOM || u->spread == 0))
+        return 0;
+    const bool both_ends = end == 0.5f && (moment->from->model || moment->to->model);
+    u->stagger_random = kind == MOTE_STAGGER_RANDOM ? 0.5f : kind == MOTE_STAGGER_NOISE ? 0.06f : 0.13f;
+    u->front = mote_front_of(kind, u, moment->from, moment->to, both_ends ? 0 : end);
+    u->arrival = both_ends ? mote_front_of(kind, u, moment->from, moment->to, 1) : u->front;
+    return both_ends ? MOTE_STAGE(stagger_both_ends) : MOTE_STAGE(stagger);
 }
 
 static bool only_swirls(const mote_effect *effect)
@@ -84,23 +83,26 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
     u->swirl = (float)options->swirl;
     u->bounce = (float)options->bounce;
     u->turbulence = (float)options->turbulence;
-    u->turbulence_frequency = (float)(1 / options->turbulence_size);
+    u->half_size = scale(sub(high, low), 0.5f);
+    u->ground_y = grounded || !mote_is_flat(from) ? ground : NO_FLOOR;
+    u->heap_radius = heap_radius(returns ? to : from, sub(high, low));
     u->velocity_scale = from->stats.velocity_scale;
     u->stagger_end = end;
 
-    const bool straight = only_swirls(effect) && u->swirl == 0 && u->spread == 0 &&
-                          options->easing == MOTE_EASING_LINEAR && scene->options.motion_blur == 0;
+    out->lives = effect->id != MOTE_EFFECT_hold && mote_set_life(options, effect->ending, &u->life);
+    const bool has_edge = from->model || to->model || out->lives;
+    const bool straight = !has_edge && body->options.sprite != MOTE_SPRITE_FLAKE && only_swirls(effect) &&
+                          u->swirl == 0 && u->spread == 0 && options->easing == MOTE_EASING_LINEAR &&
+                          scene->options.motion_blur == 0;
     if (effect->id == MOTE_EFFECT_hold) {
         out->stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
         return;
     }
     out->stages = MOTE_STAGE(unpack) | (straight ? MOTE_STAGE(line) : MOTE_STAGE(timing) | MOTE_STAGE(move)) |
                   (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
+                  (u->turbulence > EDDIES_FROM ? MOTE_STAGE(eddies) : 0) |
                   (from->velocities ? MOTE_STAGE(coast) : 0);
-    if (options->stagger != MOTE_STAGGER_RANDOM && u->spread > 0) {
-        set_stagger(options, sub(high, low), u);
-        out->stages |= MOTE_STAGE(stagger);
-    }
+    out->stages |= stagger(options, has_edge, end, out);
 }
 
 static void hold(const mote_scene *scene, const mote_body *body, const mote_pose *pose, mote_moment *out)
@@ -118,6 +120,11 @@ static void play(const mote_scene *scene, const mote_body *body, const mote_opti
     out->uniforms.time = (float)(reverse ? options->duration[1] - time : time);
     out->fraction = out->uniforms.time / out->uniforms.longest;
     out->pace = reverse ? -1 : 1;
+    /* Eddies drift with the wind, more slowly than the dust that passes through them. */
+    const float carried =
+        options->stagger == MOTE_STAGGER_WIND ? 0.9f * out->fraction * out->uniforms.reach : 0;
+    if (options->turbulence > 0)
+        mote_set_flow(options, scale(out->uniforms.wind, carried), out->fraction, &out->uniforms);
 }
 
 static void follow_timeline(const mote_scene *scene, const mote_body *body, const mote_placement *placement,

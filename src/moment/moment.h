@@ -4,12 +4,16 @@
 
 #include "plan/scene.h"
 
+/* The steepest at which sand lies. */
+#define MOTE_SAND_SLOPE 0.62f
+
 typedef struct mote_moment {
     const mote_pose *from, *to;
     const mote_effect *effect;
     mote_stage_set stages;
     float pace;     /* step seconds in a scene second; negative in reverse */
     float fraction; /* how far from `from` to `to` the step has got */
+    bool lives;     /* its particles change in flight, as uniforms.life says */
     Uniforms uniforms;
 } mote_moment;
 

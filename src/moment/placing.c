@@ -58,7 +58,7 @@ mote_framing mote_framing_at(const mote_scene *scene, double time)
     const mote_step *step = mote_step_at(scene, scene->bodies, scene->bodies->placements, time, &elapsed);
     const double fraction = elapsed > 0 ? elapsed / step->duration : 0;
     /* The camera is back before a cloud is wide, and stays back until it has nearly gathered. */
-    const double share = step->options.easing == MOTE_EASING_BURST ? 0.35 : 0.7;
+    const double share = step->options.easing == MOTE_EASING_BURST ? 0.3 : 0.55;
     const double moved = step->to->source     ? fraction / share
                          : step->from->source ? 1 - (1 - fraction) / share
                                               : fraction;

@@ -12,10 +12,23 @@ static const struct {
 #include "motion/effects.def"
 };
 
+/* Neighbours in memory mostly leave together, and until they do, the air has no hold on them. */
+static bool any_in_flight(const mote_batch *batch)
+{
+    int32_t any = 0;
+    MOTE_VECTOR_LOOP
+    for (size_t i = 0; i < MOTE_BATCH; i++)
+        any |= batch->flight[i] > 0;
+    return any;
+}
+
 void MOTE_KERNEL(mote_move_batch)(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages)
 {
     const mote_program *program = batch->effect->program;
-#define MOVE RUN_STAGE
+#define MOVE(name)                                                                                           \
+    if (MOTE_STAGE(name) == MOTE_STAGE(eddies) && stages & MOTE_STAGE(turbulence) && !any_in_flight(batch))  \
+        stages &= ~(MOTE_STAGE(eddies) | MOTE_STAGE(turbulence));                                            \
+    RUN_STAGE(name)
 #define PREPARE RUN_STAGE
 #define SHADE(name)
 #define OF_EFFECT(name)                                                                                      \

@@ -2,13 +2,13 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "pose/survey.h"
 #include <math.h>
 #include <string.h>
 
 #include "motion/prelude.h"
-#include "motion/shared/words.glsl.h"
 
-enum { GRAIN = 32 * MOTE_BATCH, SURVEYED = 6000, SURVEY_GROUPS = 15 };
+enum { GRAIN = 32 * MOTE_BATCH };
 
 uint32_t *mote_pose_stream(const mote_pose *pose, mote_stream stream)
 {
@@ -56,79 +56,6 @@ void mote_pose_release(const mote_host *host, mote_pose *pose)
     }
 }
 
-End mote_pose_end(const mote_pose *pose)
-{
-    const mote_pose_stats *stats = &pose->stats;
-    End end = {.origin = mote_vec3(stats->min), .weight = stats->presence, .gain = 1};
-    end.step = scale(sub(mote_vec3(stats->max), end.origin), 1.0f / 65535);
-    if (stats->flags & MOTE_ONE_COLOR)
-        end.color_offset = mote_rgb(stats->color);
-    else
-        end.color_scale = vec3(1.0f / 31, 1.0f / 63, 1.0f / 31);
-    return end;
-}
-
-vec3 mote_pose_position(const mote_pose *pose, const End *end, size_t index)
-{
-    return stored_position(pose->places[2 * index], pose->places[2 * index + 1], *end);
-}
-
-vec3 mote_pose_color(const mote_pose *pose, const End *end, size_t index)
-{
-    return stored_color(pose->places[2 * index + 1], *end);
-}
-
-/* Of every `stride`th particle in a sample of `size`, the outermost in each direction. */
-static void find_outline(const mote_pose *pose, const vec3 *directions, size_t first, size_t stride,
-                         size_t size, vec3 *outline)
-{
-    const End end = mote_pose_end(pose);
-    for (size_t i = first; i < size; i += stride) {
-        const vec3 position = mote_pose_position(pose, &end, (size_t)((uint64_t)i * pose->count / size));
-        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
-            if (i == first || dot(position, directions[k]) > dot(outline[k], directions[k]))
-                outline[k] = position;
-    }
-}
-
-/* The outline is the outermost of all groups; the bulk is their mean, which one stray hardly moves. */
-static void survey_outline(mote_pose *pose, size_t size)
-{
-    vec3 directions[MOTE_OUTLINE_POINTS], outline[MOTE_OUTLINE_POINTS];
-    for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
-        const float y = 1 - 2.0f * k / (MOTE_OUTLINE_POINTS - 1), ring = sqrt(max(1 - y * y, 0));
-        directions[k] = vec3(ring * sine(0.381966f * k), y, ring * sine(0.381966f * k + 0.25f));
-    }
-    const size_t groups = MOTE_MIN(size, (size_t)SURVEY_GROUPS);
-    for (size_t group = 0; group < groups; group++) {
-        find_outline(pose, directions, group, groups, size, outline);
-        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
-            if (!group || dot(outline[k], directions[k]) > dot(pose->outline[k], directions[k]))
-                pose->outline[k] = outline[k];
-            pose->bulk[k] = mix3(pose->bulk[k], outline[k], 1 / (float)(group + 1));
-        }
-    }
-}
-
-static void survey(mote_pose *pose)
-{
-    const End end = mote_pose_end(pose);
-    const size_t size = MOTE_MIN(pose->count, (size_t)SURVEYED);
-    float light = 0;
-    size_t formless = 0;
-    for (size_t i = 0; i < size; i++) {
-        const size_t index = (size_t)((uint64_t)i * pose->count / size);
-        const vec3 color = mote_pose_color(pose, &end, index);
-        pose->has_unseen |= pose->details && stored_unseen(pose->details[index]);
-        formless += !pose->details || stored_formless(pose->details[index]);
-        /* Between true luminance and the mean, so that a pure blue does not count as black. */
-        light += dot(mul(color, color), vec3(0.3f, 0.5f, 0.2f));
-    }
-    pose->stats.luminance = light / (float)size;
-    pose->is_bare = formless == size || mote_is_flat(pose);
-    survey_outline(pose, size);
-}
-
 void mote_pose_finish(const mote_host *host, mote_pose *pose)
 {
     const size_t spare = mote_padded(pose->count) - pose->count;
@@ -139,7 +66,7 @@ void mote_pose_finish(const mote_host *host, mote_pose *pose)
     pose->stats.content =
         mote_digest(host, pose->places, mote_pose_word_count(pose),
                     (uint64_t)pose->count << 8 | mote_stream_start(pose, MOTE_STREAM_COUNT));
-    survey(pose);
+    mote_survey(pose);
 }
 
 typedef struct extent {

@@ -42,6 +42,7 @@ typedef struct mote_pose {
     bool has_unseen;                   /* enough to have turned up in a sample */
     uint8_t lone_tones;                /* of the mote_shape that it was sampled from */
     bool is_bare;                      /* a picture, or points with no surface: nothing for a lamp to model */
+    bool is_cloud;                     /* such points, too uneven to be a surface */
     size_t count;
     uint32_t *places, *details, *velocities;
     mote_model *model; /* to draw in place of resting particles; often NULL */

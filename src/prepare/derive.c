@@ -6,6 +6,7 @@ typedef struct deriving {
     const mote_host *host;
     mote_moment still, placing;
     mote_ending ending;
+    const mote_colors *life_color;
     mote_heap heap;
 } deriving;
 
@@ -17,6 +18,8 @@ static void fill_derived(const void *context, mote_batch *batch)
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         batch->openness[i] = 1;
         batch->loose[i] = 1;
+        if (job->life_color->count)
+            mote_set_lane(batch->color, i, mote_rgb(job->life_color->rgb[job->life_color->count - 1]));
     }
     if (job->ending == MOTE_ENDS_HEAPED)
         mote_heap_settle(&job->heap, batch);
@@ -28,8 +31,11 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     const mote_effect *effect = mote_effect_of(scene, options->effect);
     mote_options timed = *options;
     timed.spread = 0.5; /* where a particle ends follows the order of leaving, but not the timing */
-    deriving job = {.host = &scene->host, .ending = effect->ending};
+    deriving job = {.host = &scene->host, .ending = effect->ending, .life_color = &options->life_color};
     mote_moment_of_step(scene, body, &timed, from, from, &job.placing);
+    /* Whether it has a model or a life must not change where it ends. */
+    if (options->stagger == MOTE_STAGGER_RANDOM)
+        job.placing.stages &= ~MOTE_STAGE(stagger);
     job.still = job.placing;
     job.still.stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
     job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger);
@@ -39,10 +45,9 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
 
     mote_pose_stats stats = from->stats;
     stats.flags = (stats.flags & ~(uint32_t)MOTE_HAS_VELOCITIES) | MOTE_SCATTERED;
-    /* Finer in the air, where a cloud of full-sized particles would be a wall. */
-    if (job.ending == MOTE_ENDS_AIRBORNE || job.ending == MOTE_ENDS_GONE)
-        stats.spacing = MOTE_MIN(stats.spacing, 0.6f * mote_first_pose(body)->stats.spacing);
-    stats.air = !mote_ends_on_floor(job.ending);
+    if (options->life_color.count)
+        stats.flags &= ~(uint32_t)(MOTE_ONE_COLOR | MOTE_MODEL_COLOR);
+    stats.air = job.ending == MOTE_ENDS_HEAPED ? 0.4f : 1;
     stats.presence = job.ending != MOTE_ENDS_GONE;
     return mote_pose_build(job.host, &stats, true, from->count, fill_derived, &job, error);
 }

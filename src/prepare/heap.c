@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { CELLS = MOTE_HEAP_CELLS, MOST_COUNTED_BATCHES = 2048 };
-#define MEAN_SLOPE 0.58f
+#define MEAN_SLOPE (0.88f * MOTE_SAND_SLOPE)
 
 typedef struct spot {
     int row, column;
@@ -70,19 +70,50 @@ static void scale_to_slope(mote_heap *heap, float tallest)
             heap->height[row][column] *= factor;
 }
 
+/* Where slides have left it higher and lower. */
+static void roughen(mote_heap *heap, float per_radius)
+{
+    for (int row = 0; row < CELLS; row++)
+        for (int column = 0; column < CELLS; column++) {
+            const vec3 at = scale(vec3((float)column, 0, (float)row), per_radius / heap->cells_a_unit);
+            heap->height[row][column] *=
+                1.0f + 0.22f * lumps(scale(at, 0.55f)) - 0.08f * abs(lumps(scale(at, 1.3f)));
+        }
+}
+
+/* Nothing stands steeper than sand can, which leaves cones and ridges with straight sides. */
+static void slump(mote_heap *heap)
+{
+    static const int steps[][2] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}, {1, 2}, {1, -2}, {2, 1}, {2, -1}};
+    const float drop = 1.3f * MOTE_SAND_SLOPE / heap->cells_a_unit;
+    for (int way = 1; way >= -1; way -= 2)
+        for (int i = 0; i < CELLS * CELLS; i++) {
+            const int cell = way > 0 ? i : CELLS * CELLS - 1 - i, row = cell / CELLS, column = cell % CELLS;
+            for (size_t k = 0; k < MOTE_COUNT_OF(steps); k++) {
+                const int y = row - way * steps[k][0], x = column - way * steps[k][1];
+                const float distance = sqrt((float)(steps[k][0] * steps[k][0] + steps[k][1] * steps[k][1]));
+                if (y >= 0 && y < CELLS && x >= 0 && x < CELLS)
+                    heap->height[row][column] =
+                        max(heap->height[row][column], heap->height[y][x] - drop * distance);
+            }
+        }
+}
+
 void mote_heap_pile(const mote_host *host, const mote_moment *moment, mote_heap *heap)
 {
     const Uniforms *u = &moment->uniforms;
     const mote_pose_stats *stats = &moment->from->stats;
     const float side = max(stats->max[0] - stats->min[0], stats->max[2] - stats->min[2]) +
-                       2.4f * u->reach * heap_width(u->height) + 0.01f;
+                       2.6f * u->reach * u->heap_radius + 0.2f * u->height + 0.01f;
     *heap =
         (mote_heap){u->center.x - side / 2, u->center.z - side / 2, (CELLS - 1) / side, u->floor_y, {{0}}};
     count_grains(host, moment, heap);
-    const int blurs = moment->from->count < 20000 ? 24 : moment->from->count < 150000 ? 10 : 6;
+    const int blurs = moment->from->count < 20000 ? 36 : moment->from->count < 150000 ? 12 : 6;
     for (int i = 0; i < blurs; i++)
         blur_and_turn(heap->height);
-    scale_to_slope(heap, 0.3f * u->height);
+    scale_to_slope(heap, 0.36f * u->height);
+    roughen(heap, 1 / (u->heap_radius + 1e-6f));
+    slump(heap);
 }
 
 void mote_heap_settle(const mote_heap *heap, mote_batch *batch)
@@ -92,8 +123,8 @@ void mote_heap_settle(const mote_heap *heap, mote_batch *batch)
         const uint random = reroll(batch->random[i], 0x2545f491U);
         batch->position[1][i] = heap->floor_y + surface.x * (1 - 0.03f * chance(random >> 8));
         mote_set_lane(batch->normal, i,
-                      add(vec3(-2.2f * surface.y, 1, -2.2f * surface.z), scale(in_cube(random), 0.35f)));
-        batch->openness[i] = 0.72f;
+                      add(vec3(-1.5f * surface.y, 1, -1.5f * surface.z), scale(in_cube(random), 0.22f)));
+        batch->openness[i] = 0.9f;
         batch->loose[i] = 1 - saturate(30 * surface.x);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "moment/moment.h"
 
-enum { MOTE_HEAP_CELLS = 64 };
+enum { MOTE_HEAP_CELLS = 96 };
 
 typedef struct mote_heap {
     float left, back, cells_a_unit, floor_y;

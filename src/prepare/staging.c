@@ -46,11 +46,23 @@ static bool is_airborne(framed f)
     return f.ending == MOTE_ENDS_AIRBORNE || f.ending == MOTE_ENDS_GONE;
 }
 
+/* Where dust is about to fade. On the way it billows upwards, the more the wider it ends. */
+static vec3 fading_point(framed f, int k)
+{
+    const mote_pose_stats *before = &f.shape->stats, *after = &f.pose->stats;
+    const float widening = fmaxf((after->max[2] - after->min[2]) - (before->max[2] - before->min[2]), 0);
+    const float upwards = 1 - 2.0f * (float)k / (MOTE_OUTLINE_POINTS - 1);
+    const vec3 at = mix3(f.shape->outline[k], f.pose->bulk[k], 0.62f);
+    return upwards > 0
+               ? vec3(at.x, fmaxf(at.y, f.shape->outline[k].y) + upwards * (0.1f + 0.2f * widening), at.z)
+               : at;
+}
+
 /* Stray grains may leave the picture, and so may dust once it has faded. */
 static vec3 framed_point(framed f, int k)
 {
     if (f.ending == MOTE_ENDS_GONE)
-        return mix3(f.shape->outline[k], f.pose->bulk[k], 0.55f);
+        return fading_point(f, k);
     if (f.ending != MOTE_ENDS_SHAPED)
         return f.pose->bulk[k];
     return mote_outline_point(f.pose, k);

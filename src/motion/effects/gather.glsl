@@ -1,5 +1,5 @@
 #pragma help Draws a cloud together into a shape
-#pragma options duration=4 stagger=y spread=0.45 turbulence=0.07
+#pragma options duration=4 stagger=y spread=0.5 turbulence=0.085
 #pragma partner scatter
 
 void move(inout Particle p)

@@ -1,15 +1,34 @@
 /* Movements that can be laid over any effect. */
 
-/* Most particles follow the flow closely, so the shape stays readable; a few are thrown wide. */
+vec3 sheared(vec3 q, Shear shear, float amount)
+{
+    return q + shear.push * (amount * wave(dot(shear.wave, q) + shear.phase));
+}
+
+/* Fine folds form sooner than coarse ones. */
+void eddies(inout Particle p)
+{
+    float amount = 1.0 - square(square(1.0 - saturate(p.flight)));
+    vec3 q = p.position;
+    if (amount > 0.0)
+        for (int i = 0; i < EDDY_SHEARS; i++)
+            q = sheared(q, U.shears[i], amount);
+    p.position = kept_above_floor(q, p.position.y);
+}
+
+/* Most particles follow the flow closely, and so form wisps; a few are thrown wide. */
 void turbulence(inout Particle p)
 {
-    float stray = square(square(square(square(chance(reroll(p.random, 0x85ebca6bu))))));
-    float amount = U.turbulence * p.flight * (0.52 + 0.25 * p.pace);
-    float phase = 0.3 * U.time / U.longest;
-    vec3 broad = stir(p.position, U.turbulence_frequency, amount, phase);
-    vec3 q = stir(broad, 3.3 * U.turbulence_frequency, 0.5 * amount, 0.3 - 2.0 * phase);
-    q += (broad - p.position) * (5.0 * stray);
-    p.position = kept_above_floor(q, p.position.y);
+    if (p.flight > 0.0) {
+        float soon = p.flight * (2.0 - min(p.flight, 1.0));
+        vec3 q = p.position;
+        for (int i = EDDY_SHEARS; i < SHEARS; i++)
+            q = sheared(q, U.shears[i], i < SHEARS - 4 ? soon : p.flight);
+        uint bits = reroll(p.random, 0x85ebca6bu);
+        float stray = square(square(square(square(square(square(chance(p.random >> 9)))))));
+        q += in_cube(bits) * (1.6 * U.turbulence * p.flight * stray);
+        p.position = kept_above_floor(q, p.position.y);
+    }
 }
 
 /* A step that interrupted another begins with its velocity and its airborne look, and loses them smoothly. */

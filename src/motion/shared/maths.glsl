@@ -87,6 +87,15 @@ float lumps(vec3 p)
     return 0.4 * a + 0.35 * b + 0.2 * c + 0.1 * d;
 }
 
+/* The same, a twentieth of a unit across and finer. */
+float tatters(vec3 p)
+{
+    float a = wave(9.1 * p.x - 6.3 * p.y + 7.7 * p.z);
+    float b = wave(14.9 * p.y + 11.3 * p.z - 8.1 * p.x + 0.35 * a);
+    float c = wave(27.7 * p.x + 17.9 * p.y - 21.1 * p.z + 0.5 * b);
+    return 0.45 * a + 0.33 * b + 0.22 * c;
+}
+
 /* To within a third of a level, once encoded again. */
 float decode_srgb(float c)
 {
@@ -96,12 +105,6 @@ float decode_srgb(float c)
 vec3 decoded(vec3 srgb)
 {
     return vec3(decode_srgb(srgb.x), decode_srgb(srgb.y), decode_srgb(srgb.z));
-}
-
-/* The radius of the heap that a shape of this height falls into. */
-float heap_width(float height)
-{
-    return 0.09 + 0.28 * height;
 }
 
 /* Between 0 and 1, from the low 16 bits. */

@@ -43,5 +43,12 @@ struct Particle {
     vec4 texel;
     float slice; /* 0, 1 or 2: before, on or behind the nearest surface */
     float sun;   /* the share of the main light that reaches it */
+    float turn;  /* of the place that it leaves, and of the one that it joins */
+    float arrival_turn;
+    float rate; /* one over the share of its duration that it spends moving */
+    float glow;
+    vec3 emission;
+    float bead; /* how much it is shaded as a ball */
+    vec2 axis;  /* half the length of a streak or flake, in pixels */
     Stored stored;
 };

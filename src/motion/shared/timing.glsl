@@ -1,22 +1,53 @@
 /* When each particle leaves, and how far along it is. */
 
-void stagger(inout Particle p)
+float turn_at(Front front, vec3 at)
 {
-    vec3 at = mix(p.from, p.to, U.stagger_end);
-    float order = U.stagger_offset + dot(at, U.stagger_axis) + U.stagger_radial * length(at - U.origin) +
-                  U.stagger_noise * lumps(at);
-    p.order = mix(saturate(order), p.pace, U.stagger_random);
+    return saturate(front.offset + dot(at, front.axis) + front.radial * length(at - U.origin) +
+                    front.lumpy * lumps(at) + front.ragged * tatters(at));
 }
 
-void timing(inout Particle p)
+/* Most leave with the front, and some linger behind it. */
+float lingering(float turn, float pace)
 {
-    float time = U.time + U.shutter * chance(p.random >> 16);
+    return mix(turn, pace * pace * pace, U.stagger_random);
+}
+
+void stagger(inout Particle p)
+{
+    p.turn = turn_at(U.front, mix(p.from, p.to, U.stagger_end));
+    p.arrival_turn = p.turn;
+    p.order = lingering(p.turn, p.pace);
+}
+
+/* Between two models, each is swept by a front of its own, and a particle takes the time in between. */
+void stagger_both_ends(inout Particle p)
+{
+    p.turn = turn_at(U.front, p.from);
+    p.arrival_turn = turn_at(U.arrival, p.to);
+    p.order = lingering(p.turn, p.pace);
+    float share = 1.0 - U.spread + U.spread * (lingering(p.arrival_turn, p.pace) - p.order);
+    p.rate = 1.0 / max(share, 0.4 * (1.0 - U.spread));
+}
+
+void advance(inout Particle p, float middle)
+{
+    float time = middle + U.shutter * chance(p.random >> 16);
     float elapsed = time / (U.shortest + p.pace * (U.longest - U.shortest));
-    float s = saturate((elapsed - U.spread * p.order) * (1.0 / (1.0 - U.spread)));
+    float s = saturate((elapsed - U.spread * p.order) * p.rate);
     float slope = 1.0 - (U.easing.x + U.easing.y + U.easing.z + U.easing.w);
     p.progress = s;
     p.blend = s * (slope + s * (U.easing.x + s * (U.easing.y + s * (U.easing.z + s * U.easing.w))));
     p.flight = square(arch(s));
+}
+
+void timing(inout Particle p)
+{
+    advance(p, U.time);
+}
+
+void earlier_timing(inout Particle p)
+{
+    advance(p, U.time - U.earlier);
 }
 
 /* Timing and motion in one, where there is no easing, stagger, swirl or blur. */
@@ -31,6 +62,7 @@ void line(inout Particle p)
 void hold(inout Particle p)
 {
     p.position = p.from;
+    p.progress = 0.0;
     p.blend = 0.0;
     p.flight = 0.0;
 }

@@ -18,7 +18,9 @@ struct End {
     vec3 color_offset;
     float lift;
     float air;          /* 0 for a shape, 1 for a cloud */
+    float air_size;     /* takes the place of `size` there */
     float bare;         /* 1 where its colours are all there is to see: a picture, or points with no surface */
+    float has_model;    /* 1 where a model is drawn in place of resting particles */
     float floor_shadow; /* how much its casters cover in the floor's map */
 };
 
@@ -46,20 +48,51 @@ struct Pointer {
     float phase;
 };
 
+/* A place's turn, from 0 to 1, is the offset, plus its distances along the axis and from the origin, plus noise. */
+struct Front {
+    vec3 axis;
+    float offset;
+    float radial;
+    float lumpy;
+    float ragged;
+};
+
+/* A wave that moves what is at q by push * sine(dot(wave, q) + phase). The first few are the eddies. */
+struct Shear {
+    vec3 wave;
+    float phase;
+    vec3 push;
+};
+const int EDDY_SHEARS = 6;
+const int SHEARS = 15;
+
+const int LIFE_COLORS = 12;
+
+struct Life {
+    vec4 colors[12]; /* sRGB: the first, and then each change */
+    vec3 size;
+    float colored;
+    vec3 opacity;
+    float color_steps;
+    vec3 glow;
+    float lands; /* 1 if it is itself again at the end */
+    vec3 edge;   /* linear light */
+    float keeps_color;
+};
+
 struct Uniforms {
     End from;
     End to;
 
     /* Timing */
     vec4 easing; /* coefficients of s^2 to s^5; that of s makes their sum 1 */
-    vec3 stagger_axis;
-    float stagger_offset;
-    float stagger_radial;
-    float stagger_noise;
+    Front front;
+    Front arrival; /* where particles must also arrive in order, so that a model can heal behind them */
     float stagger_random;
     float stagger_end; /* the order is read at `from` (0) or `to` (1) */
     float time;        /* seconds into the step */
     float shutter;
+    float earlier; /* seconds from the middle of a streak to its tail */
     float shortest;
     float longest;
     float spread; /* the share of a duration that goes on waiting */
@@ -78,7 +111,10 @@ struct Uniforms {
     float swirl;
     float bounce;
     float turbulence;
-    float turbulence_frequency;
+    Shear shears[15];
+    vec3 half_size;    /* of the shape */
+    float ground_y;    /* the floor, also where it is only a shadow's */
+    float heap_radius; /* of a cone of the shape's sand */
     float velocity_scale;
     float drift;
     float sway;        /* more drift, for what is in the air while a host holds the time still */
@@ -110,8 +146,7 @@ struct Uniforms {
     float light_cell;   /* the width of one in the middle of the light's map */
     float caster_cover; /* the area that a caster stands for, over its squared size */
     float spans_a_size; /* for a size in pixels, at the body's middle */
-    float air_size;     /* factors for a particle in the air */
-    float air_weight;
+    float air_weight;   /* a factor for a particle in the air */
     uint glinting; /* the share that do, of 2^32 */
     float glint_size;
 
@@ -120,6 +155,9 @@ struct Uniforms {
     vec4 row_y;
     vec4 row_z;
     vec4 row_w;
+    vec4 earlier_x; /* the same, at the time of a streak's tail */
+    vec4 earlier_y;
+    vec4 earlier_w;
     float picture_width;
     float picture_height;
     float near;
@@ -142,6 +180,7 @@ struct Uniforms {
     float rim_fade;
     float per_near;
 
+    Life life;
     Run run;
     vec4 params[MOTE_MOST_UNIFORMS]; /* the uniforms of a user's effect */
 };

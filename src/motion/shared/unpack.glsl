@@ -34,6 +34,7 @@ void unpack(inout Particle p)
     p.random = random_of(p.stored.index);
     p.pace = pace_of(p.stored.index);
     p.order = p.pace;
+    p.rate = 1.0 / (1.0 - U.spread);
 }
 
 void paint(inout Particle p)

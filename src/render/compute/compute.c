@@ -156,7 +156,10 @@ static bool deposit(const mote_gl_job *job, mote_draw *draw, uint32_t flags, uin
     const bool nearest = flags & MOTE_SHADER(NEAREST);
     flags |= mote_gl_bind_sprite(gl, draw) | MOTE_SHADER(COMPUTE) | (side > 1 ? MOTE_SHADER(DOT) : 0) |
              (nearest ? 0 : MOTE_SHADER(CACHED));
-    flags |= !(flags & MOTE_SHADER(DOT)) && draw->largest_size > 8 ? MOTE_SHADER(LARGE) : 0;
+    flags |=
+        !(flags & (MOTE_SHADER(DOT) | MOTE_SHADER(STREAK) | MOTE_SHADER(FLAKE))) && draw->largest_size > 8
+            ? MOTE_SHADER(LARGE)
+            : 0;
     flags |= (is_scattered(moment) ? MOTE_SHADER(SCATTERED) : 0) | mote_gl_resolve_flag(job->frame);
     if (!mote_gl_use(gl, moment->effect, nearest ? mote_depth_stages(moment->stages) : moment->stages, flags,
                      MOTE_GLSL_SUMS MOTE_GLSL_DEPOSIT, job->error))

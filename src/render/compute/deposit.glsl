@@ -144,14 +144,14 @@ void put(uvec2 at, vec4 amounts, vec2 depth, uint random)
 
 struct Mark {
     vec2 center;
-    float size;
+    Outline outline;
     vec2 depth;
     vec4 deposit;
 };
 
 void put_covered(uvec2 at, Mark mark, uint random)
 {
-    vec4 covered = sprite_at(float(at.x) + 0.5 - mark.center.x, float(at.y) + 0.5 - mark.center.y, mark.size);
+    vec4 covered = sprite_at(vec2(at) + 0.5 - mark.center, mark.outline);
     if (covered.w > (NEAREST == 1 ? OCCLUDING_COVERAGE : 0.0))
         put(at, mark.deposit * covered, mark.depth, random);
 }
@@ -162,13 +162,15 @@ shared uint queued;
 shared vec4 queued_places[THREADS];
 shared vec4 queued_deposits[THREADS];
 shared float queued_slices[THREADS];
+shared float queued_beads[THREADS];
 
 void draw_queue()
 {
     barrier();
     for (uint i = 0u; i < queued; i++) {
-        Mark mark = Mark(queued_places[i].xy, queued_places[i].z, vec2(queued_places[i].w, queued_slices[i]), queued_deposits[i]);
-        uvec4 box = uvec4(footprint(mark.center.x, mark.center.y, mark.size));
+        Mark mark = Mark(queued_places[i].xy, Outline(queued_places[i].z, queued_beads[i], vec2(0.0)),
+                         vec2(queued_places[i].w, queued_slices[i]), queued_deposits[i]);
+        uvec4 box = uvec4(footprint(mark.center, mark.outline));
         uvec2 sides = box.zw - box.xy;
         for (uint k = gl_LocalInvocationIndex; k < sides.x * sides.y; k += THREADS)
             put_covered(box.xy + uvec2(k % sides.x, k / sides.x), mark, hash(gl_WorkGroupID.x + floatBitsToUint(mark.center.x) + i));
@@ -222,8 +224,9 @@ void draw_particle(Pair words, uint pair, uint which)
     if (at.x < SUMS.stride && at.y < SUMS.rows && weight > 0.0)
         put(at, deposit, vec2(p.depth, p.slice), p.random);
 #else
-    Mark mark = Mark(vec2(p.x, p.y), max(p.size, 0.5), vec2(p.depth, p.slice), deposit);
-    if (p.size <= 0.5) {
+    Mark mark = Mark(vec2(p.x, p.y), outline_of(p), vec2(p.depth, p.slice), deposit);
+    if (HAS_AXIS == 0 && p.size <= 0.5) {
+        mark.outline.size = 0.5;
         /* Four pixels, with no loop. */
         vec2 first = floor(mark.center - 0.5);
         for (uint k = 0u; k < 4u; k++) {
@@ -233,21 +236,28 @@ void draw_particle(Pair words, uint pair, uint which)
         }
         return;
     }
-    vec4 box = footprint(p.x, p.y, p.size);
+    vec4 box = footprint(mark.center, mark.outline);
     if (min(min(box.z - box.x, box.w - box.y), weight) <= 0.0)
         return;
 #if LARGE
     if (p.size > 5.0) {
         uint place = atomicAdd(queued, 1u);
-        queued_places[place] = vec4(mark.center, mark.size, p.depth);
+        queued_places[place] = vec4(mark.center, p.size, p.depth);
+        queued_beads[place] = mark.outline.bead;
         queued_deposits[place] = deposit;
         queued_slices[place] = p.slice;
         return;
     }
 #endif
-    for (uint y = uint(box.y); y < uint(box.w); y++)
-        for (uint x = uint(box.x); x < uint(box.z); x++)
+    for (uint y = uint(box.y); y < uint(box.w); y++) {
+        vec2 span = box.xz;
+#if HAS_AXIS
+        float dy = float(y) + 0.5 - p.y;
+        span = clamp(floor(p.x + 0.5 + span_of_rows(p.axis, reach_of(mark.outline), dy, dy)), box.x, box.z);
+#endif
+        for (uint x = uint(span.x); x < uint(span.y); x++)
             put_covered(uvec2(x, y), mark, p.random);
+    }
 #endif
 }
 

@@ -143,7 +143,12 @@ static void draw_run(void *context, const mote_strip *strip, uint32_t item, uint
     mote_moment_bind(moment, &batch);
     batch.context = canvas;
     const mote_stage_set placing = stages & MOTE_STAGE(hide) ? stages & (2 * MOTE_STAGE(hide) - 1) : stages;
+    const mote_stage_set tail = mote_tail_stages(stages);
     for (batch.first = run->begin; batch.first < run->end; batch.first += MOTE_BATCH) {
+        if (tail) {
+            MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, tail);
+            MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, tail);
+        }
         MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, stages);
         fetch_ahead(moment->from, batch.first + MOTE_BATCH, stages);
         MOTE_PICK_KERNEL(host, mote_shade_batch)(&batch, &moment->uniforms, placing);

@@ -8,6 +8,8 @@
 
 /* How many particles ahead their pixels are fetched. */
 enum { AHEAD = 24 };
+/* In pixels. A shorter streak is a spot. */
+#define SHORTEST_AXIS 0.05f
 
 typedef struct marks {
     _Alignas(64) float deposits[MOTE_BATCH][4];
@@ -27,7 +29,11 @@ typedef struct target {
     float *nearest; /* to write in the nearest pass, and otherwise to test against */
     const mote_draw *draw;
     const mote_batch *batch;
+    bool has_axes; /* its particles are streaks or flakes */
 } target;
+
+/* Beside the sprites. */
+enum { BEAD = -1, STREAK = -2 };
 
 FN int32_t lesser(int32_t a, int32_t b)
 {
@@ -85,14 +91,16 @@ FN int32_t find_marks(const target *t, bool dots, bool occluders, bool sliced, i
     const float width = u->picture_width, lines = u->picture_height, unit = u->unit,
                 slack = 1 + 0.65f * (t->draw->sprite == MOTE_SPRITE_ROUND);
     const vec4 mean = t->draw->image ? u->sprite_mean : vec4(1, 1, 1, 1);
+    const bool has_axes = t->has_axes;
     const int32_t stride = (int32_t)t->canvas->stride;
     const int32_t slice_size = (int32_t)t->canvas->slice_size;
     int32_t slice_bits = 0, left = INT32_MAX, right = -1, top = INT32_MAX, bottom = -1, large = 0;
     MOTE_VECTOR_LOOP
     for (int32_t i = 0; i < MOTE_BATCH; i++) {
         const float x = batch->x[i], y = batch->y[i], size = batch->size[i];
-        const bool is_large = !dots && size > 0.5f;
-        const float reach = dots ? 0 : pick(is_large, slack * size + 0.5f, 0.49f);
+        const float axis = dots ? 0 : pick(has_axes, max(abs(batch->axis[0][i]), abs(batch->axis[1][i])), 0);
+        const bool is_large = !dots && (size > 0.5f) | (axis > SHORTEST_AXIS);
+        const float reach = dots ? 0 : pick(is_large, slack * size + 0.5f + axis, 0.49f);
         /* WebAssembly has no masked load, so there it is always made. */
         const float share = MOTE_COMPACT || occluders ? batch->occludes[i] : 1;
         const float weight = pick(i < count, batch->weight[i] * pick(occluders, share, 1), 0);
@@ -215,11 +223,12 @@ FN floats4 nearer_where(floats4 nearest, float depth, floats4 coverage)
     return (floats4)LESSER(words4, old, offered);
 }
 
-FN words16 spread_over_four(floats4 deposit, floats4 coverage)
+FN words16 spread_over_four(floats4 deposit, floats4 for_color, floats4 for_density)
 {
     return ROUNDED(
-        16, __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3) *
-                __builtin_shufflevector(coverage, coverage, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3));
+        16,
+        __builtin_shufflevector(deposit, deposit, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3) *
+            __builtin_shufflevector(for_color, for_density, 0, 0, 0, 4, 1, 1, 1, 5, 2, 2, 2, 6, 3, 3, 3, 7));
 }
 
 FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
@@ -247,7 +256,7 @@ FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
             corners = only_where(corners, depth[i] - thickness <= front);
         }
         const floats4 deposit = *(const floats4 *)m->deposits[i];
-        const words16 amounts = spread_over_four(deposit, corners);
+        const words16 amounts = spread_over_four(deposit, corners, corners);
         add_words8(sums + sum_at(m, sliced, i),
                    __builtin_shufflevector(amounts, amounts, 0, 1, 2, 3, 4, 5, 6, 7));
         add_words8(sums + sum_at(m, sliced, i) + stride,
@@ -279,19 +288,34 @@ FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4
     const size_t stride = t->canvas->stride;
     mote_sum *sums = t->sums + pixel;
     float *nearest = pass == MOTE_PASS_SUM ? NULL : t->nearest + pixel;
-    _Alignas(64) float coverage[16];
+    const bool is_shaded = (sprite == BEAD || sprite == STREAK) && pass != MOTE_PASS_NEAREST;
+    const float axis_x = t->batch->axis[0][i], axis_y = t->batch->axis[1][i];
+    const float bead = t->batch->bead[i];
+    _Alignas(64) float coverage[16], shaded[16];
     MOTE_VECTOR_LOOP
-    for (int k = 0; k < 16; k++)
-        coverage[k] = sprite == MOTE_SPRITE_ROUND
-                          ? round_coverage(dx + across[k], dy + down[k], size, softness)
-                          : square_coverage(dx + across[k], dy + down[k], size);
+    for (int k = 0; k < 16; k++) {
+        const float nearest_at =
+            sprite == STREAK ? along_streak(dx + across[k], dy + down[k], axis_x, axis_y) : 0;
+        const float x = sprite == STREAK ? dx + across[k] - nearest_at * axis_x : dx + across[k];
+        const float y = sprite == STREAK ? dy + down[k] - nearest_at * axis_y : dy + down[k];
+        const float covered = sprite == MOTE_SPRITE_FLAKE ? flake_coverage(x, y, axis_x, axis_y, size)
+                              : sprite == MOTE_SPRITE_ROUND || sprite == BEAD || sprite == STREAK
+                                  ? round_coverage(x, y, size, softness)
+                                  : square_coverage(x, y, size);
+        coverage[k] = is_shaded ? covered * bead_weight(x, y, size, bead) : covered;
+        shaded[k] = coverage[k] * bead_shade(x, y, size, bead);
+    }
 #if !MOTE_COMPACT
     UNROLLED
 #endif
     for (size_t row = 0; row < 4; row++) {
-        floats4 c = *(const floats4 *)(coverage + 4 * row), texels[4] = {{0}};
-        if (pass == MOTE_PASS_SUM_UNHIDDEN)
-            c = only_where(c, behind <= *(const floats4 *)(nearest + row * stride));
+        floats4 c = *(const floats4 *)(coverage + 4 * row), lit = *(const floats4 *)(shaded + 4 * row),
+                texels[4] = {{0}};
+        if (pass == MOTE_PASS_SUM_UNHIDDEN) {
+            const ints4 shows = behind <= *(const floats4 *)(nearest + row * stride);
+            c = only_where(c, shows);
+            lit = only_where(lit, shows);
+        }
         for (int k = 0; k < 4 && sprite == MOTE_SPRITE_IMAGE; k++)
             if (c[k] > 0)
                 texels[k] = c[k] * image_at(t->draw, 0.5f + (dx + (float)k) * (0.5f / size),
@@ -305,7 +329,7 @@ FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4
             for (size_t k = 0; k < 4; k++)
                 add_words4(sums + row * stride + k, ROUNDED(4, deposit * texels[k]));
         } else {
-            add_words16(sums + row * stride, spread_over_four(deposit, c));
+            add_words16(sums + row * stride, spread_over_four(deposit, is_shaded ? lit : c, c));
         }
     }
 }
@@ -314,7 +338,8 @@ FN void lay_large_as(const target *t, mote_pass pass, int sprite, size_t i, floa
 {
     const Uniforms *u = &t->draw->moment.uniforms;
     const float x = t->batch->x[i], y = t->batch->y[i];
-    const float reach = coverage_reach(t->batch->size[i], u->softness, sprite == MOTE_SPRITE_ROUND);
+    const float reach =
+        coverage_reach(t->batch->size[i], u->softness, sprite == MOTE_SPRITE_ROUND || sprite == BEAD);
     const int32_t left = to_int(max(x - reach + 0.5f, 0)), top = to_int(max(y - reach + 0.5f, 0));
     const float right = min(x + reach - 0.5f, u->picture_width),
                 bottom = min(y + reach - 0.5f, u->picture_height);
@@ -322,6 +347,33 @@ FN void lay_large_as(const target *t, mote_pass pass, int sprite, size_t i, floa
         for (int32_t column = left; to_float(column) < right; column += 4)
             lay_block(t, pass, sprite, i, deposit, mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
                       to_float(column) + 0.5f - x, to_float(row) + 0.5f - y);
+}
+
+/* Only the blocks that lie along its axis. */
+FN void lay_along_as(const target *t, mote_pass pass, int sprite, size_t i, floats4 deposit)
+{
+    const Uniforms *u = &t->draw->moment.uniforms;
+    const float x = t->batch->x[i], y = t->batch->y[i];
+    const vec2 axis = {t->batch->axis[0][i], t->batch->axis[1][i]};
+    const float reach = coverage_reach(t->batch->size[i], u->softness, sprite == STREAK),
+                tall = reach + abs(axis.y);
+    const float bottom = min(y + tall - 0.5f, u->picture_height);
+    for (int32_t row = to_int(max(y - tall + 0.5f, 0)); to_float(row) < bottom; row += 4) {
+        const float dy = to_float(row) + 0.5f - y;
+        const vec2 span = span_of_rows(axis, reach, dy, dy + 3);
+        const float right = min(x + span.y - 0.5f, u->picture_width);
+        for (int32_t column = to_int(max(x + span.x + 0.5f, 0)); to_float(column) < right; column += 4)
+            lay_block(t, pass, sprite, i, deposit, mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
+                      to_float(column) + 0.5f - x, dy);
+    }
+}
+
+static __attribute__((noinline)) void lay_along(const target *t, mote_pass pass, size_t i, floats4 deposit)
+{
+    if (t->draw->sprite == MOTE_SPRITE_FLAKE)
+        lay_along_as(t, pass, MOTE_SPRITE_FLAKE, i, deposit);
+    else
+        lay_along_as(t, pass, STREAK, i, deposit);
 }
 
 static __attribute__((noinline)) void lay_image(const target *t, mote_pass pass, size_t i, floats4 deposit)
@@ -341,8 +393,10 @@ FN void lay_large(const target *t, mote_pass pass, bool sliced, const marks *m)
     uint8_t plain[MOTE_BATCH + 1], shaped[MOTE_BATCH + 1];
     size_t plain_count = 0, shaped_count = 0;
     const int sprite = t->draw->sprite;
-    const float shaped_from =
-        sprite == MOTE_SPRITE_ROUND || sprite == MOTE_SPRITE_IMAGE ? LARGEST_PLAIN_SIZE : MOTE_FAR;
+    const float shaped_from = t->has_axes ? 0
+                              : sprite == MOTE_SPRITE_ROUND || sprite == MOTE_SPRITE_IMAGE
+                                  ? LARGEST_PLAIN_SIZE
+                                  : MOTE_FAR;
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         const int32_t is_shaped = t->batch->size[i] > shaped_from;
         plain[plain_count] = shaped[shaped_count] = (uint8_t)i;
@@ -356,8 +410,12 @@ FN void lay_large(const target *t, mote_pass pass, bool sliced, const marks *m)
     for (size_t k = 0; k < shaped_count; k++) {
         const floats4 deposit = *(const floats4 *)m->deposits[shaped[k]];
         const target own = in_slice(*t, sliced, m, shaped[k]);
-        if (sprite == MOTE_SPRITE_IMAGE)
+        if (t->has_axes)
+            lay_along(&own, pass, shaped[k], deposit);
+        else if (sprite == MOTE_SPRITE_IMAGE)
             lay_image(&own, pass, shaped[k], deposit);
+        else if (sliced && t->draw->has_beads)
+            lay_large_as(&own, pass, BEAD, shaped[k], deposit);
         else
             lay_large_as(&own, pass, MOTE_SPRITE_ROUND, shaped[k], deposit);
     }
@@ -380,7 +438,9 @@ void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer
                                      size_t count)
 {
     const bool occluders = pass == MOTE_PASS_NEAREST;
-    const target t = {canvas, layer->sums, occluders ? layer->nearest : canvas->layers->nearest, draw, batch};
+    const target t = {
+        canvas, layer->sums, occluders ? layer->nearest : canvas->layers->nearest,
+        draw,   batch,       (draw->moment.stages & (MOTE_STAGE(streak) | MOTE_STAGE(tumble))) != 0};
     marks m;
     const bool sliced = !occluders && draw->moment.stages & (MOTE_STAGE(hide) | MOTE_STAGE(lie_behind));
     const bool dots = draw->point_side == 1;

@@ -26,6 +26,7 @@ static void loop_read_view_map(mote_batch *restrict batch, const Uniforms *restr
 }
 
 #define loop_read_light_map loop_read_view_map
+#define loop_read_model loop_read_view_map
 
 void MOTE_KERNEL(mote_shade_batch)(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages)
 {

@@ -1,5 +1,6 @@
 uniform sampler2D first_image;
 uniform sampler2D second_image;
+uniform sampler2D model_depths;
 uniform highp usampler2D map_image;
 #define SUMS U.run.sums
 
@@ -9,23 +10,58 @@ void read_view_map(inout Particle p)
 }
 #define read_light_map read_view_map
 
-/* The sprite's colour and coverage at a pixel (dx, dy) from the particle's centre. */
-vec4 sprite_at(float dx, float dy, float size)
+void read_model(inout Particle p)
 {
+    ivec2 at = clamp(ivec2(p.x, p.y), ivec2(0), textureSize(model_depths, 0) - 1);
+    p.texel.x = (1.0 - texelFetch(model_depths, at, 0).x) * NEAREST_DEPTH;
+}
+
+#define HAS_AXIS (STREAK + FLAKE)
+
+/* What decides how a particle covers the pixels round it. */
+struct Outline {
+    float size;
+    float bead;
+    vec2 axis;
+};
+
+Outline outline_of(Particle p)
+{
+    return Outline(p.size, BEADS == 1 ? p.bead : 0.0, HAS_AXIS == 1 ? p.axis : vec2(0.0));
+}
+
+/* The sprite's colour and coverage at a pixel that lies so far from the particle's centre. */
+vec4 sprite_at(vec2 offset, Outline outline)
+{
+    vec2 at = offset, axis = outline.axis;
+#if STREAK
+    at -= axis * along_streak(at.x, at.y, axis.x, axis.y);
+#endif
+    float size = outline.size;
 #if IMAGE
-    vec4 texel = textureLod(first_image, 0.5 + vec2(dx, dy) * (0.5 / size), U.run.image_level);
-    return square_coverage(dx, dy, size) * (size > LARGEST_PLAIN_SIZE ? texel : U.sprite_mean);
+    vec4 texel = textureLod(first_image, 0.5 + at * (0.5 / size), U.run.image_level);
+    return square_coverage(at.x, at.y, size) * (size > LARGEST_PLAIN_SIZE ? texel : U.sprite_mean);
+#elif FLAKE
+    return vec4(flake_coverage(at.x, at.y, axis.x, axis.y, size));
 #elif ROUND
-    return vec4(round_coverage(dx, dy, size, U.softness));
+    float covered = round_coverage(at.x, at.y, size, U.softness);
+    if (BEADS == 0 || NEAREST == 1)
+        return vec4(covered);
+    return vec4(vec3(bead_shade(at.x, at.y, size, outline.bead)), 1.0) * (covered * bead_weight(at.x, at.y, size, outline.bead));
 #else
-    return vec4(square_coverage(dx, dy, size));
+    return vec4(square_coverage(at.x, at.y, size));
 #endif
 }
 
-/* The first pixel that a particle may touch, and the one past the last. */
-vec4 footprint(float x, float y, float size)
+/* From its centre, or from its axis. */
+float reach_of(Outline outline)
 {
-    float reach = coverage_reach(size, U.softness, ROUND == 1) - 0.5;
-    vec2 center = vec2(x, y);
+    return coverage_reach(outline.size, U.softness, ROUND == 1);
+}
+
+/* The first pixel that a particle may touch, and the one past the last. */
+vec4 footprint(vec2 center, Outline outline)
+{
+    vec2 reach = reach_of(outline) - 0.5 + abs(outline.axis);
     return vec4(max(floor(center - reach), 0.0), min(ceil(center + reach), vec2(U.picture_width, U.picture_height)));
 }

@@ -38,6 +38,9 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
                       !!(stages & (MOTE_STAGE(surface) | MOTE_STAGE(veil))), !!(stages & MOTE_STAGE(coast)),
                       !!(stages & MOTE_STAGE(hold)));
     for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
+        if (mote_tail_stages(stages) >> i & 1)
+            at += mote_format(at, (size_t)(end - at), "%s(p);", stage_names[i]);
+    for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
         if (stages >> i & 1)
             at += mote_format(at, (size_t)(end - at),
                               i == MOTE_STAGE_hide ? "%s(p);if(p.weight<=0.0)return;" : "%s(p);",

@@ -18,10 +18,10 @@ typedef struct mote_gl_texture {
 #define MOTE_SHADER_FLAGS(X) \
     X(ROUND) X(IMAGE) X(DOT) X(NEAREST) X(UNHIDDEN) X(QUADS) X(DIRECT) X(LINEAR) X(ADDITIVE) X(PLAIN) \
     X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) \
-    X(SCATTERED) X(CLEAR) X(MATTER) X(CAST) X(GATHER_CELLS) X(FILTER_ACROSS) X(FILTER_DOWN) X(COMBINE)
+    X(SCATTERED) X(CLEAR) X(MATTER) X(CAST) X(GATHER_CELLS) X(FILTER_ACROSS) X(FILTER_DOWN) X(COMBINE) X(BEADS) X(STREAK) X(FLAKE)
 
 /* The samplers that shaders may declare. Each has a texture unit of its own. */
-#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image)
+#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image) X(model_depths)
 /* clang-format on */
 
 enum {

@@ -171,8 +171,12 @@ uint32_t mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw)
 {
     mote_gl_bind_texture(gl, MOTE_UNIT_first_image,
                          draw->image ? mote_gl_uploaded(gl, draw->image->content)->sprite.name : 0);
-    return draw->point_side == 1               ? MOTE_SHADER(DOT)
-           : draw->image                       ? MOTE_SHADER(IMAGE)
-           : draw->sprite == MOTE_SPRITE_ROUND ? MOTE_SHADER(ROUND)
-                                               : 0;
+    if (draw->point_side == 1)
+        return MOTE_SHADER(DOT);
+    if (draw->sprite != MOTE_SPRITE_ROUND)
+        return draw->image ? MOTE_SHADER(IMAGE) : draw->sprite == MOTE_SPRITE_FLAKE ? MOTE_SHADER(FLAKE) : 0;
+    /* Whether any is large enough for a bead changes from frame to frame, and is not worth a shader. */
+    const mote_stage_set stages = draw->moment.stages;
+    return MOTE_SHADER(ROUND) | (stages & MOTE_STAGE(light_matter) ? MOTE_SHADER(BEADS) : 0) |
+           (stages & MOTE_STAGE(streak) ? MOTE_SHADER(STREAK) : 0);
 }

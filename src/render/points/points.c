@@ -107,11 +107,12 @@ static bool draw_particles(drawing how, mote_draw *draw)
     mote_gl *gl = how.job->gl;
     const mote_frame *frame = how.job->frame;
     const mote_moment *moment = &draw->moment;
-    const bool quads =
-        draw->point_side != 1 &&
-        3.4f * draw->largest_size + 3 >
-            MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
-    const uint32_t flags = how.flags | mote_gl_bind_sprite(gl, draw) | (quads ? MOTE_SHADER(QUADS) : 0);
+    const uint32_t mark = mote_gl_bind_sprite(gl, draw);
+    const float largest_point =
+        MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
+    const bool quads = mark & (MOTE_SHADER(STREAK) | MOTE_SHADER(FLAKE)) ||
+                       (draw->point_side != 1 && 3.4f * draw->largest_size + 3 > largest_point);
+    const uint32_t flags = how.flags | mark | (quads ? MOTE_SHADER(QUADS) : 0);
     if (!mote_gl_use(gl, moment->effect,
                      flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages, flags,
                      MOTE_GLSL_POINTS_STORED MOTE_GLSL_POINTS, how.job->error))

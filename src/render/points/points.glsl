@@ -2,9 +2,10 @@
  * first, since drivers drop a point whose centre is outside. With DIRECT the target is a host's. */
 BETWEEN vec4 deposit;
 #if !DOT
-BETWEEN vec3 mark;
+BETWEEN vec2 center;
+BETWEEN vec4 outline; /* the members of an Outline */
 #endif
-#if UNHIDDEN
+#if UNHIDDEN || HAS_AXIS
 BETWEEN vec3 in_slice; /* the corner of its slice, and its depth */
 #endif
 
@@ -33,11 +34,19 @@ void main()
     vec2 pixel = vec2(p.x, p.y);
     bool seen = is_visible(p.x, p.y, 0.0, weight, picture.x, picture.y);
 #else
-    mark = vec3(vec2(p.x, p.y) + slice_corner, p.size);
-    vec4 box = footprint(p.x, p.y, p.size);
+    Outline own = outline_of(p);
+    center = vec2(p.x, p.y) + slice_corner;
+    outline = vec4(own.size, own.bead, own.axis);
+    vec4 box = footprint(vec2(p.x, p.y), own);
     vec2 sides = box.zw - box.xy;
     bool seen = min(min(sides.x, sides.y), weight) > 0.0;
-#if QUADS
+#if HAS_AXIS
+    /* A quad along the axis. Squares turned to any angle reach further, by their corners. */
+    float half_length = length(own.axis), reach = 1.42 * reach_of(own);
+    vec2 way = half_length > 1e-3 ? own.axis / half_length : vec2(1.0, 0.0);
+    vec2 side = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0;
+    vec2 pixel = vec2(p.x, p.y) + way * (side.x * (half_length + reach)) + vec2(-way.y, way.x) * (side.y * reach);
+#elif QUADS
     vec2 pixel = box.xy + sides * vec2(gl_VertexID & 1, gl_VertexID >> 1);
 #else
     gl_PointSize = max(sides.x, sides.y);
@@ -46,7 +55,7 @@ void main()
 #endif
     vec2 corner = (pixel + slice_corner) * (2.0 / (picture + 2.0 * SUMS.slice_step)) - 1.0;
     float depth = NEAREST == 1 ? p.depth : max(p.depth - U.thickness, U.near);
-#if UNHIDDEN
+#if UNHIDDEN || HAS_AXIS
     in_slice = vec3(slice_corner, 1.0 - U.near / depth);
 #endif
 #if DIRECT
@@ -68,6 +77,10 @@ void main()
     if (in_slice.z > texelFetch(second_image, ivec2(gl_FragCoord.xy - in_slice.xy), 0).x)
         discard;
 #endif
+#if HAS_AXIS && !DIRECT
+    if (any(greaterThanEqual(uvec2(ivec2(floor(gl_FragCoord.xy - in_slice.xy))), uvec2(U.picture_width, U.picture_height))))
+        discard;
+#endif
 #if DOT
     vec4 covered = vec4(1.0);
 #else
@@ -75,7 +88,7 @@ void main()
 #if DIRECT
     pixel = vec2(pixel.x - U.run.target_corner.x, U.picture_height - pixel.y + U.run.target_corner.y);
 #endif
-    vec4 covered = sprite_at(pixel.x - mark.x, pixel.y - mark.y, mark.z);
+    vec4 covered = sprite_at(pixel - center, Outline(outline.x, outline.y, outline.zw));
 #endif
 #if NEAREST
     if (covered.w <= OCCLUDING_COVERAGE)

@@ -4,8 +4,15 @@
 float map_cell(int x, int y);
 vec4 map_texel(int x, int y);
 
+/* Casters leave a hole here and there, so a surface need not have all four cells. */
+float third_nearest(vec4 cells)
+{
+    vec2 far = min(cells.xz, cells.yw), near = max(cells.xz, cells.yw);
+    return min(max(far.x, far.y), min(near.x, near.y));
+}
+
 /* A texel of the view's map, until the last pass: the nearness of the nearest surface that fills two by two
- * cells; the distance of the furthest thing seen; and 1 if every cell has something in it. */
+ * cells; the distance of the furthest thing seen; whether every cell has something in it; and the first again, unfiltered. */
 vec4 gathered_view(int x, int y)
 {
     float surface = 0.0, distance = 0.0, closed = 1.0;
@@ -13,18 +20,17 @@ vec4 gathered_view(int x, int y)
         for (int i = 0; i < 2; i++) {
             int left = 2 * x + i, top = 2 * y + j;
             float own = map_cell(left, top);
-            surface = max(surface, min(min(own, map_cell(left + 1, top)),
-                                       min(map_cell(left, top + 1), map_cell(left + 1, top + 1))));
+            surface = max(surface, third_nearest(vec4(own, map_cell(left + 1, top), map_cell(left, top + 1), map_cell(left + 1, top + 1))));
             distance = max(distance, own > 0.0 ? NEAREST_DEPTH + 1.0 - own : 0.0);
             closed = min(closed, own);
         }
-    return vec4(surface, distance, closed, 0.0);
+    return vec4(surface, distance, closed, surface);
 }
 
 vec4 widened_view(int x, int y, int dx, int dy)
 {
     vec4 before = map_texel(x - dx, y - dy), own = map_texel(x, y), after = map_texel(x + dx, y + dy);
-    return vec4(max(max(before.xy, own.xy), after.xy), min(min(before.z, own.z), after.z), 0.0);
+    return vec4(max(max(before.xy, own.xy), after.xy), min(min(before.z, own.z), after.z), own.w);
 }
 
 /* Where to cut the slices: the distance at which the front one ends, and the nearness at which the back one
@@ -33,8 +39,9 @@ vec4 widened_view(int x, int y, int dx, int dy)
 vec4 sliced_view(vec4 around, float cell)
 {
     float furthest = NEAREST_DEPTH + 1.0 - around.y;
-    float depth = min(0.6 * (around.x - furthest), 20.0 * cell) + (around.z > 0.0 ? 0.5 : 3.0) * cell;
-    return around.x > 0.0 ? vec4(NEAREST_DEPTH - around.x - cell, around.x - depth, furthest, around.z) : vec4(0.0);
+    /* The steeper the surface, the deeper its slice has to be. */
+    float back = max(around.w - 1.5 * (around.x - around.w) - 1.3 * cell, around.x - 11.0 * cell);
+    return around.x > 0.0 ? vec4(NEAREST_DEPTH - around.x - cell, back, furthest, around.z) : vec4(0.0);
 }
 
 /* Four moments of depth, from -1 at the light to 1 where nothing is; each less one. */

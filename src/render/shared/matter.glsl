@@ -4,7 +4,7 @@
 void loosen(inout Particle p)
 {
     p.air = max(mix(U.from.air, U.to.air, p.blend), saturate(4.0 * p.flight));
-    p.size *= mix(1.0, U.air_size, p.air);
+    p.size *= mix(1.0, mix(U.from.air_size, U.to.air_size, p.blend) / mix(U.from.size, U.to.size, p.blend), p.air);
     p.weight *= mix(1.0, U.air_weight, p.air);
 }
 
@@ -12,6 +12,8 @@ void vary_dust(inout Particle p)
 {
     p.size *= varied(p.random, U.size_variation * p.air);
 }
+
+const float REVERSED_CELLS = 24.0;
 
 void measure(inout Particle p)
 {
@@ -25,7 +27,7 @@ void face(inout Particle p)
 {
     p.facing = dot(p.normal, direction(U.eye - p.position));
     p.reversed = max(p.air, p.loose) < 0.5 && p.facing < -0.15 ? 1.0 : 0.0;
-    p.nearness -= p.reversed * (24.0 * U.maps.view_cell);
+    p.nearness -= p.reversed * (REVERSED_CELLS * U.maps.view_cell);
 }
 
 vec2 cell_of_pixel(float x, float y)
@@ -47,6 +49,8 @@ vec4 caster_mark(int map, Particle p)
     if (map != VIEW_MAP) {
         vec2 place = vec2(along(U.light_x, position), along(U.light_y, position));
         region = U.maps.regions[LIGHT_MAP];
+        /* Dust shades itself more than its grains would, which is what shows its folds. */
+        cover *= map == LIGHT_MAP ? 2.0 : 1.0;
         nearness = (0.5 - 0.5 * along(U.light_z, position)) * NEAREST_DEPTH;
         if (map == FLOOR_MAP) {
             /* Each takes its own ray from a wide lamp, so the shadow softens as it leaves the floor. */
@@ -72,7 +76,9 @@ vec4 caster_mark(int map, Particle p)
 void find_in_view(inout Particle p)
 {
     MapRegion region = U.maps.regions[VIEW_MAP];
-    p.in_map = min(max(0.5 * cell_of_pixel(p.x, p.y), 0.0), vec2(region.width, region.height) - 1.0);
+    /* Dust has no edge to keep, and reads a little astray so that the texels do not show in it. */
+    vec2 astray = (vec2(chance(p.random >> 5), chance(p.random >> 16)) - 0.5) * (1.5 * p.air);
+    p.in_map = min(max(0.5 * cell_of_pixel(p.x, p.y) + astray, 0.0), vec2(region.width, region.height) - 1.0);
 }
 
 /* Slices are summed apart and laid over each other, so a coarse map still gives edges true to the pixel. */
@@ -89,12 +95,17 @@ void lie_behind(inout Particle p)
     p.slice = 2.0;
 }
 
+/* That of the side which faces the eye. On an outline, a smooth normal may face a little away. */
+vec3 seen_normal(Particle p)
+{
+    return p.facing < -0.15 * (1.0 - p.loose) ? -p.normal : p.normal;
+}
+
 /* Each reads one of the four nearest texels, at random, which comes to blending them. */
 void find_in_light(inout Particle p)
 {
-    float side = p.facing < 0.0 ? -1.0 : 1.0;
     float lift = mix(U.from.bare, U.to.bare, p.blend) + 1.3;
-    vec3 place = seen_from_light(p.position, p.normal * (side * lift * (1.0 - p.air)));
+    vec3 place = seen_from_light(p.position, mix(seen_normal(p) * lift, U.key_light * 0.3, p.air));
     uint bits = reroll(p.random, 0x3c6ef373u);
     p.in_map = texel_of_place(U.maps.regions[LIGHT_MAP], place.xy) + vec2(chance(bits), chance(bits >> 16)) - 0.5;
     p.sun = clamp(place.z, -1.0, 0.99);
@@ -114,23 +125,28 @@ void light_matter(inout Particle p)
 {
     float bare = mix(U.from.bare, U.to.bare, p.blend);
     float facing = abs(p.facing);
-    vec3 normal = p.facing < 0.0 ? -p.normal : p.normal;
+    vec3 normal = seen_normal(p);
     /* The inside of a shell sees little sky. */
-    float openness = p.openness * (1.0 - 0.6 * p.reversed);
-    float form = U.lighting * (1.0 - bare) * (1.0 - 0.6 * p.air);
+    float openness = p.openness * (1.0 - 0.15 * p.reversed);
+    float form = U.lighting * (1.0 - bare) * (1.0 - 0.68 * p.air * p.air);
     float rim = rim_light(normal, facing, openness);
     float lamp = mix(mix(1.0, formless_light(p.sun), U.lighting),
                      diffuse_light(normal, facing, openness, p.sun) + 0.5 * rim, form);
     float gloss = square(square(square(square(max(dot(normal, U.highlight), 0.0))))) * p.sun;
     float sheen = form * U.brightness * (0.045 * gloss + 0.11 * rim + 0.004 * lamp);
 
-    /* Grains differ a little, except in a picture at rest. */
+    /* Grains differ a little, more where they are too small to be beads; but not in a picture at rest. */
     float own = chance(reroll(p.random, 0x9e3779b1u));
-    float grain = U.sparkle * mix(0.62 * (1.0 - bare), 0.9, p.air) * (own * own - 0.36);
-    p.color = (p.color * (lamp * (1.0 + 0.2 * p.air * U.lighting)) + sheen) * max(1.0 + grain, 0.0);
+    float grain = U.sparkle * mix(clamp(1.5 - 0.5 * p.size, 0.35, 0.95) * (1.0 - bare), 0.75, p.air) * (own * own - 0.42);
+    /* Light that has bounced from grain to grain is deeper in colour, which keeps shaded dust from looking dirty. */
+    vec3 bounced = p.color * (1.0 / max(max(p.color.r, p.color.g), max(p.color.b, 1e-3)));
+    vec3 tint = mix(vec3(1.0), bounced, 0.45 * p.air * saturate(1.0 - lamp));
+    p.color = (p.color * tint * (lamp * (1.0 + 0.16 * p.air * U.lighting)) + sheen) * max(1.0 + grain, 0.0);
+    p.bead = U.lighting * max(1.0 - bare, p.air);
 
     /* Discs face the camera, so a surface seen edge on would be crowded, and its outline swollen. */
-    p.weight *= mix(min(0.3 + facing, 1.0), 1.0, max(bare, p.air));
+    float crowding = p.reversed > 0.0 ? saturate(2.5 * facing - 0.35) : min(0.35 + facing, 1.0);
+    p.weight *= mix(crowding, 1.0, max(bare, p.air));
 }
 
 /* A set number of particles catch the light, and are never too small to see, whatever the count. */
@@ -139,7 +155,7 @@ void glint(inout Particle p)
     uint bits = reroll(p.random, 0x1b873593u);
     float bare = mix(U.from.bare, U.to.bare, p.blend);
     float flash = square(square(0.5 + 0.5 * wave(U.twinkle_phase + chance(p.random >> 12))));
-    float strength = bits < U.glinting ? mix(0.12 * (1.0 - bare), 1.0, p.air) : 0.0;
-    p.color *= 1.0 + U.sparkle * strength * (0.3 + 7.0 * flash) * (0.15 + 0.85 * p.sun);
+    float strength = bits < U.glinting ? mix(0.6 * (1.0 - bare), 1.0, p.air) : 0.0;
+    p.color *= 1.0 + U.sparkle * square(strength) * (0.3 + 7.0 * flash) * (0.15 + 0.85 * p.sun);
     p.size = max(p.size, U.glint_size * strength);
 }

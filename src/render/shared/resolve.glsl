@@ -55,12 +55,12 @@ vec4 toned(vec4 light, vec3 bloom, float exposure)
     return vec4(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z), encode_srgb(light.w));
 }
 
-/* Changes no colour that the picture can show. What is brighter keeps its hue, pales slowly, and covers more. */
+/* Changes no colour that the picture can show. What is brighter pales as a flame does, and covers more. */
 vec4 toned_matter(vec4 light, vec3 bloom, float exposure)
 {
     vec3 c = (light.rgb * (1.0 / max(light.w, 1e-6)) + bloom) * exposure;
     float excess = max(max(c.x, c.y), max(c.z, 1.0)), within = 1.0 / excess;
-    c = mix(c * within, vec3(1.0), 0.55 * square(square(1.0 - within)));
+    c = mix(mix(c * within, min(c, 1.0), 0.7), vec3(1.0), 0.3 * square(square(square(1.0 - within))));
     float alpha = light.w / (within + light.w * (1.0 - within));
     vec3 halo = min(bloom * exposure, 1.0);
     /* Near enough to sRGB for a haze. */

@@ -49,6 +49,8 @@ void project(inout Particle p)
 {
     float depth = along(U.row_w, p.position);
     p.depth = max(depth, U.near);
+    p.bead = 0.0;
+    p.air = 0.0;
     float inverse = 1.0 / p.depth;
     p.x = along(U.row_x, p.position) * inverse;
     p.y = along(U.row_y, p.position) * inverse;

@@ -40,9 +40,9 @@ vec3 seen_from_light(vec3 position, vec3 lift)
 float diffuse_light(vec3 normal, float facing, float openness, float sun)
 {
     float toward = saturate(0.12 + 0.95 * dot(normal, U.key_light));
-    float key = toward * (1.7 - 0.7 * toward) * sun;
+    float key = toward * (1.35 - 0.35 * toward) * sun;
     float sky = 0.125 + 0.06 * dot(normal, U.sky) + 0.1 * facing;
-    return 0.8 * key * (0.6 + 0.4 * openness) + sky * (0.12 + 0.88 * openness * openness);
+    return 0.79 * key * (0.6 + 0.4 * openness) + sky * (0.12 + 0.88 * openness * openness);
 }
 
 float rim_light(vec3 normal, float facing, float openness)
@@ -53,5 +53,5 @@ float rim_light(vec3 normal, float facing, float openness)
 /* The same for what has no form of its own: dust, a picture, a cloud of points. */
 float formless_light(float sun)
 {
-    return mix(0.16, 1.0, sun);
+    return mix(0.13, 1.0, sun);
 }

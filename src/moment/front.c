@@ -1,0 +1,41 @@
+/* The front that sweeps a shape and sets its particles going. */
+#include "moment/front.h"
+
+#include <math.h>
+
+static vec3 sweep_of(int kind, vec3 wind, vec3 extent)
+{
+    if (kind == MOTE_STAGGER_WIND)
+        return scale(add(wind, vec3(0, 0.8f * length(wind), 0)), -1);
+    if (kind == MOTE_STAGGER_NOISE)
+        return vec3(extent.x * extent.x + 0.2f * extent.y * extent.y, -extent.y * extent.y, 0);
+    const int along = (kind - MOTE_STAGGER_X) % 3;
+    return scale(vec3(along == 0, along == 1, along == 2), kind < MOTE_STAGGER_MINUS_X ? 1 : -1);
+}
+
+Front mote_front_of(int kind, const Uniforms *u, const mote_pose *from, const mote_pose *to, float end)
+{
+    const vec3 extent = mix3(sub(mote_vec3(from->stats.max), mote_vec3(from->stats.min)),
+                             sub(mote_vec3(to->stats.max), mote_vec3(to->stats.min)), end);
+    if (kind == MOTE_STAGGER_RANDOM)
+        return (Front){.offset = 0.5f, .ragged = 0.5f};
+    Front front = {.lumpy = kind == MOTE_STAGGER_NOISE ? 0.2f : 0.11f, .ragged = 0.045f};
+    if (kind == MOTE_STAGGER_RADIAL || kind == MOTE_STAGGER_MINUS_RADIAL)
+        front.radial = kind == MOTE_STAGGER_RADIAL ? 1 : -1;
+    else
+        front.axis = sweep_of(kind, u->wind, extent);
+    /* It starts at one side of the shape itself, not of its box, so no time is spent crossing empty corners.
+     */
+    float first = front.radial > 0 ? 0 : INFINITY, last = front.radial < 0 ? 0 : -INFINITY;
+    for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
+        const vec3 at = mix3(from->outline[k], to->outline[k], end);
+        const float order = dot(at, front.axis) + front.radial * length(sub(at, u->origin));
+        first = fminf(first, order);
+        last = fmaxf(last, order);
+    }
+    const float per_unit = (1 - front.lumpy) / fmaxf(last - first, 1e-3f * length(front.axis) + 1e-9f);
+    front.axis = scale(front.axis, per_unit);
+    front.radial *= per_unit;
+    front.offset = 0.5f - per_unit * (first + last) / 2;
+    return front;
+}
