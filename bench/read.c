@@ -139,7 +139,7 @@ static result load_with_motefx(const char *path, mote_error *error)
         host.jobs = mote_pool_jobs(pool);
     mote_shape shape = {.arena.host = &host};
     const double start = now();
-    const bool done = mote_load_shape(path, &(mote_read_desc){0}, &shape, error);
+    const bool done = mote_load_shape(path, &(mote_read_desc){.as_stored = true}, &shape, error);
     return (result){.milliseconds = now() - start, .triangles = done ? shape.mesh.triangle_count : 0};
 }
 
