@@ -176,6 +176,9 @@ bool mote_move_origin(mote_mesh *mesh)
     if (!mesh->vertex_count || mesh->origin[0] != 0 || mesh->origin[1] != 0 || mesh->origin[2] != 0)
         return false;
     const float *first = mesh->positions;
+    while (isnan(first[0] + first[1] + first[2]))
+        if ((first += 3) == mesh->positions + 3 * mesh->vertex_count)
+            return false;
     const float distance = MOTE_MAX(fabsf(first[0]), MOTE_MAX(fabsf(first[1]), fabsf(first[2])));
     if (!(distance > 0 && distance < INFINITY))
         return false;

@@ -46,6 +46,12 @@ test("of several models in a zip the largest is taken, unless part names another
     refused(["info", put(cwd, "b.zip", zip({ "notes.md": "none" }))], 1, /holds no model/);
 });
 
+test("a survey whose first point is missing keeps the others", (t) => {
+    const cwd = scratch(t);
+    put(cwd, "a.csv", "x,y,z\nNaN,5648000,240\n665000,5648000,240\n665000.04,5648000.02,240.01\n");
+    assertNear(sampled(cwd, "a.csv").size, [1, 0.25, 0.5], 1e-3, "size");
+});
+
 test("a DXF faces the camera with its curves, and says what else it has", (t) => {
     const cwd = scratch(t);
     const drawings = [

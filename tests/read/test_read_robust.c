@@ -33,7 +33,7 @@ static void read_with_each_option(const char *name, mote_bytes file)
 static void fuzzing_cases_stay_harmless(void **state)
 {
     (void)state;
-    each_case("{gltf,obj,ply,stl,pcd,table}/{,found/}*.*", read_with_each_option);
+    each_case("{gltf,obj,ply,stl,pcd,table,3mf,dxf,las,spz}/{,found/}*.*", read_with_each_option);
 }
 
 /* A cut inside the last number of a text file cannot be seen. */
@@ -49,7 +49,7 @@ static void refuse_each_beginning(const char *name, mote_bytes file)
 static void cut_off_files_are_refused(void **state)
 {
     (void)state;
-    each_case("{gltf,ply,stl,pcd}/*.*", refuse_each_beginning);
+    each_case("{gltf,ply,stl,pcd,las,dxf}/*.*", refuse_each_beginning);
 }
 
 enum { CRLF, CR, BOM, TABS, BLANK_LINES, NO_LAST_NEWLINE, UTF16, WAYS };
@@ -121,7 +121,7 @@ static void any_allocation_may_fail(void **state)
     put_quarters("a b.png");
     put_quarters("c");
     test_each_allocation_failing(load_and_free, (void *)put_quarters("t.png"));
-    each_case("{gltf,obj,ply,stl,pcd,table}/*.*", fail_each_allocation);
+    each_case("{gltf,obj,ply,stl,pcd,table,dxf,las}/*.*", fail_each_allocation);
     /* Large enough for each array to be a block of its own. */
     FILE *out = fopen("large.obj", "w");
     fputs("mtllib m\nusemtl m\n", out);
