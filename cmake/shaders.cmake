@@ -36,6 +36,7 @@ set(shaders
   verbatim:PARTICLE:render/gl/particle.glsl
   language:STAGES:motion/shared/words.glsl
   language:STAGES:motion/shared/unpack.glsl
+  language:STAGES:motion/shared/gradient.glsl
   language:STAGES:motion/shared/timing.glsl
   language:STAGES:motion/shared/disturb.glsl
   language:STAGES:render/shared/shading.glsl

@@ -95,6 +95,7 @@ static const char *when_it_changes(const mote_option *option)
     case MOTE_INVALIDATES_NOTHING:
     case MOTE_INVALIDATES_STAGE:
     case MOTE_INVALIDATES_ENDING: return "yes";
+    case MOTE_INVALIDATES_PAINT: return "yes, except back to `model` if it began with a colour";
     case MOTE_INVALIDATES_DETAILS: return "while one of `lighting` and `sparkle` stays above 0";
     case MOTE_INVALIDATES_INDIRECT: return "if the shapes stay the same";
     default: return "no";

@@ -152,8 +152,7 @@ bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double 
                       .skipped = out->first % MOTE_BATCH,
                       .now = instant_at(scene, body, details, time)};
     if (out->colors || details->normals || details->radii)
-        job.stages = (mote_keeping_stages(&job.now.moment) & ~(details->normals ? 0 : MOTE_STAGE(surface))) |
-                     (job.now.moment.effect->shades ? MOTE_EFFECT_SHADING & ~MOTE_STAGE(grow) : 0);
+        job.stages = (mote_keeping_stages(&job.now.moment) & ~(details->normals ? 0 : MOTE_STAGE(surface)));
     if (details->velocities) {
         job.before = instant_at(scene, body, details, time - VELOCITY_INTERVAL);
         job.after = instant_at(scene, body, details, time + VELOCITY_INTERVAL);

@@ -72,9 +72,10 @@ static inline size_t mote_caster_count(const mote_draw *draw)
 
 /* What colours a particle, and so is of no use in finding depths. */
 #define MOTE_COLORING_STAGES                                                                                 \
-    (MOTE_STAGE(exact_color) | MOTE_STAGE(find_in_light) | MOTE_STAGE(read_light_map) | MOTE_STAGE(shadow) | \
-     MOTE_STAGE(unshadowed) | MOTE_STAGE(linearize) | MOTE_STAGE(emit) | MOTE_STAGE(light) |                 \
-     MOTE_STAGE(light_matter) | MOTE_STAGE(shine))
+    (MOTE_STAGE(add_gradients) | MOTE_STAGE(add_long_gradients) | MOTE_STAGE(exact_color) |                  \
+     MOTE_STAGE(find_in_light) | MOTE_STAGE(read_light_map) | MOTE_STAGE(shadow) | MOTE_STAGE(unshadowed) |  \
+     MOTE_STAGE(linearize) | MOTE_STAGE(emit) | MOTE_STAGE(light) | MOTE_STAGE(light_matter) |               \
+     MOTE_STAGE(shine))
 
 /* For the pass that finds the nearest solid particles. */
 static inline mote_stage_set mote_depth_stages(mote_stage_set stages)
@@ -91,7 +92,8 @@ static inline mote_stage_set mote_caster_stages(mote_stage_set stages)
 /* What runs first, where a draw has streaks, to find their tails. */
 static inline mote_stage_set mote_tail_stages(mote_stage_set stages)
 {
-    const mote_stage_set moving = stages & ((MOTE_STAGE(paint) - 1) | MOTE_STAGE(push)), timed = moving & MOTE_STAGE(timing);
+    const mote_stage_set moving = stages & ((MOTE_STAGE(paint) - 1) | MOTE_STAGE(push)),
+                         timed = moving & MOTE_STAGE(timing);
     return stages & MOTE_STAGE(streak)
                ? (moving ^ timed) | (timed ? MOTE_STAGE(earlier_timing) : 0) | MOTE_STAGE(note_tail)
                : 0;

@@ -75,8 +75,9 @@ static void set_glowing_end(const mote_styling *s, const mote_pose *pose, End *e
     }
     /* Particles that overlap more are each fainter, so the picture is as bright at any count. */
     end->weight *= GLOW_DENSITY * min(GLOW_SIDE * spacing * (float)s->placement->scale / side, 1);
-    if (!s->placement->recolored && pose->stats.flags & MOTE_MODEL_COLOR) {
-        const float dark = 1 - ease(2 * mote_background_lightness(scene) - 0.5f);
+    if (pose->stats.flags & MOTE_MODEL_COLOR) {
+        const float unpainted = end->color_scale.x / mote_pose_end(pose).color_scale.x;
+        const float dark = unpainted * (1 - ease(2 * mote_background_lightness(scene) - 0.5f));
         end->gain = mix(1, clamp(sqrt(0.3f / (pose->stats.luminance + 0.01f)), 1, 2.6f), dark);
         end->lift = dark * (0.003f + 0.07f * square(1 - saturate(pose->stats.luminance / 0.07f)));
     }
@@ -85,10 +86,6 @@ static void set_glowing_end(const mote_styling *s, const mote_pose *pose, End *e
 static void set_end(const mote_styling *s, const mote_pose *pose, float share, End *end)
 {
     end->weight *= (float)s->options->opacity * share;
-    if (s->placement->recolored) {
-        end->color_scale = vec3(0, 0, 0);
-        end->color_offset = mote_rgb(s->options->color.rgb[0]);
-    }
     if (s->look == MOTE_LOOK_GLOW) {
         set_glowing_end(s, pose, end);
         return;
@@ -154,9 +151,17 @@ static mote_stage_set coloring_stages(const mote_styling *s, const mote_moment *
     const bool grows = life->size.x != 1 || life->size.y != 1 || life->size.z != 1;
     const mote_stage_set living = MOTE_STAGE(before_shade) | MOTE_STAGE(after_shade) | MOTE_STAGE(live) |
                                   MOTE_STAGE(emit) | MOTE_STAGE(shine) | (grows ? MOTE_STAGE(grow) : 0);
-    return MOTE_STAGE(paint) | (moment->lives ? living : 0) | (is_exact ? MOTE_STAGE(exact_color) : 0) |
-           (moment->effect->shades ? MOTE_EFFECT_SHADING : 0) |
+    return MOTE_STAGE(paint) | moment->painting | (moment->lives ? living : 0) |
+           (is_exact ? MOTE_STAGE(exact_color) : 0) | (moment->effect->shades ? MOTE_EFFECT_SHADING : 0) |
            (s->frame->resolve == AS_ADDED ? 0 : MOTE_STAGE(linearize));
+}
+
+static void brighten_gradients(float brightness, Uniforms *u)
+{
+    for (int stop = 0; stop < LONGEST_GRADIENT; stop++) {
+        u->from_gradient.stops[stop] = scale4(u->from_gradient.stops[stop], brightness);
+        u->to_gradient.stops[stop] = scale4(u->to_gradient.stops[stop], brightness);
+    }
 }
 
 mote_transform mote_drawn_transform(const mote_scene *scene, const mote_placement *placement, double time,
@@ -190,6 +195,8 @@ void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_
         (draw->mirrored ? 0.3f * (float)scene->options.floor_reflection : 1) / (float)frame->exposures;
     set_end(&s, moment->from, share, &u->from);
     set_end(&s, moment->to, share, &u->to);
+    if (frame->resolve == AS_ADDED)
+        brighten_gradients((float)s.options->brightness, u);
     moment->stages |= MOTE_STAGE(project) | coloring_stages(&s, moment) | set_sizes(&s, draw);
     moment->stages |= mote_set_lights(&s, draw) | mote_place_in_maps(&s, draw) | set_atmosphere(&s, draw);
     moment->stages |= mote_set_mark(&s, draw);

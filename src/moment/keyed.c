@@ -42,8 +42,8 @@ static knot knot_at(const mote_scene *scene, const mote_track *track, int index)
 static double value_of(const mote_track *track, knot k, uint32_t channel, double automatic)
 {
     const double value = mote_unless_auto(k.key->values[channel], automatic);
-    if (!is_angle(track->id))
-        return is_geometric(track->id) ? mote_log(value) : value;
+    if (!is_angle(track->name.id))
+        return is_geometric(track->name.id) ? mote_log(value) : value;
     const double swept = mote_unless_auto(track->keys[track->key_count - 1].values[channel], automatic) -
                          mote_unless_auto(track->keys->values[channel], automatic);
     return value + k.loop * 360 * floor(swept / 360 + 0.5);
@@ -79,7 +79,7 @@ static void follow_keys(const mote_scene *scene, const mote_track *track, double
         double value = v[1] + (v[2] - v[1]) * eased;
         if (k[2].key->easing.kind == MOTE_CURVE_FLOWING)
             value += span * s * (1 - s) * ((1 - s) * slope_at(k + 1, v + 1) - s * slope_at(k + 2, v + 2));
-        values[channel] = is_geometric(track->id) ? mote_exp(value) : value;
+        values[channel] = is_geometric(track->name.id) ? mote_exp(value) : value;
     }
 }
 
@@ -106,11 +106,11 @@ void mote_apply_tracks(const mote_scene *scene, const mote_track *tracks, const 
 {
     time = mote_wrap_time(scene, time);
     for (const mote_track *track = tracks; track; track = track->next) {
-        if (inner && (mote_node_text(inner, track->id) ||
-                      (inner->place == MOTE_IN_CLONE && track->id == MOTE_OPTION_position)))
+        if (inner && (mote_node_text_of(inner, &track->name) ||
+                      (inner->place == MOTE_IN_CLONE && track->name.id == MOTE_OPTION_position)))
             continue;
         double values[MOTE_MOST_CHANNELS];
-        mote_channels_of(options, track->id, track->channels, values);
+        mote_channels_of(options, &track->name, track->channels, values);
         if (track->reaction) {
             const double signal = signal_at(scene, track->reaction, time);
             for (uint32_t i = 0; i < track->channels; i++)
@@ -118,7 +118,7 @@ void mote_apply_tracks(const mote_scene *scene, const mote_track *tracks, const 
         } else {
             follow_keys(scene, track, time, values);
         }
-        mote_set_channels(options, track->id, track->channels, values);
+        mote_set_channels(options, &track->name, track->channels, values);
     }
 }
 

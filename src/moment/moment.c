@@ -127,37 +127,53 @@ static void play(const mote_scene *scene, const mote_body *body, const mote_opti
         mote_set_flow(options, scale(out->uniforms.wind, carried), out->fraction, &out->uniforms);
 }
 
+static void paint(const mote_placement *placement, mote_paint from, mote_paint to, mote_moment *out)
+{
+    mote_moment_paint(out, mote_paint_for(placement, from), mote_paint_for(placement, to));
+    out->paint = to;
+}
+
 static void follow_timeline(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
                             double time, mote_moment *out)
 {
     double elapsed;
     const mote_step *step = mote_step_at(scene, body, placement, time, &elapsed);
     if (!step || elapsed <= 0 || elapsed >= step->duration) {
-        hold(scene, body,
-             !step         ? mote_first_pose(body)
-             : elapsed > 0 ? step->to->pose
-                           : step->from->pose,
-             out);
+        const mote_paint held = !step         ? body->recipes->paint
+                                : elapsed > 0 ? step->to_paint
+                                              : step->from_paint;
+        hold(scene, body, (!step ? body->recipes : elapsed > 0 ? step->to : step->from)->pose, out);
+        paint(placement, held, held, out);
         return;
     }
     mote_options options = step->options;
     mote_apply_tracks(scene, body->tracks, step->node, time, &options);
     play(scene, body, &options, step->from->pose, step->to->pose, elapsed, out);
+    paint(placement, step->from_paint, step->to_paint, out);
+    if (options.effect == MOTE_EFFECT_hold)
+        mote_moment_fade(out, (float)mote_ease(options.easing, out->fraction));
     out->pace *= (float)mote_body_pace(body);
+}
+
+static void follow_interruption(const mote_scene *scene, const mote_body *body,
+                                const mote_placement *placement, double time, mote_moment *out)
+{
+    const mote_interruption *in = &body->interruption;
+    const double elapsed = time - placement->options.delay - in->start;
+    const bool moving = elapsed < in->options.duration[1];
+    mote_options options = in->options;
+    mote_apply_tracks(scene, body->tracks, NULL, time, &options);
+    if (moving)
+        play(scene, body, &options, in->from, in->to, MOTE_MAX(elapsed, 0), out);
+    else
+        hold(scene, body, in->to, out);
+    paint(placement, moving ? in->from_paint : in->to_paint, in->to_paint, out);
 }
 
 void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
                     double time, mote_moment *out)
 {
-    const mote_interruption *interruption = &body->interruption;
-    const double interrupted_for = time - placement->options.delay - interruption->start;
-    if (!interruption->to)
-        follow_timeline(scene, body, placement, time, out);
-    else if (interrupted_for < interruption->options.duration[1])
-        play(scene, body, &interruption->options, interruption->from, interruption->to,
-             MOTE_MAX(interrupted_for, 0), out);
-    else
-        hold(scene, body, interruption->to, out);
+    (body->interruption.to ? follow_interruption : follow_timeline)(scene, body, placement, time, out);
     if ((out->from->has_unseen || out->to->has_unseen) && out->from->details && out->to->details)
         out->stages |= MOTE_STAGE(paint) | MOTE_STAGE(veil);
     out->uniforms.drift = 0.0016f * (float)body->options.drift;
@@ -181,6 +197,6 @@ mote_stage_set mote_keeping_stages(const mote_moment *moment)
 {
     const bool detailed = moment->from->details && moment->to->details;
     const bool shaded = moment->effect->shades && (moment->stages & MOTE_STAGE(move));
-    return MOTE_STAGE(paint) | (shaded ? MOTE_EFFECT_SHADING : 0) |
+    return MOTE_STAGE(paint) | moment->painting | (shaded ? MOTE_EFFECT_SHADING : 0) |
            (detailed ? MOTE_STAGE(exact_color) | MOTE_STAGE(surface) : 0);
 }

@@ -11,9 +11,11 @@ typedef struct mote_moment {
     const mote_pose *from, *to;
     const mote_effect *effect;
     mote_stage_set stages;
-    float pace;     /* step seconds in a scene second; negative in reverse */
-    float fraction; /* how far from `from` to `to` the step has got */
-    bool lives;     /* its particles change in flight, as uniforms.life says */
+    mote_stage_set painting; /* what colours need beyond the stage `paint` */
+    mote_paint paint;        /* that it has or is heading for, before keys */
+    float pace;              /* step seconds in a scene second; negative in reverse */
+    float fraction;          /* how far from `from` to `to` the step has got */
+    bool lives;              /* its particles change in flight, as uniforms.life says */
     Uniforms uniforms;
 } mote_moment;
 
@@ -44,6 +46,13 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
 /* The start of the effect in `options`, between two poses. */
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,
                          const mote_pose *from, const mote_pose *to, mote_moment *out);
+
+/* paint.c: as this body or clone has it, with its keys applied. */
+mote_paint mote_paint_for(const mote_placement *placement, mote_paint paint);
+/* The ends are in the order of time. */
+void mote_moment_paint(mote_moment *moment, mote_paint from, mote_paint to);
+/* For a hold that has been painted: how far it has gone from one paint to the other. */
+void mote_moment_fade(mote_moment *moment, float share);
 
 static inline void mote_moment_bind(const mote_moment *moment, mote_batch *batch)
 {

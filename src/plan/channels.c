@@ -1,6 +1,7 @@
 /* An option's value to numbers that can be blended, and back. */
 #include "plan/scene.h"
 
+#include "base/words.h"
 #include <math.h>
 #include <string.h>
 
@@ -16,8 +17,19 @@ vec3 mote_gradient_at(const mote_colors *colors, float along)
                 along * (float)last - (float)stop);
 }
 
-void mote_channels_of(const mote_options *options, mote_option_id id, uint32_t channels, double *out)
+void mote_channels_of(const mote_options *options, const mote_option_name *name, uint32_t channels,
+                      double *out)
 {
+    const mote_option_id id = name->id;
+    if (id == MOTE_OPTION_param) {
+        const mote_param *param = mote_params_find(&options->param, mote_name_key(name->param));
+        for (uint32_t i = 0; i < channels; i++)
+            out[i] = !param             ? NAN
+                     : param->size == 1 ? param->value[0]
+                     : i < param->size  ? param->value[i]
+                                        : 1;
+        return;
+    }
     if (!is_color(id)) {
         memcpy(out, mote_option_field(options, id), channels * sizeof *out);
         return;
@@ -34,8 +46,17 @@ void mote_channels_of(const mote_options *options, mote_option_id id, uint32_t c
     }
 }
 
-void mote_set_channels(mote_options *options, mote_option_id id, uint32_t channels, const double *values)
+void mote_set_channels(mote_options *options, const mote_option_name *name, uint32_t channels,
+                       const double *values)
 {
+    const mote_option_id id = name->id;
+    if (id == MOTE_OPTION_param) {
+        mote_params_put(&options->param, &(mote_param){mote_name_key(name->param),
+                                                       4,
+                                                       {(float)values[0], (float)values[1], (float)values[2],
+                                                        (float)values[3]}});
+        return;
+    }
     const mote_option *option = &mote_option_table[id];
     if (!is_color(id)) {
         /* An easing may overshoot, but not out of the option's range. */

@@ -24,6 +24,7 @@ static bool plan_placements(mote_scene *scene, mote_body *body, uint32_t index, 
             placement->node = clone;
             clone = clone->next;
         }
+        placement->color_is_keyed = !placement->recolored && mote_find_track(body->tracks, MOTE_OPTION_color);
         placement->scale = mote_spread_over(scene, placement->options.scale, index, MOTE_SPREAD_SCALE);
         placement->spin = mote_spread_over(scene, placement->options.spin, index, MOTE_SPREAD_SPIN);
     }
@@ -159,7 +160,8 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error)
     scene->arena.host = &scene->host;
     scene->script = mote_script_copy(script, error);
     if (scene->script && mote_script_check_effects(script, &script->root, error) &&
-        plan_options(scene, error) && mote_plan_scene_tracks(scene, error) && plan_bodies(scene, error)) {
+        mote_script_check_steps(script, error) && plan_options(scene, error) &&
+        mote_plan_scene_tracks(scene, error) && plan_bodies(scene, error)) {
         plan_period(scene);
         plan_floor(scene);
         if (mote_time_keys(scene, error) && check_layout(scene, error))

@@ -29,12 +29,24 @@ typedef struct mote_framing {
     float distance[MOTE_FRAMED_ASPECTS]; /* for pictures 4, 2, 1, 1/2 and 1/4 times as wide as high */
 } mote_framing;
 
+/* Colours laid over a pose's own. With none, those show. */
+typedef struct mote_paint {
+    mote_colors colors;
+    int gradient;
+    bool is_own;    /* set by a step or a shape; otherwise it follows the body's `color`, keys and all */
+    bool is_baked;  /* a heap or a cloud already holds the gradient of the shape that it came from */
+    bool is_hidden; /* under the colour that a life ended with */
+} mote_paint;
+
 /* How one pose is made: by sampling options.shape, or by an effect from another pose. */
 typedef struct mote_recipe {
     struct mote_recipe *next;
     const struct mote_recipe *source; /* NULL for a shape */
     mote_options options;
     mote_ending ending;
+    mote_paint paint;   /* a shape's, when it is arrived at; or what a derived pose bakes */
+    int model_gradient; /* the `gradient` with which the pose holds the model's own colours; -1 if it does not
+                         */
     uint64_t signature; /* of everything that the pose depends on */
     mote_pose *pose;
     mote_framing framing; /* of this pose alone, where the camera follows the shapes */
@@ -46,6 +58,7 @@ typedef struct mote_step {
     const mote_recipe *from, *to;
     double start, duration;
     const mote_node *node; /* NULL unless it was written */
+    mote_paint from_paint, to_paint;
 } mote_step;
 
 /* A body, or one of its clones, as it stands in the scene. */
@@ -54,7 +67,7 @@ typedef struct mote_placement {
     double scale, spin;
     vec3 position;
     vec3 extent, middle; /* in a layout: of its shapes, turned but not scaled */
-    bool recolored;
+    bool recolored, color_is_keyed;
     const mote_node *node; /* of a clone */
 } mote_placement;
 
@@ -63,6 +76,7 @@ typedef struct mote_interruption {
     mote_options options;
     mote_pose *from, *to; /* NULL until then */
     mote_pose *home;      /* the last shape it was sent to */
+    mote_paint from_paint, to_paint, home_paint;
     mote_ending ending;
     double start;
 } mote_interruption;

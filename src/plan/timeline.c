@@ -13,6 +13,7 @@ typedef struct builder {
     const mote_recipe *shape;          /* the latest */
     const mote_node *shapes, *visited; /* the body's list, and the latest of it */
     const mote_node *first_node;       /* of the first move */
+    mote_paint paint;                  /* of `current` */
     mote_error *error;
 } builder;
 
@@ -43,31 +44,119 @@ static uint64_t sign_ending(const mote_scene *scene, uint64_t signature, const m
     return mote_sign_options(signature, options, MOTE_INVALIDATES_ENDING);
 }
 
-static const mote_recipe *recipe_for(builder *b, const mote_recipe *source, const mote_options *options)
+static bool sets(const mote_node *node, mote_option_id id)
 {
-    const uint64_t signature = source ? sign_ending(b->scene, source->signature, options)
-                                      : mote_sign_options(1, options, MOTE_INVALIDATES_SHAPE);
+    return node && mote_node_text(node, id);
+}
+
+static mote_paint paint_of(const mote_node *node, const mote_options *options)
+{
+    return (mote_paint){
+        .colors = options->color, .gradient = options->gradient, .is_own = sets(node, MOTE_OPTION_color)};
+}
+
+static bool same_paint(const mote_paint *a, const mote_paint *b)
+{
+    return !memcmp(&a->colors, &b->colors, sizeof a->colors) &&
+           (a->gradient == b->gradient || a->colors.count == 1);
+}
+
+/* With a colour set they are not read at all, unless something goes back to them. */
+static void keep_model_colors(mote_recipe *shape)
+{
+    shape->options.color = (mote_colors){0};
+    shape->model_gradient = shape->options.gradient;
+}
+
+static bool body_shows_model_colors(const mote_body *body)
+{
+    bool shows = mote_tracks_reach_model_color(body->tracks);
+    for (uint32_t i = 0; i < body->placement_count; i++)
+        shows |= !body->placements[i].options.color.count;
+    return shows;
+}
+
+static uint64_t sign_shape(const mote_options *options, uint32_t ordinal)
+{
+    const uint64_t signature = mote_sign_options(1 + ordinal, options, MOTE_INVALIDATES_SHAPE);
+    return options->pair_color > 0 ? mote_sign_options(signature, options, MOTE_INVALIDATES_PAINT)
+                                   : signature;
+}
+
+/* One shape in two colours is sampled twice, so that a morph between them moves. */
+static mote_recipe *shape_recipe(builder *b, const mote_node *node, const mote_options *options)
+{
+    const mote_paint paint = paint_of(node, options);
+    mote_recipe **slot = &b->body->recipes;
+    uint32_t ordinal = 0;
+    for (; *slot; ordinal += !(*slot)->source, slot = &(*slot)->next)
+        if (!(*slot)->source && (*slot)->paint.gradient == paint.gradient &&
+            same_paint(&(*slot)->paint, &paint) &&
+            mote_sign_options(1, &(*slot)->options, MOTE_INVALIDATES_SHAPE) ==
+                mote_sign_options(1, options, MOTE_INVALIDATES_SHAPE))
+            return *slot;
+    if (!(*slot = mote_arena_alloc(&b->scene->arena, 1, sizeof **slot, b->error)))
+        return NULL;
+    **slot = (mote_recipe){
+        .options = *options, .paint = paint, .model_gradient = -1, .signature = sign_shape(options, ordinal)};
+    if (!paint.colors.count || (!paint.is_own && body_shows_model_colors(b->body)))
+        keep_model_colors(*slot);
+    return *slot;
+}
+
+/* A gradient goes by a particle's place on the shape, which the derived pose no longer has, so it is baked.
+ */
+static const mote_recipe *derived_recipe(builder *b, const mote_recipe *source, const mote_options *options,
+                                         mote_paint *paint)
+{
+    const mote_paint baked = paint->colors.count > 1 ? *paint : (mote_paint){0};
+    uint64_t signature = sign_ending(b->scene, source->signature + (uint64_t)baked.gradient, options);
+    signature = mote_sign_bytes(signature, &baked.colors, sizeof baked.colors);
+    paint->is_baked = baked.colors.count;
+    paint->is_hidden |= options->life_color.count > 0;
     mote_recipe **slot = &b->body->recipes;
     while (*slot && (*slot)->signature != signature)
         slot = &(*slot)->next;
     if (!*slot && (*slot = mote_arena_alloc(&b->scene->arena, 1, sizeof **slot, b->error)))
         **slot = (mote_recipe){.source = source,
                                .options = *options,
-                               .ending = source ? mote_effect_of(b->scene, options->effect)->ending
-                                                : MOTE_ENDS_SHAPED,
+                               .ending = mote_effect_of(b->scene, options->effect)->ending,
+                               .paint = baked,
+                               .model_gradient = -1,
                                .signature = signature};
     return *slot;
 }
 
+/* The colours that a step which stays with its shape changes to. */
+static mote_paint repainted(builder *b, const mote_node *node, const mote_options *options)
+{
+    mote_paint paint = b->paint;
+    if (sets(node, MOTE_OPTION_color))
+        paint = (mote_paint){.colors = options->color, .gradient = paint.gradient, .is_own = true};
+    if (sets(node, MOTE_OPTION_gradient))
+        paint = (mote_paint){.colors = paint.colors, .gradient = options->gradient, .is_own = paint.is_own};
+    if (!paint.colors.count)
+        keep_model_colors((mote_recipe *)b->shape);
+    return paint;
+}
+
 static mote_step *append(builder *b, const mote_node *node, const mote_options *options,
-                         const mote_recipe *to, double duration)
+                         const mote_recipe *to, mote_paint paint)
 {
     mote_step *step = to ? mote_arena_alloc(&b->scene->arena, 1, sizeof *step, b->error) : NULL;
     if (!step)
         return NULL;
-    *step = (mote_step){NULL, *options, b->current, to, b->body->length, duration, node};
-    b->body->length += duration;
+    *step = (mote_step){.options = *options,
+                        .from = b->current,
+                        .to = to,
+                        .start = b->body->length,
+                        .duration = options->duration[1],
+                        .node = node,
+                        .from_paint = b->paint,
+                        .to_paint = paint};
+    b->body->length += step->duration;
     b->current = to;
+    b->paint = paint;
     b->shape = to->source ? b->shape : to;
     b->last = *b->end = step;
     b->end = &step->next;
@@ -81,11 +170,6 @@ static bool add_hold(builder *b, const double range[2], uint32_t which)
     return true;
 }
 
-static bool sets(const mote_node *node, mote_option_id id)
-{
-    return node && mote_node_text(node, id);
-}
-
 /* A step's `start` lengthens or shortens the hold before it. */
 static bool wait_for(builder *b, double start)
 {
@@ -96,6 +180,17 @@ static bool wait_for(builder *b, double start)
                          start, free_at);
     b->body->length = isnan(start) ? b->body->length : MOTE_MAX(start, free_at);
     return true;
+}
+
+/* A step with a colour or a shape's options, but no shape, goes to the same shape with those. */
+static bool names_its_own_shape(const mote_node *node)
+{
+    for (const mote_setting *setting = node ? node->settings : NULL; setting; setting = setting->next) {
+        const mote_invalidated what = mote_option_table[setting->name.id].invalidates;
+        if (what == MOTE_INVALIDATES_SHAPE || what == MOTE_INVALIDATES_PAINT)
+            return true;
+    }
+    return false;
 }
 
 /* `shape`, if given, is where the step goes whatever the node says. */
@@ -111,13 +206,36 @@ static bool add_move(builder *b, const mote_node *node, int effect, bool reverse
     b->body->banded |= options.duration[1] > 1.3 * options.duration[0] ||
                        (options.stagger == MOTE_STAGGER_RANDOM && options.spread > 0.2);
     const mote_recipe *to = shape ? shape : b->shape;
+    mote_paint paint = shape ? shape->paint : b->paint;
     if (played->ending != MOTE_ENDS_SHAPED && !options.reverse) {
-        to = recipe_for(b, b->current, &options);
-    } else if (!shape && (sets(node, MOTE_OPTION_shape) || sets(node, MOTE_OPTION_color))) {
+        paint = repainted(b, node, &options);
+        to = derived_recipe(b, b->current, &options, &paint);
+    } else if (!shape && names_its_own_shape(node)) {
         options.shape = sets(node, MOTE_OPTION_shape) ? options.shape : b->shape->options.shape;
-        to = recipe_for(b, NULL, &options);
+        to = shape_recipe(b, node, &options);
+        paint = paint_of(node, &options);
+    } else {
+        paint.is_baked = paint.is_hidden = false;
     }
-    return wait_for(b, options.start) && append(b, node, &options, to, options.duration[1]);
+    return wait_for(b, options.start) && append(b, node, &options, to, paint);
+}
+
+/* A hold that changes colour is a step. One with turbulence is a morph that goes nowhere. */
+static bool add_written_hold(builder *b, const mote_node *node, mote_options options)
+{
+    const double length =
+        mote_spread_over(b->scene, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
+                         b->index, b->last != NULL);
+    const mote_paint paint = repainted(b, node, &options);
+    const bool stirs = sets(node, MOTE_OPTION_turbulence) && options.turbulence > 0;
+    if (!wait_for(b, options.start))
+        return false;
+    if (!stirs && same_paint(&paint, &b->paint))
+        return add_hold(b, (double[]){length, length}, 0);
+    options.effect = stirs ? MOTE_EFFECT_morph : MOTE_EFFECT_hold;
+    options.duration[0] = options.duration[1] = length;
+    options.swirl = options.spread = 0;
+    return append(b, node, &options, b->current, paint);
 }
 
 static bool leaves(const builder *b, int effect)
@@ -144,30 +262,39 @@ static bool add_written_step(builder *b, const mote_node *node)
     if (sets(node, MOTE_OPTION_effect))
         mote_option_parse(MOTE_OPTION_effect, mote_node_text(node, MOTE_OPTION_effect), &options, NULL);
     if (options.effect == MOTE_EFFECT_hold)
-        return wait_for(b, options.start) &&
-               add_hold(b, sets(node, MOTE_OPTION_duration) ? options.duration : options.hold,
-                        b->last != NULL);
+        return add_written_hold(b, node, options);
     const int effect = options.effect;
     if (!b->last && starts_loose(b, effect, options.reverse))
         b->current = NULL;
-    const bool arrives = !leaves(b, effect) || options.reverse;
-    if (!arrives || !b->current || !b->shapes || sets(node, MOTE_OPTION_shape) ||
-        sets(node, MOTE_OPTION_color))
-        return add_move(b, node, effect, false, NULL);
+    const mote_recipe *shape = NULL;
     /* A step that names no shape takes the next from the body's list. */
-    b->visited = b->visited->next ? b->visited->next : b->shapes;
-    mote_step_options(b->scene, b->body, b->visited, MOTE_EFFECT_hold, &options);
-    const mote_recipe *shape = recipe_for(b, NULL, &options);
-    return shape && add_move(b, node, effect, false, shape);
+    if ((!leaves(b, effect) || options.reverse) && b->current && b->shapes && !names_its_own_shape(node)) {
+        mote_options listed;
+        b->visited = b->visited->next ? b->visited->next : b->shapes;
+        mote_step_options(b->scene, b->body, b->visited, MOTE_EFFECT_hold, &listed);
+        if (!(shape = shape_recipe(b, b->visited, &listed)))
+            return false;
+    }
+    return add_move(b, node, effect, false, shape) &&
+           (!sets(node, MOTE_OPTION_hold) || add_hold(b, options.hold, 2));
+}
+
+static bool fade_back(builder *b, const mote_paint *paint)
+{
+    mote_options options;
+    mote_step_options(b->scene, b->body, NULL, MOTE_EFFECT_hold, &options);
+    options.duration[0] = options.duration[1] = options.hold[1];
+    return same_paint(&b->paint, paint) || append(b, NULL, &options, b->current, *paint);
 }
 
 /* Adds whatever a written timeline lacks to end as it began. */
 static bool close_loop(builder *b)
 {
     mote_step *first = b->body->steps;
-    if (!b->scene->options.loop || !first || !b->last || b->current == first->from ||
-        (!first->from && b->current->source))
+    if (!b->scene->options.loop || !first || !b->last || (!first->from && b->current->source))
         return true;
+    if (b->current == first->from)
+        return fade_back(b, &first->from_paint);
     const mote_recipe *reached = b->current;
     if (b->last->start + b->last->duration == b->body->length)
         add_hold(b, reached->source ? b->body->options.rest : b->body->options.hold, 1);
@@ -231,13 +358,15 @@ static bool add_first_shape(builder *b, const mote_node *shapes, const mote_node
     for (const mote_node *node = shapes; node; node = node->next)
         if (!sets(node, MOTE_OPTION_shape))
             return mote_fail(b->error, MOTE_ERROR_ARGUMENT, "an item of \"shapes\" has no \"shape\"");
-    mote_step_options(b->scene, b->body, shapes, MOTE_EFFECT_hold, &options);
+    const mote_node *node = shapes;
+    mote_step_options(b->scene, b->body, node, MOTE_EFFECT_hold, &options);
     for (; !*options.shape && timeline; timeline = timeline->next)
-        mote_step_options(b->scene, b->body, timeline, MOTE_EFFECT_hold, &options);
+        mote_step_options(b->scene, b->body, node = timeline, MOTE_EFFECT_hold, &options);
     if (!*options.shape)
         return mote_fail(b->error, MOTE_ERROR_ARGUMENT,
                          "there is nothing to draw: set \"shape\" or \"shapes\"");
-    b->current = b->shape = recipe_for(b, NULL, &options);
+    b->current = b->shape = shape_recipe(b, node, &options);
+    b->paint = paint_of(node, &options);
     return b->shape;
 }
 
@@ -247,13 +376,14 @@ static bool start_loose(builder *b)
 {
     mote_step *first = b->body->steps;
     first->from = b->current;
+    first->from_paint = b->scene->options.loop ? b->paint : first->to_paint;
     if (b->scene->options.loop)
         return true;
     mote_options options = first->options;
     if (!leaves(b, options.effect))
         mote_step_options(b->scene, b->body, b->first_node,
                           (int)mote_effect_of(b->scene, options.effect)->partner, &options);
-    return first->from = recipe_for(b, first->to, &options);
+    return first->from = derived_recipe(b, first->to, &options, &first->from_paint);
 }
 
 bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error)

@@ -32,7 +32,7 @@ typedef struct mote_reaction {
 
 typedef struct mote_track {
     struct mote_track *next;
-    mote_option_id id;
+    mote_option_name name;
     uint32_t channels, key_count;
     mote_key *keys;
     const mote_reaction *reaction; /* if so, the one key is where it takes the option */
@@ -42,8 +42,14 @@ typedef struct mote_track {
 typedef struct mote_scene mote_scene;
 typedef struct mote_body mote_body;
 
-void mote_channels_of(const mote_options *options, mote_option_id id, uint32_t channels, double *out);
-void mote_set_channels(mote_options *options, mote_option_id id, uint32_t channels, const double *values);
+void mote_channels_of(const mote_options *options, const mote_option_name *name, uint32_t channels,
+                      double *out);
+void mote_set_channels(mote_options *options, const mote_option_name *name, uint32_t channels,
+                       const double *values);
+
+const mote_track *mote_find_track(const mote_track *first, mote_option_id id);
+/* Whether any key or reaction has `color` as the model's own. */
+bool mote_tracks_reach_model_color(const mote_track *first);
 
 bool mote_plan_scene_tracks(mote_scene *scene, mote_error *error);
 /* The scene's, for options that the body does not set, and its own. */

@@ -32,7 +32,8 @@ enum {
     MOTE_HAS_DETAILS = 4,
     MOTE_HAS_VELOCITIES = 8,
     MOTE_BANDED = 16,
-    MOTE_SCATTERED = 32 /* neighbours in memory have parted */
+    MOTE_OWN_PAINT = 64, /* a target that was given a colour of its own */
+    MOTE_SCATTERED = 32  /* neighbours in memory have parted */
 };
 
 typedef struct mote_pose {

@@ -26,7 +26,7 @@ static void fill_derived(const void *context, mote_batch *batch)
 }
 
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
-                            const mote_pose *from, mote_error *error)
+                            const mote_pose *from, mote_paint baked, mote_error *error)
 {
     const mote_effect *effect = mote_effect_of(scene, options->effect);
     mote_options timed = *options;
@@ -37,6 +37,7 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     if (options->stagger == MOTE_STAGGER_RANDOM)
         job.placing.stages &= ~MOTE_STAGE(stagger);
     job.still = job.placing;
+    mote_moment_paint(&job.still, baked, baked);
     job.still.stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
     job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger);
     job.placing.stages |= MOTE_STAGE(place);
@@ -45,7 +46,7 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
 
     mote_pose_stats stats = from->stats;
     stats.flags = (stats.flags & ~(uint32_t)MOTE_HAS_VELOCITIES) | MOTE_SCATTERED;
-    if (options->life_color.count)
+    if (options->life_color.count || job.still.painting)
         stats.flags &= ~(uint32_t)(MOTE_ONE_COLOR | MOTE_MODEL_COLOR);
     stats.air = job.ending == MOTE_ENDS_HEAPED ? 0.4f : 1;
     stats.presence = job.ending != MOTE_ENDS_GONE;

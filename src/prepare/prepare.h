@@ -49,7 +49,7 @@ void mote_carry_params(const mote_params *before, const mote_params *after, mote
 
 /* derive.c: where the effect in `options` leaves the particles of `from`. */
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
-                            const mote_pose *from, mote_error *error);
+                            const mote_pose *from, mote_paint baked, mote_error *error);
 
 /* staging.c: sets side by side the bodies and clones that have no position. */
 void mote_scene_arrange(mote_scene *scene);

@@ -1,6 +1,7 @@
 /* Sending a running body somewhere new: its particles are caught as they are, and start a new step. */
 #include "base/error.h"
 #include "moment/camera.h"
+#include "moment/keyed.h"
 #include "moment/moment.h"
 #include "prepare/prepare.h"
 #include <math.h>
@@ -28,6 +29,8 @@ mote_target *mote_target_create(const mote_script *script, const mote_target_des
                                        (mote_shape_source){.script = script, .loader = desc->loader},
                                        desc->positions, desc->count, desc->body, error);
     }
+    if (target && target->pose && mote_node_text(&node, MOTE_OPTION_color))
+        target->pose->stats.flags |= MOTE_OWN_PAINT;
     mote_scene_destroy(plan);
     if (target && target->pose)
         return target;
@@ -76,16 +79,23 @@ static void fill_caught(const void *context, mote_batch *batch)
     }
 }
 
-static mote_pose *catch_pose(const mote_scene *scene, const mote_body *body, double time, mote_error *error)
+/* `paint` is given what the caught pose still needs laid over it. */
+static mote_pose *catch_pose(const mote_scene *scene, const mote_body *planned, double time,
+                             mote_paint *paint, mote_error *error)
 {
+    mote_keyed_body keyed;
+    mote_key_body(scene, planned, 0, time, &keyed);
+    const mote_body *body = &keyed.body;
     catching job = {.host = &scene->host};
-    mote_moment_at(scene, body, body->placements, time, &job.now);
-    mote_moment_at(scene, body, body->placements, time + VELOCITY_INTERVAL, &job.soon);
+    mote_moment_at(scene, body, &keyed.placement, time, &job.now);
+    mote_moment_at(scene, body, &keyed.placement, time + VELOCITY_INTERVAL, &job.soon);
     /* Drift goes on over the new step, so it must not be caught as well. */
     job.now.stages &= ~MOTE_STAGE(drift);
     job.soon.stages &= ~MOTE_STAGE(drift);
-    if (job.now.from == job.now.to && (job.now.stages & MOTE_STAGE(hold)))
+    *paint = job.now.paint;
+    if (job.now.from == job.now.to && (job.now.stages & MOTE_STAGE(hold)) && !job.now.fraction)
         return mote_pose_share((mote_pose *)job.now.from);
+    *paint = (mote_paint){.is_own = true};
 
     const mote_pose_stats *from = &job.now.from->stats, *to = &job.now.to->stats;
     const float s = job.now.fraction;
@@ -94,18 +104,25 @@ static mote_pose *catch_pose(const mote_scene *scene, const mote_body *body, dou
     stats.air = from->air * (1 - s) + to->air * s;
     stats.presence = job.presence = MOTE_MAX(MOTE_MAX(from->presence, to->presence), 1e-6f);
     stats.flags = (from->flags & to->flags) | MOTE_HAS_VELOCITIES;
-    if (from->color != to->color || job.now.effect->shades)
+    const Uniforms *u = &job.now.uniforms;
+    stats.color = mote_pack_rgb(u->from.color_offset);
+    if (u->from.color_scale.x == 0 && u->to.color_scale.x == 0)
+        stats.flags &= ~(uint32_t)MOTE_MODEL_COLOR;
+    if (stats.color != mote_pack_rgb(u->to.color_offset) || job.now.painting || job.now.effect->shades)
         stats.flags &= ~(uint32_t)MOTE_ONE_COLOR;
     return mote_pose_build(job.host, &stats, true, job.now.from->count, fill_caught, &job, error);
 }
 
 /* The shape that the body is on, or heading for, or has just left. */
-static mote_pose *home_at(const mote_scene *scene, const mote_body *body, double time)
+static mote_pose *home_at(const mote_scene *scene, const mote_body *body, double time, mote_paint *paint)
 {
+    *paint = body->interruption.home_paint;
     if (body->interruption.home)
         return body->interruption.home;
     mote_moment moment;
     mote_moment_at(scene, body, body->placements, time, &moment);
+    *paint = moment.paint;
+    paint->is_baked = paint->is_hidden = false;
     const mote_pose *heading_for = moment.pace < 0 ? moment.from : moment.to;
     const mote_recipe *recipe = body->recipes;
     while (recipe->next && recipe->pose != heading_for)
@@ -152,16 +169,28 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
     const mote_options *options = &next->options;
     next->start = desc->time - body->options.delay;
     next->ending = mote_effect_of(scene, options->effect)->ending;
-    next->home = mote_pose_share(desc->target ? desc->target->pose : home_at(scene, body, desc->time));
-    next->from = catch_pose(scene, body, desc->time, error);
+    next->home = mote_pose_share(desc->target ? desc->target->pose
+                                              : home_at(scene, body, desc->time, &next->home_paint));
+    if (desc->target)
+        next->home_paint = (mote_paint){.gradient = body->options.gradient,
+                                        .is_own = next->home->stats.flags & MOTE_OWN_PAINT};
+    next->from = catch_pose(scene, body, desc->time, &next->from_paint, error);
     if (!next->from)
         return false;
-    if (options->effect == MOTE_EFFECT_hold)
+    next->to_paint = next->from_paint;
+    if (options->effect == MOTE_EFFECT_hold) {
         next->to = mote_pose_share(next->from);
-    else if (next->ending == MOTE_ENDS_SHAPED || options->reverse)
+    } else if (next->ending == MOTE_ENDS_SHAPED || options->reverse) {
         next->to = mote_pose_share(next->home);
-    else if (!(next->to = mote_derive_pose(scene, body, options, next->from, error)))
-        return false;
+        next->to_paint = next->home_paint;
+    } else {
+        next->to_paint = mote_paint_for(body->placements, next->from_paint);
+        const mote_paint baked = next->to_paint.colors.count > 1 ? next->to_paint : (mote_paint){0};
+        next->to_paint.is_baked = baked.colors.count;
+        next->to_paint.is_hidden |= options->life_color.count > 0;
+        if (!(next->to = mote_derive_pose(scene, body, options, next->from, baked, error)))
+            return false;
+    }
 
     scene->old_framing = mote_framing_at(scene, desc->time);
     const mote_interruption old = body->interruption;

@@ -9,8 +9,9 @@ bool mote_scene_complete(mote_scene *scene, mote_error *error)
 {
     for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
-            if (!recipe->pose && !(recipe->pose = mote_derive_pose(scene, body, &recipe->options,
-                                                                   recipe->source->pose, error)))
+            if (!recipe->pose &&
+                !(recipe->pose = mote_derive_pose(scene, body, &recipe->options, recipe->source->pose,
+                                                  recipe->paint, error)))
                 return false;
     if (!mote_scene_listen(scene, error))
         return false;
@@ -40,8 +41,11 @@ static bool inherit_poses(mote_body *body, const mote_body *old)
     const unsigned changed_tones = mote_background_tone(&body->options) ^ mote_background_tone(&old->options);
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
         for (const mote_recipe *known = old->recipes; known && !recipe->pose; known = known->next)
-            if (known->signature == recipe->signature)
+            if (known->signature == recipe->signature &&
+                (recipe->model_gradient < 0 || recipe->model_gradient == known->model_gradient)) {
                 recipe->pose = mote_pose_share(known->pose);
+                recipe->model_gradient = known->model_gradient;
+            }
         if (!recipe->source && (!recipe->pose || (recipe->pose->lone_tones & changed_tones)))
             return false;
     }
@@ -58,6 +62,10 @@ static void carry_on(mote_scene *next, mote_scene *old)
         mote_pose_share(body->interruption.from);
         mote_pose_share(body->interruption.to);
         mote_pose_share(body->interruption.home);
+        if (mote_sign_options(1, &body->options, MOTE_INVALIDATES_PAINT) !=
+            mote_sign_options(1, &old->bodies[i].options, MOTE_INVALIDATES_PAINT))
+            body->interruption.from_paint = body->interruption.to_paint = body->interruption.home_paint =
+                (mote_paint){.gradient = body->options.gradient};
         mote_carry_params(&old->bodies[i].options.param, &body->options.param,
                           &body->interruption.options.param);
         body->sprite = old->bodies[i].sprite;

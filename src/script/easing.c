@@ -12,6 +12,18 @@ vec4 mote_easing_polynomial(int easing)
     return polynomials[easing];
 }
 
+static mote_curve curve_of(int easing)
+{
+    const vec4 c = mote_easing_polynomial(easing);
+    return (mote_curve){MOTE_CURVE_POLYNOMIAL, {c.x, c.y, c.z, c.w}};
+}
+
+double mote_ease(int easing, double s)
+{
+    const mote_curve curve = curve_of(easing);
+    return mote_curve_at(&curve, s);
+}
+
 static bool parse_bezier(const char *text, mote_curve *out, mote_error *error)
 {
     *out = (mote_curve){.kind = MOTE_CURVE_BEZIER};
@@ -43,8 +55,7 @@ bool mote_parse_curve(const char *text, mote_curve *out, mote_error *error)
     if (!mote_parse_choice(names, text, &index, error))
         return false;
     const int own_count = sizeof own / sizeof *own;
-    const vec4 c = mote_easing_polynomial(index < own_count ? 0 : index - own_count);
-    *out = index < own_count ? own[index] : (mote_curve){MOTE_CURVE_POLYNOMIAL, {c.x, c.y, c.z, c.w}};
+    *out = index < own_count ? own[index] : curve_of(index - own_count);
     return true;
 }
 

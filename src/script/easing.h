@@ -19,6 +19,8 @@ typedef struct mote_curve {
 /* For a value of the option `easing`. */
 vec4 mote_easing_polynomial(int easing);
 
+double mote_ease(int easing, double s);
+
 /* A key's easing: a name, or a cubic Bézier. */
 bool mote_parse_curve(const char *text, mote_curve *out, mote_error *error);
 

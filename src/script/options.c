@@ -63,7 +63,10 @@ static const char *home_of(unsigned scope)
 bool mote_option_is_keyable(mote_option_id id)
 {
     const mote_option *option = &mote_option_table[id];
-    if (option->invalidates != MOTE_INVALIDATES_NOTHING && option->invalidates != MOTE_INVALIDATES_DETAILS)
+    if (id == MOTE_OPTION_param)
+        return true;
+    if (option->invalidates != MOTE_INVALIDATES_NOTHING && option->invalidates != MOTE_INVALIDATES_DETAILS &&
+        option->invalidates != MOTE_INVALIDATES_PAINT)
         return false;
     const unsigned blendable = 1 << MOTE_TYPE_NUMBER | 1 << MOTE_TYPE_RANGE | 1 << MOTE_TYPE_VECTOR |
                                1 << MOTE_TYPE_COLOR | 1 << MOTE_TYPE_COLORS;

@@ -48,6 +48,7 @@ typedef enum mote_invalidated {
     MOTE_INVALIDATES_NOTHING,
     MOTE_INVALIDATES_STAGE,  /* the floor, the framing or a rate: quick to work out, but not for each frame */
     MOTE_INVALIDATES_ENDING, /* the heap or cloud that a step leaves, which a live scene can make again */
+    MOTE_INVALIDATES_PAINT,  /* nothing, unless the model's own colours are wanted and were never read */
     MOTE_INVALIDATES_SHAPE,  /* that shape's particles, and so its pairing with the others */
     MOTE_INVALIDATES_PAIRING, /* of all the body's shapes */
     MOTE_INVALIDATES_BODY,    /* all its particles */

@@ -55,11 +55,15 @@ static mote_setting **slot_of(mote_node *node, mote_option_name name)
     return slot;
 }
 
+const char *mote_node_text_of(const mote_node *node, const mote_option_name *name)
+{
+    const mote_setting *setting = *slot_of((mote_node *)node, *name);
+    return setting ? setting->text : NULL;
+}
+
 const char *mote_node_text(const mote_node *node, mote_option_id id)
 {
-    const mote_setting *setting =
-        *slot_of((mote_node *)node, (mote_option_name){.id = id, .only_for = MOTE_EFFECT_COUNT});
-    return setting ? setting->text : NULL;
+    return mote_node_text_of(node, &(mote_option_name){.id = id, .only_for = MOTE_EFFECT_COUNT});
 }
 
 static bool store(mote_arena *arena, mote_node *node, mote_option_name name, const char *text, size_t length,

@@ -71,6 +71,7 @@ struct mote_script {
 uint32_t mote_node_count(const mote_node *first);
 /* The text set in this very place for every effect, or NULL. */
 const char *mote_node_text(const mote_node *node, mote_option_id id);
+const char *mote_node_text_of(const mote_node *node, const mote_option_name *name);
 
 /* As mote_script_set, but leaves inner places alone: in a file, the inner value wins. */
 bool mote_script_put(mote_script *script, const char *path, const char *value, mote_error *error);
@@ -93,6 +94,10 @@ bool mote_setting_names_a_file(const mote_setting *setting);
 bool mote_script_rebase(mote_script *script, const char *folder, mote_error *error);
 
 const mote_asset *mote_script_asset(const mote_script *script, const char *name, mote_asset_kind kind);
+
+/* unused.c: refuses an option in a step that has no use for it. */
+bool mote_script_check_steps(const mote_script *script, mote_error *error);
+void mote_script_drop_what_version_1_ignored(mote_script *script);
 
 /* versions.c: gives a script that was just read the defaults of the version that wrote it. */
 bool mote_script_upgrade(mote_script *script, uint32_t version, mote_error *error);

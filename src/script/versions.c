@@ -36,6 +36,7 @@ bool mote_script_upgrade(mote_script *script, uint32_t version, mote_error *erro
 {
     if (version == MOTE_SCENE_VERSION)
         return true;
+    mote_script_drop_what_version_1_ignored(script);
     mote_options chosen = {0};
     mote_node preset = {.place = MOTE_IN_SCENE};
     const char *preset_name = mote_node_text(&script->root, MOTE_OPTION_preset);

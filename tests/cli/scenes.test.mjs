@@ -133,3 +133,11 @@ test("a glTF model's material variant can be chosen", (t) => {
     assert.deepEqual(["", "beach", "street", "1"].map(colorOf), [[255, 0, 0], [255, 0, 0], [0, 0, 255], [0, 0, 255]]);
     refused(["hold", path, "--set", "variant=snow", "-o", out], 2, /no variant "snow"; names to choose from: beach, street/);
 });
+
+test("what version 1 ignored in a step stays without effect there, and is refused or heeded now", (t) => {
+    const steps = [{ effect: "hold", duration: 1 }, { effect: "crumble" }, { effect: "rebuild" }];
+    const extras = [{ color: "red", turbulence: 1, swirl: 2 }, { color: "red", depth: 1, hold: 3 }, { depth: 1 }];
+    const withExtras = { shape: "shape:cube", timeline: steps.map((step, i) => ({ ...step, ...extras[i] })) };
+    assert.deepEqual(JSON.parse(run(["play", sceneFile(t, { version: 1, ...withExtras }), "--print-scene"])).timeline, steps);
+    refused(["play", sceneFile(t, withExtras), "--print-scene"], 2, /timeline\[0\]: swirl: a hold has no use for this/);
+});

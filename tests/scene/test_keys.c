@@ -44,7 +44,7 @@ static void a_keyed_frame_is_the_frame_with_that_value(void **state)
     unsigned tried = 0;
     for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++) {
         const mote_option *option = &mote_option_table[id];
-        if (!mote_option_is_keyable(id))
+        if (!mote_option_is_keyable(id) || id == MOTE_OPTION_param)
             continue;
         char values[2][40];
         for (int i = 0; i < 2; i++) {
@@ -161,7 +161,10 @@ static mote_scene *listening_scene(const char *reaction)
     mote_error error;
     mote_script *script = mote_script_create(NULL, &error);
     assert_ok(
-        mote_script_add_sound(script, "tune", &(mote_sound){ .samples = samples, .frame_count = SECONDS * RATE, .channels = 1, .rate = RATE}, &error) &&
+        mote_script_add_sound(
+            script, "tune",
+            &(mote_sound){.samples = samples, .frame_count = SECONDS * RATE, .channels = 1, .rate = RATE},
+            &error) &&
             test_set_all(script, ONCE "period=9 audio=tune react.0.size=2 react.0.decay=0.1", &error) &&
             test_set_all(script, reaction, &error),
         error);

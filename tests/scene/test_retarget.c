@@ -135,7 +135,7 @@ static void options_change_live_unless_they_need_new_particles(void **state)
               error);
     assert_true(mote_scene_transition(scene, 0).duration == 10);
     static const char *const refused[][2] = {
-        {"count", "200"}, {"seed", "1"}, {"shapes.1", "shape:knot"}, {"color", "red"}};
+        {"count", "200"}, {"seed", "1"}, {"shapes.1", "shape:knot"}, {"sampling", "volume"}};
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
         assert_false(mote_scene_set(scene, refused[i][0], refused[i][1], &error));
         assert_int_equal(error.kind, MOTE_ERROR_UNSUPPORTED);

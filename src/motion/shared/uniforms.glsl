@@ -80,6 +80,24 @@ struct Life {
     float keeps_color;
 };
 
+const int SHORT_GRADIENT = 4;
+const int LONGEST_GRADIENT = 12;
+
+/* How many stops along a gradient a place is, and how much of the gradient shows at a blend of 0 and of 1. */
+struct GradientAxis {
+    vec3 center;
+    float start;
+    vec3 direction;
+    float per_radius;
+    float first_weight;
+    float last_weight;
+};
+
+struct Gradient {
+    GradientAxis axis;
+    vec4 stops[LONGEST_GRADIENT];
+};
+
 struct Uniforms {
     End from;
     End to;
@@ -182,6 +200,9 @@ struct Uniforms {
 
     Life life;
     Run run;
+    Gradient from_gradient;
+    Gradient to_gradient;
+
     vec4 params[MOTE_MOST_UNIFORMS]; /* the uniforms of a user's effect */
 };
 
