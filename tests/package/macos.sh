@@ -11,7 +11,12 @@ mkdir headers
 cp -r /usr/include/GL /usr/include/KHR headers
 for tool in ar ranlib; do printf '#!/bin/sh\nexec zig %s "$@"\n' $tool >$tool; done
 for processor in aarch64 x86_64; do
-    printf '#!/bin/sh\nexec zig cc -target %s-macos "$@"\n' $processor >cc-$processor
+    # Unlike clang by itself, zig turns 512-bit registers off unless it is told.
+    cat >cc-$processor <<END
+#!/bin/sh
+case "\$*" in *-mavx512f*) set -- "\$@" -Xclang -target-feature -Xclang +evex512 ;; esac
+exec zig cc -target $processor-macos "\$@"
+END
     chmod +x ar ranlib cc-$processor
     quietly cmake -G Ninja -S "$root" -B $processor -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=$processor \
         -DCMAKE_C_COMPILER="$work/cc-$processor" -DCMAKE_AR="$work/ar" -DCMAKE_RANLIB="$work/ranlib" -DCMAKE_INSTALL_NAME_TOOL=true \

@@ -19,7 +19,8 @@ fetch_cmocka() {
     CMOCKA_SOURCE=$(echo "$work"/cmocka-*)
 }
 [ -n "${CMOCKA_SOURCE:-}" ] || fetch_cmocka
-quietly cmake -G Ninja -S "$CMOCKA_SOURCE" -B cmocka "${toolchain[@]}" -DCMAKE_INSTALL_PREFIX="$work/prefix" -DWITH_EXAMPLES=OFF
+quietly cmake -G Ninja -S "$CMOCKA_SOURCE" -B cmocka "${toolchain[@]}" -DCMAKE_INSTALL_PREFIX="$work/prefix" -DWITH_EXAMPLES=OFF \
+    -DCMAKE_SHARED_LINKER_FLAGS=-static
 quietly cmake --build cmocka --target install
 
 PKG_CONFIG_LIBDIR=$work/prefix/lib/pkgconfig quietly cmake -G Ninja -S "$root" -B windows "${toolchain[@]}" -DMOTEFX_TESTS=ON \
