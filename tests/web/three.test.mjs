@@ -174,10 +174,10 @@ await test("it is in the first frame, has bounds and positions, is hit by rays, 
         renderer.render(world, camera);
         context.drawImage(renderer.domElement, 0, 0);
         const hits = (y) => new THREE.Raycaster(new THREE.Vector3(-0.8, y, 3), new THREE.Vector3(0, 0, -1)).intersectObject(world).map(({ distance }) => distance);
-        const box = new THREE.Box3().setFromObject(motes);
+        const boxes = [false, true].map((precise) => new THREE.Box3().setFromObject(motes, precise));
         const positions = motes.getPositions(new Float32Array(15000));
         const radii = Array.from({ length: 5000 }, (_, i) => Math.hypot(...positions.subarray(3 * i, 3 * i + 3)));
-        const result = { first: context.getImageData(0, 0, 320, 180).data, box: [...box.min, ...box.max], hit: hits(0), miss: hits(0.3), radii: [Math.min(...radii), Math.max(...radii)] };
+        const result = { first: context.getImageData(0, 0, 320, 180).data, box: boxes.flatMap((box) => [...box.min, ...box.max]), hit: hits(0), miss: hits(0.3), radii: [Math.min(...radii), Math.max(...radii)] };
 
         const twin = motes.clone();
         twin.position.x = 0.8;
@@ -193,7 +193,7 @@ await test("it is in the first frame, has bounds and positions, is hit by rays, 
     });
     const first = measure({ width: 320, height: 180, data: found.first });
     assertBelow(0.01, first.cover);
-    found.box.forEach((value, i) => assertNear(value, [-1.05, -0.25, -0.25, -0.55, 0.25, 0.25][i], 0.01));
+    found.box.forEach((value, i) => assertNear(value, [-1.05, -0.25, -0.25, -0.55, 0.25, 0.25][i % 6], 0.01));
     for (const radius of found.radii) assertNear(radius, 0.5, 0.01);
     assert.deepEqual([found.hit.length, found.miss.length], [1, 0]);
     assertNear(found.hit[0], 2.75, 0.01);

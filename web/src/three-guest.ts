@@ -80,6 +80,8 @@ export class Guest<S> implements Display {
             host.domElement.addEventListener("webglcontextrestored", () => this.#points = undefined, this.#life);
         }
         resetState(host);
+        // Older releases leave these as their last texture had them.
+        for (const setting of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL]) gl.pixelStorei(setting, false);
         try {
             this.#points ??= new WebGlRenderer(core, gl);
             Object.assign(this.#points, { framebuffer, layer, waits: true });

@@ -132,7 +132,7 @@ function addCopy(out: Gathered, object: ThreeMesh | Points, place: Matrix4, tint
         const material = materials[materialIndex];
         const first = Math.max(start, drawRange.start);
         const end = Math.min(start + count, drawRange.start + drawRange.count, total);
-        if (!material?.visible) continue;
+        if (!material?.visible || material.colorWrite === false) continue;
         const isMesh = "isMesh" in object;
         const add = vertexAdder(out, object, material, place, isMesh ? tint : material.color ?? tint);
         const vertex = (i: number) => add(index ? index.getX(i) : i);

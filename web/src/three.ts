@@ -33,8 +33,8 @@ export class Motes extends Mesh {
     #survey?: Survey;
 
     constructor(options: Options<ThreeShape> = {}) {
-        // three.js calls onBeforeRender only for an object with something to draw, so it gets one empty triangle.
-        const nothing = new BufferGeometry().setAttribute("position", new Float32BufferAttribute(9, 3));
+        // three.js calls onBeforeRender only for an object with something to draw, so it gets three empty triangles.
+        const nothing = new BufferGeometry().setAttribute("position", new Float32BufferAttribute(27, 3));
         super(nothing, new MeshBasicMaterial({ transparent: true, colorWrite: false, depthWrite: false }));
         this.frustumCulled = false;
         this.player = new Player<ThreeShape>({
@@ -66,6 +66,13 @@ export class Motes extends Mesh {
     /** Around the particles as they are now, in the object's own space; empty until it is ready. Box3.setFromObject uses it. */
     get boundingBox(): Box3 {
         return this.#surveyNow().box;
+    }
+
+    /** The corners of the box, since a precise Box3.setFromObject measures a mesh by its vertices. */
+    override getVertexPosition(index: number, target: Vector3): Vector3 {
+        const box = this.boundingBox;
+        if (box.isEmpty()) return target.setScalar(0);
+        return target.set((index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y, (index & 4 ? box.max : box.min).z);
     }
 
     /** Where every particle is now, as x, y, z in the object's own space. They go at the start of `into`, if given. */

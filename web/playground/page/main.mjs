@@ -7,10 +7,11 @@ const { effects, options } = await (await fetch("options.json")).json();
 
 const OFFERED_EFFECTS = ["morph", "crumble", "scatter", "explode", "dissolve", "vortex"];
 const LOOKS = {
-    glow: {},
+    matter: {},
+    glow: { look: "glow" },
     solid: { look: "solid" },
-    ember: { color: "#ff3d00,#ff9e2c,#ffe9b0", bloom: 2, sparkle: 2 },
-    ice: { color: "#2457ff,#59d8ff,#e8fbff", sparkle: 2 },
+    ember: { look: "glow", color: "#ff3d00,#ff9e2c,#ffe9b0", bloom: 2, sparkle: 2 },
+    ice: { look: "glow", color: "#2457ff,#59d8ff,#e8fbff", sparkle: 2 },
     ink: { color: "#141826", bloom: 0, sparkle: 0 },
 };
 const SLIDERS = [
@@ -43,7 +44,7 @@ function showCode() {
     const what = source ? ["src", source.name] : ["shapes", shapes.map(quoted).join(" ")];
     const attributes = [what, ...Array.from(scene.attributes, ({ name, value }) => [name, value])];
     const written = attributes.map(([name, value]) => `\n  ${name}="${escaped(value)}"`).join("");
-    byId("code").textContent = `<script type="module" src="motefx.js"></script>\n<mote-scene${written}></mote-scene>`;
+    byId("code").textContent = `<script type="module" src="motefx.js"></script>\n<link rel="stylesheet" href="motefx.css">\n<mote-scene${written}></mote-scene>`;
     byId("copy").textContent = "Copy";
 }
 
