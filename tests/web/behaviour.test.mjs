@@ -12,7 +12,7 @@ const BOTH = `shapes="ring.glb ball.glb"`;
 
 for (const renderer of RENDERERS) {
     await test(`${renderer}: a morph is interrupted with no jump, and the promises say which arrived`, async (t) => {
-        const page = await openScene(t, site, `renderer="${renderer}" ${BOTH} paused progress="0.5" lighting="0" sparkle="0"`);
+        const page = await openScene(t, site, `renderer="${renderer}" ${BOTH} paused progress="0.5" look="glow" lighting="0" sparkle="0"`);
         let before = await pictureOf(page);
         for (const [name, shape] of [["first", "'shape:cube'"], ["second", "'ring.glb'"]]) {
             await page.evaluate(`window.${name} = scene.morphTo(${shape}, { duration: [1, 2] }), next("start").then(() => scene.pause())`);
@@ -27,7 +27,7 @@ for (const renderer of RENDERERS) {
 }
 
 await test("it morphs to raw positions, crumbles and rebuilds", async (t) => {
-    const page = await openScene(t, site, `shapes="ball.glb" effect="hold" camera-orbit="0" camera-azimuth="0" floor-style="none"`);
+    const page = await openScene(t, site, `shapes="ball.glb" effect="hold" camera-orbit="0" camera-azimuth="0" floor-style="none" floor-shadow="0"`);
     await page.evaluate("scene.morphTo(new Float32Array(3000).map((_, i) => i % 3 === 1 ? i / 3000 : 0.05 * Math.sin(i * i)), { duration: 0.2 })");
     const column = measure(await pictureOf(page));
     assertBelow(column.spread, 0.04);

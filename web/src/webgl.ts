@@ -112,7 +112,7 @@ export class WebGlRenderer {
             glCreateProgram: () => add(Object.assign(gl.createProgram(), { shaders: [], settings: [], locations: {} })),
             glCreateShader: (kind) => add(gl.createShader(kind)),
             glDeleteProgram: (program) => {
-                for (const shader of get(program).shaders) gl.deleteShader(shader);
+                for (const shader of (get(program) as Program | null)?.shaders ?? []) gl.deleteShader(shader);
                 remove("Program", program);
             },
             glDeleteShader: (shader) => objects.delete(shader),
