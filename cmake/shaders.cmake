@@ -45,6 +45,8 @@ set(shaders
   language:STAGES:render/shared/matter.glsl
   language:STAGES:render/shared/life.glsl
   language:STAGES:render/shared/shapes.glsl
+  language:MODELS:render/shared/model.glsl
+  verbatim:MODEL:render/gl/model.glsl
   language:POST:render/shared/filters.glsl
   language:POST:render/shared/ground.glsl
   language:POST:render/shared/bloom.glsl

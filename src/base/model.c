@@ -91,5 +91,6 @@ void mote_model_finish(const mote_host *host, mote_model *model)
                                texels + map->first_texel[level], mote_map_side(map->width, level),
                                mote_map_side(map->height, level));
     const uint32_t *words = (const uint32_t *)(model + 1);
-    model->content = mote_digest(host, words, (size_t)(texels + model->texel_count - words), model->kind);
+    model->content = mote_digest(host, words, (size_t)(texels + model->texel_count - words),
+                                 model->kind + 4 * model->is_painted);
 }

@@ -10,8 +10,8 @@ enum { MOTE_MOST_MODEL_TRIANGLES = 1 << 24, MOTE_LARGEST_MAP = 4096, MOTE_MAP_LE
 /* Sixteen floats, so that one vector instruction can blend it. */
 typedef struct mote_model_vertex {
     float position[3], openness;
-    float normal[3], unused;
-    float color[4]; /* linear, with straight alpha */
+    float normal[3], is_closed; /* 1 on a shell whose inside cannot be seen */
+    float color[4];             /* linear, with straight alpha */
     float uv[2], emissive_uv[2];
 } mote_model_vertex;
 
@@ -44,6 +44,8 @@ typedef enum mote_model_kind {
 typedef struct mote_model {
     _Alignas(64) uint64_t content; /* a hash: equal models can share GPU memory */
     uint32_t kind;
+    uint32_t is_painted; /* its vertices have all its colour, and a map gives only alpha */
+    float longest_edge;
     uint32_t vertex_count, triangle_count, part_count, map_count, texel_count;
 } mote_model;
 

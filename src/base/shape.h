@@ -10,6 +10,7 @@
 typedef struct mote_picture {
     mote_image image; /* alpha is the subject's cover; no pixels where the shape is no picture */
     float width, height;
+    bool is_opaque;
     bool is_cut_out;   /* alpha is all or nothing, but for smoothed edges */
     const float *axes; /* optional: where x, y and z have been turned to */
 } mote_picture;

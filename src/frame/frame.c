@@ -105,8 +105,18 @@ static Finish plan_finish(const mote_scene *scene, const mote_view *view)
     };
 }
 
+static bool has_models(const mote_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        if (scene->bodies[i].options.at_rest == MOTE_AT_REST_SOURCE)
+            return scene->options.blend != MOTE_BLEND_ADDITIVE;
+    return false;
+}
+
 static int choose_resolve(const mote_scene *scene)
 {
+    if (has_models(scene))
+        return AS_MATTER;
     for (uint32_t i = 0; i < scene->body_count; i++)
         if (mote_look_of(scene, &scene->bodies[i].options) != MOTE_LOOK_GLOW)
             return AS_MATTER;
@@ -119,7 +129,7 @@ static float airborne_share(const mote_draw *draw)
     const mote_moment *moment = &draw->moment;
     const float s = MOTE_CLAMP(moment->fraction, 0, 1);
     const float cloud = moment->uniforms.from.air * (1 - s) + moment->uniforms.to.air * s;
-    return draw->caster_stride ? MOTE_CLAMP(12 * s * (1 - s), cloud * cloud, 1) : 1;
+    return draw->caster_stride || draw->only_casts ? MOTE_CLAMP(12 * s * (1 - s), cloud * cloud, 1) : 1;
 }
 
 bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error)
@@ -135,6 +145,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1};
     mote_keyed_scene(scene, view->time, (double)view->width / view->height, &out->keyed);
     scene = out->scene;
+    out->has_models = has_models(scene);
     out->resolve = choose_resolve(scene);
     out->finish = plan_finish(scene, view);
     out->bloom = plan_bloom((float)scene->options.bloom, view->height);

@@ -41,6 +41,7 @@ typedef struct mote_draw {
     const mote_sprite *image;
     uint32_t image_level;
     bool occludes, has_beads;
+    bool only_casts;        /* a model stands in for all its particles */
     uint32_t caster_stride; /* one particle in this many is a caster; 0 if none is */
     uint32_t point_side;    /* pixels across, if all are hard squares of one size; otherwise 0 */
     float usual_size;       /* half a side in pixels, at the body's middle */
@@ -55,6 +56,9 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
 
 /* for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) */
 bool mote_frame_next(const mote_frame *frame, mote_draw *draw);
+
+/* models.c: the model to draw for the start (0) or end (1) of a draw, if any. Sets its uniforms for that. */
+const mote_model *mote_model_at_end(mote_draw *draw, int end);
 
 /* The frame whose draws mark the maps: the same, at the middle of the shutter. */
 static inline mote_frame mote_casting_frame(const mote_frame *frame)

@@ -38,10 +38,9 @@ static void set_directions(const mote_styling *s, bool mirrored, Uniforms *u)
     u->highlight = direction(add(u->key_light, direction(sub(u->eye, u->center))));
 }
 
-static mote_stage_set light_matter(const mote_styling *s, mote_draw *draw)
+static mote_stage_set light_matter(mote_draw *draw)
 {
     Uniforms *u = &draw->moment.uniforms;
-    u->shadow = s->frame->maps.regions[LIGHT_MAP].height > 0 ? (float)s->frame->scene->options.shadow : 0;
     u->glinting = (uint32_t)(4294967296.0 * MOTE_MIN(GLINTING / (double)draw->moment.from->count, 0.02));
     u->glint_size = 0.5f * GLINT_PIXELS * u->picture_height / 1080;
     return MOTE_STAGE(light_matter) | (u->sparkle > 0 ? MOTE_STAGE(glint) : 0) |
@@ -54,6 +53,7 @@ mote_stage_set mote_set_lights(const mote_styling *s, mote_draw *draw)
 {
     Uniforms *u = &draw->moment.uniforms;
     set_directions(s, draw->mirrored, u);
+    u->shadow = s->frame->maps.regions[LIGHT_MAP].height > 0 ? (float)s->frame->scene->options.shadow : 0;
     u->lighting = (float)s->options->lighting;
     u->sparkle = (float)s->options->sparkle * (s->look == MOTE_LOOK_SOLID ? 0.4f : 1);
     u->brightness = (float)s->options->brightness;
@@ -62,5 +62,5 @@ mote_stage_set mote_set_lights(const mote_styling *s, mote_draw *draw)
         u->brightness *= 1 - 0.45f * ease(2 * mote_background_lightness(&s->frame->scene->options) - 0.5f);
     if (!mote_is_lit(s->options))
         return 0;
-    return MOTE_STAGE(surface) | (s->look == MOTE_LOOK_GLOW ? MOTE_STAGE(light) : light_matter(s, draw));
+    return MOTE_STAGE(surface) | (s->look == MOTE_LOOK_GLOW ? MOTE_STAGE(light) : light_matter(draw));
 }

@@ -199,5 +199,6 @@ void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_
         brighten_gradients((float)s.options->brightness, u);
     moment->stages |= MOTE_STAGE(project) | coloring_stages(&s, moment) | set_sizes(&s, draw);
     moment->stages |= mote_set_lights(&s, draw) | mote_place_in_maps(&s, draw) | set_atmosphere(&s, draw);
+    moment->stages |= mote_yield_to_models(&s, draw);
     moment->stages |= mote_set_mark(&s, draw);
 }

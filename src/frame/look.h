@@ -37,6 +37,9 @@ mote_stage_set mote_place_in_maps(const mote_styling *s, mote_draw *draw);
 /* pointer.c: nothing, unless the pointer is moving particles. */
 mote_stage_set mote_set_pointer(const mote_styling *s, Uniforms *u);
 
+/* models.c */
+mote_stage_set mote_yield_to_models(const mote_styling *s, mote_draw *draw);
+
 /* mark.c */
 mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw);
 

@@ -55,7 +55,8 @@ static bool choose_casters(mote_frame *frame)
             for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
                 stands |= !recipe->source && !mote_is_flat(recipe->pose);
         }
-    frame->caster_area = (float)(area / (CASTERS_A_ROOT * scene->options.shadow_detail * sqrt((float)count)));
+    frame->caster_area =
+        (float)(area / (CASTERS_A_ROOT * scene->options.shadow_detail * sqrt((float)count + 1)));
     for (const mote_body *body = scene->bodies; body < end; body++)
         for (uint32_t i = 0; i < body->placement_count && is_matter(scene, body); i++) {
             const float spacing = widest_spacing(body, &body->placements[i]);
@@ -115,6 +116,7 @@ void mote_plan_maps(mote_frame *frame, const mote_camera *camera)
     const float pixels_a_unit = camera->pixels_a_unit / middle_depth(scene, camera);
     const float finest = max((float)view->height / MOST_VIEW_CELLS_HIGH, 2);
     const float cell_pixels = max(1.15f * frame->cell * pixels_a_unit, finest);
+    frame->cell = max(frame->cell, 1e-4f * scene->radius);
     const float texels =
         clamp(SPAN * scene->radius / (2 * frame->cell), FEWEST_TEXELS_A_SPAN, MOST_TEXELS_A_SPAN);
     const float side = 2 * (ceilf(texels) + MAP_BORDER), shaded = scene->options.shadow > 0 ? side : 0;

@@ -39,3 +39,9 @@ Front mote_front_of(int kind, const Uniforms *u, const mote_pose *from, const mo
     front.offset = 0.5f - per_unit * (first + last) / 2;
     return front;
 }
+
+float mote_front_doubt(const Front *front, float edge)
+{
+    return front->ragged * fminf(60 * edge, 1.8f) + front->lumpy * fminf(8 * edge, 2) +
+           0.6f * edge * fabsf(front->radial);
+}

@@ -6,4 +6,7 @@
 /* For a stagger of this kind, on the shape that lies a share `end` of the way from one pose to the other. */
 Front mote_front_of(int kind, const Uniforms *u, const mote_pose *from, const mote_pose *to, float end);
 
+/* The most by which a turn inside a triangle with no longer edge can lie outside those of its corners. */
+float mote_front_doubt(const Front *front, float edge);
+
 #endif

@@ -25,3 +25,16 @@ mote_painter mote_painter_for(const mote_options *options, const mote_cloud *clo
             mote_pack_rgb(mote_gradient_at(gradient, (float)step / (MOTE_PAINT_STEPS - 1)));
     return painter;
 }
+
+void mote_paint_model(const mote_painter *painter, mote_model *model)
+{
+    mote_model_vertex *vertices = mote_model_vertices(model);
+    for (mote_model_vertex *vertex = vertices; vertex < vertices + model->vertex_count; vertex++) {
+        const vec3 color =
+            decoded(mote_rgb(painter->colors[mote_paint_step(painter, mote_vec3(vertex->position))]));
+        vertex->color[0] = color.x;
+        vertex->color[1] = color.y;
+        vertex->color[2] = color.z;
+    }
+    model->is_painted = true;
+}

@@ -24,6 +24,8 @@ MOTE_INLINE int32_t mote_paint_step(const mote_painter *painter, vec3 position)
     return (int32_t)(MOTE_CLAMP(along, 0.0f, 1.0f) * (MOTE_PAINT_STEPS - 1) + 0.5f);
 }
 
+void mote_paint_model(const mote_painter *painter, mote_model *model);
+
 /* As a cloud has them. */
 typedef struct mote_gathered {
     uint32_t colors[MOTE_BATCH], normals[MOTE_BATCH];

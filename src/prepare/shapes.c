@@ -68,6 +68,11 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
         pose->model = cloud->model;
         job.cloud->model = NULL;
     }
+    if (pose && pose->model) {
+        if (job.painted)
+            mote_paint_model(&job.painter, pose->model);
+        mote_model_finish(host, pose->model);
+    }
     return pose;
 }
 

@@ -48,10 +48,10 @@ bool mote_keep_card(const mote_image *picture, const mote_stencil *stencil, mote
                4 * (size_t)width);
     for (size_t i = 0; i < (size_t)width * height && !stencil->colored; i++)
         memset(pixels + 4 * i, 255, 3);
-    out->picture = (mote_picture){{width, height, pixels},
-                                  (float)picture->width,
-                                  (float)picture->height,
-                                  is_cut_out(&stencil->image),
-                                  NULL};
+    out->picture = (mote_picture){.image = {width, height, pixels},
+                                  .width = (float)picture->width,
+                                  .height = (float)picture->height,
+                                  .is_opaque = whole,
+                                  .is_cut_out = !whole && is_cut_out(&stencil->image)};
     return true;
 }

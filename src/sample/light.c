@@ -120,6 +120,7 @@ void mote_light_face(const mote_light *light, size_t triangle, mote_side *out)
                   ((label & 1) == own->is_reversed ? 1.0f : -1.0f);
     out->is_two_sided = own->is_two_sided;
     out->is_hidden = own->is_hidden;
+    out->is_closed = !own->has_border;
 }
 
 static mote_vector to_grid(const mote_light *light, const mote_side *side, mote_vector position)

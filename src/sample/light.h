@@ -22,7 +22,7 @@ bool mote_light_create(mote_sampling *work, const mote_pieces *pieces, mote_ligh
 /* The open side of one triangle. */
 typedef struct mote_side {
     mote_vector normal;
-    bool is_two_sided, is_hidden;
+    bool is_two_sided, is_hidden, is_closed;
 } mote_side;
 
 void mote_light_face(const mote_light *light, size_t triangle, mote_side *out);

@@ -25,8 +25,8 @@ static bool find_map(mote_materials *materials, mote_texture texture, bool has_a
                                 has_alpha,
                                 {.width = MOTE_MIN(texture.image->width, (uint32_t)MOTE_LARGEST_MAP),
                                  .height = MOTE_MIN(texture.image->height, (uint32_t)MOTE_LARGEST_MAP),
-                                 .wrap_u = texture.wrap_u,
-                                 .wrap_v = texture.wrap_v}};
+                                 .wrap_u = MOTE_MIN((uint32_t)texture.wrap_u, MOTE_WRAP_MIRROR),
+                                 .wrap_v = MOTE_MIN((uint32_t)texture.wrap_v, MOTE_WRAP_MIRROR)}};
     return mote_model_place_map(materials->head, &source->map, materials->work->error);
 }
 

@@ -121,6 +121,7 @@ static corner corner_of(const modelling *job, const mote_part *part, size_t tria
                       &out.in_grid);
     mote_store(out.vertex.position, mote_to_frame(&job->work->fitted, mesh->positions + 3 * vertex));
     mote_store(out.vertex.normal, normal);
+    out.vertex.is_closed = job->side.is_closed && !(MOTE_MAX(part->alpha_cutoff, part->alpha_unseen) > 0);
     for (size_t k = 0; k < 4; k++) {
         const float level = mesh->colors ? (float)mesh->colors[4 * vertex + k] / 255 : 1;
         out.vertex.color[k] = part->color[k] * (k < 3 && level < 1 ? mote_srgb_to_linear(level) : level);
@@ -174,7 +175,7 @@ static bool add_picture(modelling *job, mote_materials *materials)
         mote_store(corners[k].vertex.position, mote_to_frame(&job->work->fitted, at));
     }
     const mote_part part = {.texture = {&picture->image, MOTE_WRAP_CLAMP, MOTE_WRAP_CLAMP},
-                            .alpha_cutoff = 0.5f / 255};
+                            .alpha_cutoff = picture->is_opaque ? 0 : 0.5f / 255};
     job->head.kind = picture->is_cut_out ? MOTE_MODEL_CUT_OUT : MOTE_MODEL_PICTURE;
     return add_triangle(job, corners, corners + 1, corners + 3) &&
            add_triangle(job, corners, corners + 3, corners + 2) &&
@@ -197,7 +198,6 @@ static mote_model *write_model(const modelling *job, const mote_materials *mater
     }
     memcpy(mote_model_vertices(model), job->vertices, model->vertex_count * sizeof *job->vertices);
     memcpy(mote_model_indices(model), job->indices, 3 * sizeof *job->indices * model->triangle_count);
-    mote_model_finish(host, model);
     return model;
 }
 
@@ -217,6 +217,7 @@ mote_model *mote_make_model(mote_sampling *work, const mote_light *light)
                      .most_triangles = given + given / 4 + SPARE_TRIANGLES};
     while (!add_all(&job, NULL))
         job.longest_square *= 4;
+    job.head.longest_edge = sqrtf(job.longest_square);
     mote_materials materials;
     const bool done =
         (job.indices = mote_sampling_alloc(work, job.head.triangle_count, 3 * sizeof *job.indices)) &&

@@ -5,7 +5,7 @@
 #include "base/model.h"
 #include "sample/light.h"
 
-/* Of the work's picture if it has one, and otherwise of its mesh. */
+/* Of the work's picture if it has one, and otherwise of its mesh. It still needs mote_model_finish. */
 mote_model *mote_make_model(mote_sampling *work, const mote_light *light);
 
 /* materials.c */

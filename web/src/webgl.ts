@@ -14,7 +14,7 @@ interface Program extends WebGLProgram {
 }
 
 /** These only move numbers. */
-const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc DepthMask Disable Enable EnableVertexAttribArray TexParameteri VertexAttribDivisor VertexAttribIPointer Viewport";
+const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc DepthMask Disable Enable EnableVertexAttribArray RenderbufferStorageMultisample TexParameteri VertexAttribDivisor VertexAttribIPointer VertexAttribPointer Viewport";
 const COMPLETION_STATUS = 0x91b1;
 const MOST_REHEARSED = 64;
 
@@ -116,6 +116,7 @@ export class WebGlRenderer {
                 remove("Program", program);
             },
             glDeleteShader: (shader) => objects.delete(shader),
+            glFramebufferRenderbuffer: (target, slot, kind, buffer) => gl.framebufferRenderbuffer(target, slot, kind, get(buffer)),
             glFramebufferTexture2D: (target, slot, kind, texture, level) => gl.framebufferTexture2D(target, slot, kind, get(texture), level),
             glGetProgramiv: (_, __, out) => core.words(out, 1)[0] = 1,
             glGetUniformLocation: (_, name) => add(core.text(name)),
@@ -126,7 +127,7 @@ export class WebGlRenderer {
             },
             glShaderSource: (shader, count, parts) => gl.shaderSource(get(shader), Array.from(core.words(parts, count), (at) => core.text(at)).join("")),
             glTexImage2D: (target, level, stored, width, height, border, format, type, at) =>
-                gl.texImage2D(target, level, stored, width, height, border, format, type, at ? core.floats(at, 4 * width * height) : null),
+                gl.texImage2D(target, level, stored, width, height, border, format, type, at ? (type === gl.FLOAT ? core.floats(at, 4 * width * height) : core.bytes(at, 4 * width * height)) : null),
             glUniform1i: (name, value) => {
                 const set = () => gl.uniform1i(locate(name), value);
                 if (this.#held) current.settings.push(set);
@@ -141,8 +142,8 @@ export class WebGlRenderer {
             },
         };
         for (const name of PLAIN.split(" ")) calls[`gl${name}`] = forward(name);
-        for (const name of ["Clear", "DrawArrays", "DrawArraysInstanced", "DrawElementsInstanced"]) calls[`gl${name}`] = (...args) => this.#held || forward(name)(...args);
-        for (const kind of ["Buffer", "Framebuffer", "Texture", "VertexArray"]) {
+        for (const name of ["BlitFramebuffer", "Clear", "DrawArrays", "DrawArraysInstanced", "DrawElementsInstanced"]) calls[`gl${name}`] = (...args) => this.#held || forward(name)(...args);
+        for (const kind of ["Buffer", "Framebuffer", "Renderbuffer", "Texture", "VertexArray"]) {
             calls[`glGen${kind}s`] = (_, out) => core.words(out, 1)[0] = add(byName[`create${kind}`]());
             calls[`glDelete${kind}s`] = (count, at) => core.words(at, count).forEach((name) => remove(kind, name));
             calls[`glBind${kind}`] = (...args) => {

@@ -9,9 +9,20 @@ struct Sums {
     vec2 slice_step;
 };
 
-/* Some particles of one draw. */
+/* Of one part of a model. */
+struct Material {
+    vec4 has_maps; /* colour, emission, normal, finish */
+    vec3 emissive;
+    float alpha_cutoff;
+    float metalness;
+    float smoothness;
+    float normal_scale;
+};
+
+/* Some particles of one draw, or some triangles. */
 struct Run {
     Sums sums;
+    Material material;
     uint first_index;
     uint index_step;
     uint count;

@@ -98,6 +98,18 @@ struct Gradient {
     vec4 stops[LONGEST_GRADIENT];
 };
 
+/* The end of a step whose model is being drawn. */
+struct ModelEnd {
+    Front front;
+    vec3 paint; /* sRGB, added to the share of its own colour that is kept */
+    float kept;
+    float blend; /* 0 for the start, 1 for the end */
+    float opacity;
+    float textured; /* 0 where its vertices have been painted over it */
+    float is_picture;
+    float is_cut_out;
+};
+
 struct Uniforms {
     End from;
     End to;
@@ -199,6 +211,7 @@ struct Uniforms {
     float per_near;
 
     Life life;
+    ModelEnd model;
     Run run;
     Gradient from_gradient;
     Gradient to_gradient;

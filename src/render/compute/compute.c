@@ -54,7 +54,7 @@ static bool can_draw(const mote_gl *gl, const mote_frame *frame)
     return SUM_BYTES * summed_pixels(frame) <= gl->traits.largest_block;
 }
 
-static bool dispatch_pass(const mote_gl_job *job, uint32_t flags, const Pass *pass, uint32_t width,
+static bool dispatch_pass(const mote_gl_job *job, mote_shader_flags flags, const Pass *pass, uint32_t width,
                           uint32_t height)
 {
     mote_gl *gl = job->gl;
@@ -68,7 +68,7 @@ static bool dispatch_pass(const mote_gl_job *job, uint32_t flags, const Pass *pa
     return true;
 }
 
-static bool run_pass(mote_gl_job *job, uint32_t flags, const mote_gl_target *target)
+static bool run_pass(mote_gl_job *job, mote_shader_flags flags, const mote_gl_target *target)
 {
     const mote_gl_texture *texture = target->texture;
     job->gl->api.BindImageTexture(0, texture->name, 0, GL_FALSE, 0, GL_WRITE_ONLY, texture->format);
@@ -149,11 +149,13 @@ static bool is_scattered(const mote_moment *moment)
 }
 
 /* `side` is that of the squares that single pixels stand for. */
-static bool deposit(const mote_gl_job *job, mote_draw *draw, uint32_t flags, uint32_t side)
+static bool deposit(const mote_gl_job *job, mote_draw *draw, mote_shader_flags flags, uint32_t side)
 {
     mote_gl *gl = job->gl;
     const mote_moment *moment = &draw->moment;
     const bool nearest = flags & MOTE_SHADER(NEAREST);
+    if (draw->only_casts)
+        return true;
     flags |= mote_gl_bind_sprite(gl, draw) | MOTE_SHADER(COMPUTE) | (side > 1 ? MOTE_SHADER(DOT) : 0) |
              (nearest ? 0 : MOTE_SHADER(CACHED));
     flags |=

@@ -38,6 +38,13 @@ typedef struct mote_bloom_level {
     int width, height;
 } mote_bloom_level;
 
+/* What models have drawn. Each row of a tile is four runs of floats: red, green, blue and alpha. */
+typedef struct mote_model_layer {
+    mote_sum *light;
+    float *nearness;
+    uint8_t *drawn; /* for each tile */
+} mote_model_layer;
+
 typedef struct mote_canvas {
     uint32_t width, height, tiles_across, tiles_down;
     size_t stride;     /* pixels in a row of a layer */
@@ -45,6 +52,7 @@ typedef struct mote_canvas {
     mote_layer *layers;
     uint32_t layer_count, slice_count;
     mote_cpu_maps maps;
+    mote_model_layer model;
     mote_tile_rows *light; /* for each tile */
     uint8_t *painted;      /* for each tile: whether the last frame had more than background there */
     mote_bloom_level halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];

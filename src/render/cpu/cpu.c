@@ -1,6 +1,7 @@
 #include <motefx/cpu.h>
 
 #include "base/error.h"
+#include "render/cpu/models.h"
 #include "render/cpu/strips.h"
 #include <string.h>
 
@@ -13,6 +14,7 @@ struct mote_cpu {
     mote_arena arena;
     mote_canvas canvas;
     mote_strips strips;
+    mote_model_scratch models;
     bool has_nearest, has_drawn, kept_background;
     vec4 last_background;
 };
@@ -33,6 +35,7 @@ void mote_cpu_destroy(mote_cpu *cpu)
     if (cpu) {
         mote_arena_free(&cpu->arena);
         mote_arena_free(&cpu->canvas.maps.arena);
+        mote_free(&cpu->host, cpu->models.block);
         mote_strips_free(&cpu->host, &cpu->strips);
         mote_free(&cpu->host, cpu);
     }
@@ -111,6 +114,18 @@ static bool fit_canvas(mote_cpu *cpu, const mote_frame *frame, mote_error *error
     return false;
 }
 
+static bool draw_models(mote_cpu *cpu, const mote_frame *frame, mote_error *error)
+{
+    mote_canvas *canvas = &cpu->canvas;
+    mote_model_layer *layer = &canvas->model;
+    if (!layer->drawn &&
+        !((layer->light = mote_arena_zero(&cpu->arena, canvas->slice_size, sizeof(mote_sum), error)) &&
+          (layer->nearness = mote_arena_zero(&cpu->arena, canvas->slice_size, sizeof(float), error)) &&
+          (layer->drawn = mote_arena_zero(&cpu->arena, canvas->tiles_across, canvas->tiles_down, error))))
+        return false;
+    return mote_cpu_draw_models(&cpu->host, frame, canvas, &cpu->models, error);
+}
+
 typedef struct drawing {
     const mote_cpu *cpu;
     mote_pass pass;
@@ -135,7 +150,7 @@ static void draw_run(void *context, const mote_strip *strip, uint32_t item, uint
     const mote_canvas *canvas = &job->cpu->canvas;
     const mote_run *run = &strip->runs[item];
     const mote_moment *moment = &run->draw->moment;
-    if (job->pass == MOTE_PASS_NEAREST && !run->draw->occludes)
+    if (run->draw->only_casts || (job->pass == MOTE_PASS_NEAREST && !run->draw->occludes))
         return;
     const mote_stage_set stages =
         job->pass == MOTE_PASS_NEAREST ? mote_depth_stages(moment->stages) : moment->stages;
@@ -200,7 +215,8 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
                          "drawing needs a renderer, and pixels with room for the view");
     if (!fit_canvas(cpu, &frame, error) ||
         !mote_strips_plan(&cpu->host, &cpu->strips, &frame, &cpu->canvas, error) ||
-        (frame.resolve == AS_MATTER && !mote_cpu_make_maps(&cpu->host, &frame, &cpu->canvas.maps, error)))
+        (frame.resolve == AS_MATTER && !mote_cpu_make_maps(&cpu->host, &frame, &cpu->canvas.maps, error)) ||
+        (frame.has_models && !draw_models(cpu, &frame, error)))
         return false;
 
     const mote_host *host = &cpu->host;

@@ -26,7 +26,20 @@ static void loop_read_view_map(mote_batch *restrict batch, const Uniforms *restr
 }
 
 #define loop_read_light_map loop_read_view_map
-#define loop_read_model loop_read_view_map
+
+static void loop_read_model(mote_batch *restrict batch, const Uniforms *restrict uniforms)
+{
+    const mote_canvas *canvas = batch->context;
+    const uint32_t stride = (uint32_t)canvas->stride;
+    const float *nearness = canvas->model.nearness + mote_pixel_index(canvas, 0, 0);
+    uint32_t pixels[MOTE_BATCH];
+    MOTE_VECTOR_LOOP
+    for (size_t i = 0; i < MOTE_BATCH; i++)
+        pixels[i] = to_uint(clamp(batch->y[i], 0, uniforms->picture_height - 1)) * stride +
+                    to_uint(clamp(batch->x[i], 0, uniforms->picture_width - 1));
+    for (size_t i = 0; i < MOTE_BATCH; i++)
+        batch->texel[0][i] = nearness[pixels[i]];
+}
 
 void MOTE_KERNEL(mote_shade_batch)(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages)
 {

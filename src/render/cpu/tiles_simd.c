@@ -170,10 +170,30 @@ static void light_of_matter(const mote_resolving *job, tile t, mote_tile_rows *o
     }
 }
 
+static void lay_over_model(const mote_canvas *canvas, tile t, mote_tile_rows *light)
+{
+    if (!light->any)
+        *light = (mote_tile_rows){.any = true};
+    mote_sum *row = canvas->model.light + t.pixel;
+    for (uint32_t y = 0; y < t.height; y++, row += canvas->stride) {
+        light_row *restrict front = (light_row *)light->rows[y];
+        if (!front) {
+            light->rows[y] = row;
+            continue;
+        }
+        MOTE_VECTOR_LOOP
+        for (int x = 0; x < WIDE; x++)
+            put_light(front, x, over(light_in(front, x), light_in((const light_row *)row, x)));
+        clear_row(row);
+    }
+}
+
 static void light_of_tile(const mote_resolving *job, tile t, mote_tile_rows *out)
 {
     if (job->frame->resolve == AS_MATTER) {
         light_of_matter(job, t, out);
+        if (job->frame->has_models && job->canvas->model.drawn[t.index])
+            lay_over_model(job->canvas, t, out);
         return;
     }
     merge_sums(job->canvas, t, 0, out);

@@ -20,7 +20,9 @@
     X(EnableVertexAttribArray) X(FramebufferTexture2D) X(GenBuffers) X(GenFramebuffers) X(GenTextures) \
     X(GenVertexArrays) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetUniformLocation) \
     X(LinkProgram) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) X(UseProgram) \
-    X(VertexAttribDivisor) X(VertexAttribIPointer) X(Viewport)
+    X(VertexAttribDivisor) X(VertexAttribIPointer) X(Viewport) X(BindRenderbuffer) X(BlitFramebuffer) \
+    X(DeleteRenderbuffers) X(FramebufferRenderbuffer) X(GenRenderbuffers) X(RenderbufferStorageMultisample) \
+    X(VertexAttribPointer)
 
 /* For asking about the context, keeping its state and reading pixels back. */
 #define MOTE_GL_NATIVE_CALLS(X) \

@@ -13,7 +13,7 @@ enum {
 enum { OLD_POINT_SMOOTH = 0x0B10, OLD_POLYGON_STIPPLE = 0x0B42, OLD_ALPHA_TEST = 0x0BC0 };
 
 /* Each list starts with what OpenGL ES has too. The last switches are the compatibility profile's. */
-enum { ES_SWITCHES = 10, OLD_SWITCHES = 3, ES_UNPACKING = 3 };
+enum { ES_SWITCHES = 10, OLD_SWITCHES = 3, ES_UNPACKING = 4 };
 /* clang-format off */
 static const GLenum switches[] = {
     GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD,
@@ -23,7 +23,7 @@ static const GLenum switches[] = {
     GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7,
     OLD_POINT_SMOOTH, OLD_POLYGON_STIPPLE, OLD_ALPHA_TEST};
 static const GLenum unpacking[] = {
-    GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES};
+    GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES};
 /* clang-format on */
 static const GLenum blending[] = {GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
                                   GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
@@ -48,7 +48,7 @@ typedef struct state {
     GLint blend[MOTE_COUNT_OF(blending)], image[MOTE_COUNT_OF(image_unit)];
     GLint program, layout, draw_framebuffer, read_framebuffer, viewport[4], color_mask[4], depth_mask,
         depth_test;
-    GLint array_buffer, uniform_buffer, storage_buffer;
+    GLint array_buffer, uniform_buffer, storage_buffer, renderbuffer;
     GLint unit, textures[TEXTURE_UNITS];
     GLfloat clear_color[4];
     binding uniforms, storage[STORAGE_BINDINGS];
@@ -167,6 +167,7 @@ static void note_state(const mote_gl *gl, state *s)
                     {GL_DEPTH_FUNC, &s->depth_test},
                     {GL_ARRAY_BUFFER_BINDING, &s->array_buffer},
                     {GL_UNIFORM_BUFFER_BINDING, &s->uniform_buffer},
+                    {GL_RENDERBUFFER_BINDING, &s->renderbuffer},
                     {GL_ACTIVE_TEXTURE, &s->unit}};
     for (size_t i = 0; i < MOTE_COUNT_OF(integers); i++)
         api->GetIntegerv(integers[i].name, integers[i].value);
@@ -204,6 +205,7 @@ static void restore_state(const mote_gl *gl, const state *s)
     api->DepthMask(s->depth_mask);
     api->DepthFunc((GLenum)s->depth_test);
     api->ClearColor(s->clear_color[0], s->clear_color[1], s->clear_color[2], s->clear_color[3]);
+    api->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)s->renderbuffer);
     api->BindBuffer(GL_ARRAY_BUFFER, (GLuint)s->array_buffer);
     restore_binding(api, GL_UNIFORM_BUFFER, 0, s->uniforms);
     api->BindBuffer(GL_UNIFORM_BUFFER, (GLuint)s->uniform_buffer);
@@ -255,7 +257,8 @@ static void restore_arrays(const mote_gl *gl, const arrays *a)
 /* Among the host's geometry, depths have to come out as its own do. */
 static conditions conditions_for(mote_gl_layer layer, const conditions *found)
 {
-    conditions wanted = {.polygon_modes = {GL_FILL, GL_FILL},
+    conditions wanted = {.unpack = {4},
+                         .polygon_modes = {GL_FILL, GL_FILL},
                          .clip_origin = GL_LOWER_LEFT,
                          .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
                          .clear_depth = 1,

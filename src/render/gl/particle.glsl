@@ -1,6 +1,8 @@
 uniform sampler2D first_image;
 uniform sampler2D second_image;
 uniform sampler2D model_depths;
+uniform sampler2D normal_image;
+uniform sampler2D finish_image;
 uniform highp usampler2D map_image;
 #define SUMS U.run.sums
 
@@ -13,7 +15,8 @@ void read_view_map(inout Particle p)
 void read_model(inout Particle p)
 {
     ivec2 at = clamp(ivec2(p.x, p.y), ivec2(0), textureSize(model_depths, 0) - 1);
-    p.texel.x = (1.0 - texelFetch(model_depths, at, 0).x) * NEAREST_DEPTH;
+    /* Among a host's geometry, its depth test does this. */
+    p.texel.x = DIRECT == 1 ? 0.0 : (1.0 - texelFetch(model_depths, at, 0).x) * NEAREST_DEPTH;
 }
 
 #define HAS_AXIS (STREAK + FLAKE)

@@ -63,7 +63,7 @@ vec4 pass(ivec2 at)
     vec4 light = vec4(0.0);
     for (int slice = 0; slice < 3; slice++)
         light = over(light, slice_light(sums_at(at, slice) * P.per_unit));
-    return light;
+    return BEHIND == 1 ? over(light, texelFetch(second_image, at, 0)) : light;
 #elif GATHER
     int span = int(P.bloom_span);
     ivec2 end = min((at + 1) * span, P.picture_size);

@@ -12,7 +12,8 @@ enum { LONGEST_HEAD = 3072 };
 #define HAS_COMPUTE true
 #endif
 
-static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags, GLenum kind, char *head)
+static void write_head(const mote_gl *gl, mote_stage_set stages, mote_shader_flags flags, GLenum kind,
+                       char *head)
 {
 #define FLAG_NAME(name) #name,
     static const char *const flag_names[] = {MOTE_SHADER_FLAGS(FLAG_NAME)};
@@ -32,7 +33,8 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, uint32_t flags,
                                          : "330",
                       kind == GL_VERTEX_SHADER);
     for (unsigned i = 0; i < MOTE_COUNT_OF(flag_names); i++)
-        at += mote_format(at, (size_t)(end - at), "#define %s %u\n", flag_names[i], flags >> i & 1);
+        at +=
+            mote_format(at, (size_t)(end - at), "#define %s %u\n", flag_names[i], (unsigned)(flags >> i & 1));
     at += mote_format(at, (size_t)(end - at),
                       "#define DETAILED %d\n#define MOVING %d\n#define HELD %d\n#define RUN_STAGES ",
                       !!(stages & (MOTE_STAGE(surface) | MOTE_STAGE(veil))), !!(stages & MOTE_STAGE(coast)),
@@ -60,12 +62,13 @@ static GLuint attach(const mote_gl *gl, const mote_gl_program *program, GLenum k
 {
     char head[LONGEST_HEAD];
     write_head(gl, program->stages, program->flags, kind, head);
-    const bool is_pass = !program->stages, moves = !is_pass && kind != GL_FRAGMENT_SHADER;
+    const bool is_model = program->flags & MOTE_SHADER(MODEL), is_pass = !program->effect && !is_model;
+    const bool moves = program->effect && kind != GL_FRAGMENT_SHADER;
     const char *parts[] = {head,
                            "\n",
                            MOTE_GLSL_COMMON,
                            is_pass ? MOTE_GLSL_POST : MOTE_GLSL_PARTICLE,
-                           moves ? MOTE_GLSL_STAGES : "",
+                           moves || is_model ? MOTE_GLSL_STAGES : "",
                            moves ? effect_text(program->effect) : "",
                            own};
     const GLuint shader = gl->api.CreateShader(kind);
@@ -105,7 +108,7 @@ static bool link_program(const mote_gl *gl, mote_gl_program *program, const char
 }
 
 const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_stage_set stages,
-                                   uint32_t flags, const char *own, mote_error *error)
+                                   mote_shader_flags flags, const char *own, mote_error *error)
 {
     const uint64_t effect_key = !effect ? 0 : effect->program ? effect->program->content : effect->id;
     mote_gl_program *program = gl->programs;

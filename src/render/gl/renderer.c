@@ -32,27 +32,30 @@ void mote_gl_destroy(mote_gl *gl)
         mote_gl_drop_texture(gl, &gl->halved[level]);
         mote_gl_drop_texture(gl, &gl->spread[level]);
     }
-    mote_gl_texture *const textures[] = {&gl->sums,  &gl->nearest, &gl->light,  &gl->picture,
-                                         &gl->cells, &gl->texels,  &gl->widened};
+    mote_gl_texture *const textures[] = {&gl->sums,    &gl->nearest,     &gl->light,
+                                         &gl->picture, &gl->cells,       &gl->texels,
+                                         &gl->widened, &gl->model_light, &gl->model_depths};
+    mote_gl_drop_samples(gl);
     for (size_t i = 0; i < MOTE_COUNT_OF(textures); i++)
         mote_gl_drop_texture(gl, textures[i]);
     gl->api.DeleteBuffers(MOTE_COMPUTE_BUFFERS, gl->buffers);
     gl->api.DeleteBuffers(1, &gl->uniforms);
     gl->api.DeleteVertexArrays(1, &gl->particles_layout);
+    gl->api.DeleteVertexArrays(1, &gl->model_layout);
     gl->api.DeleteVertexArrays(1, &gl->empty_layout);
     mote_free(&gl->host, gl);
 }
 
 /* Only `points` can draw into a host's framebuffer. */
-static bool run(mote_gl_job *job, uint32_t flags, const mote_gl_texture *first, const mote_gl_texture *second,
-                const mote_gl_target *target)
+static bool run(mote_gl_job *job, mote_shader_flags flags, const mote_gl_texture *first,
+                const mote_gl_texture *second, const mote_gl_target *target)
 {
     mote_gl_bind_texture(job->gl, MOTE_UNIT_second_image, second ? second->name : 0);
     mote_gl_bind_texture(job->gl, MOTE_UNIT_first_image, first ? first->name : 0);
     return (target->texture ? job->backend : &mote_points_backend)->run_pass(job, flags, target);
 }
 
-static bool run_into(mote_gl_job *job, uint32_t flags, const mote_gl_texture *first,
+static bool run_into(mote_gl_job *job, mote_shader_flags flags, const mote_gl_texture *first,
                      const mote_gl_texture *second, const mote_gl_texture *into)
 {
     return run(job, flags, first, second, &(mote_gl_target){.texture = into});
@@ -118,13 +121,14 @@ static bool finish_picture(mote_gl_job *job, const mote_gl_target *target)
                is_matter = frame->resolve == AS_MATTER;
     const mote_gl_texture *light = is_matter ? &gl->light : &gl->sums;
     if ((is_matter && !(mote_gl_fit_texture(gl, &gl->light, GL_RGBA16F, width, height, job->error) &&
-                        run_into(job, MOTE_SHADER(COMBINE), &gl->sums, NULL, &gl->light))) ||
+                        run_into(job, MOTE_SHADER(COMBINE) | (frame->has_models ? MOTE_SHADER(BEHIND) : 0),
+                                 &gl->sums, &gl->model_light, &gl->light))) ||
         (frame->bloom.blooms && !make_bloom(job, light)) ||
         (!direct && !mote_gl_fit_texture(gl, &gl->picture, GL_RGBA8, width, height, job->error)))
         return false;
-    const uint32_t flags = MOTE_SHADER(FINISH) | mote_gl_resolve_flag(frame) |
-                           (frame->bloom.blooms ? MOTE_SHADER(BLOOM) : 0) |
-                           (is_plain(frame->finish) ? MOTE_SHADER(PLAIN) : 0);
+    const mote_shader_flags flags = MOTE_SHADER(FINISH) | mote_gl_resolve_flag(frame) |
+                                    (frame->bloom.blooms ? MOTE_SHADER(BLOOM) : 0) |
+                                    (is_plain(frame->finish) ? MOTE_SHADER(PLAIN) : 0);
     if (direct)
         return run(job, flags | MOTE_SHADER(PRESENT), light, &gl->spread[0], target);
     return run_into(job, flags, light, &gl->spread[0], &gl->picture) &&
@@ -134,6 +138,7 @@ static bool finish_picture(mote_gl_job *job, const mote_gl_target *target)
 static void make_first_objects(mote_gl *gl)
 {
     gl->api.GenVertexArrays(1, &gl->particles_layout);
+    gl->api.GenVertexArrays(1, &gl->model_layout);
     gl->api.GenVertexArrays(1, &gl->empty_layout);
     gl->api.GenBuffers(1, &gl->uniforms);
     gl->api.BindBuffer(GL_UNIFORM_BUFFER, gl->uniforms);
@@ -144,13 +149,13 @@ bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view,
                     const mote_gl_target *target, mote_error *error)
 {
     mote_frame frame;
+    if (!gl->uniforms)
+        make_first_objects(gl);
     if (!mote_frame_begin(scene, view, &frame, error) || !mote_gl_upload_scene(gl, scene, error))
         return false;
     if (layer != MOTE_GL_PICTURE && (!target || !view->clip_from_scene))
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "drawing among the host's geometry needs clip_from_scene");
-    if (!gl->uniforms)
-        make_first_objects(gl);
     const bool own_way =
         layer == MOTE_GL_PICTURE && (!gl->backend->can_draw || gl->backend->can_draw(gl, &frame));
     mote_gl_job job = {
@@ -170,6 +175,7 @@ bool mote_gl_render(mote_gl *gl, const mote_scene *scene, const mote_view *view,
     if (frame.resolve == AS_MATTER && !make_maps(&job))
         return false;
     return layer == MOTE_GL_PICTURE
-               ? job.backend->sum(&job) && finish_picture(&job, target)
+               ? (!frame.has_models || mote_gl_make_model_images(&job)) && job.backend->sum(&job) &&
+                     finish_picture(&job, target)
                : mote_points_draw_direct(&job, layer == MOTE_GL_PARTICLES_LINEAR, target);
 }

@@ -18,10 +18,11 @@ typedef struct mote_gl_texture {
 #define MOTE_SHADER_FLAGS(X) \
     X(ROUND) X(IMAGE) X(DOT) X(NEAREST) X(UNHIDDEN) X(QUADS) X(DIRECT) X(LINEAR) X(ADDITIVE) X(PLAIN) \
     X(BLOOM) X(GATHER) X(HALVE) X(SPREAD) X(FINISH) X(PRESENT) X(WIDEN) X(COMPUTE) X(CACHED) X(LARGE) \
-    X(SCATTERED) X(CLEAR) X(MATTER) X(CAST) X(GATHER_CELLS) X(FILTER_ACROSS) X(FILTER_DOWN) X(COMBINE) X(BEADS) X(STREAK) X(FLAKE)
+    X(SCATTERED) X(CLEAR) X(MATTER) X(CAST) X(GATHER_CELLS) X(FILTER_ACROSS) X(FILTER_DOWN) X(COMBINE) \
+    X(BEADS) X(STREAK) X(FLAKE) X(MODEL) X(ERODES) X(PICTURE) X(BEHIND)
 
 /* The samplers that shaders may declare. Each has a texture unit of its own. */
-#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image) X(model_depths)
+#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image) X(model_depths) X(normal_image) X(finish_image)
 /* clang-format on */
 
 enum {
@@ -32,18 +33,19 @@ enum {
 #define MOTE_UNIT(name) MOTE_UNIT_##name,
     MOTE_SAMPLERS(MOTE_UNIT) MOTE_UNIT_COUNT
 };
-#define MOTE_SHADER(name) (1U << MOTE_SHADER_BIT_##name)
+typedef uint64_t mote_shader_flags;
+#define MOTE_SHADER(name) ((mote_shader_flags)1 << MOTE_SHADER_BIT_##name)
 
 typedef struct mote_gl_program {
     struct mote_gl_program *next;
     const mote_effect *effect; /* only while it is linked */
     uint64_t effect_key;
     mote_stage_set stages;
-    uint32_t flags;
+    mote_shader_flags flags;
     GLuint name;
 } mote_gl_program;
 
-/* A pose or a sprite on the card. A pose's chunk holds its places, then details, then velocities. */
+/* A pose, a sprite or a model on the card. A pose's chunk holds its places, then details, then velocities. */
 typedef struct mote_gl_upload {
     struct mote_gl_upload *next;
     uint64_t content;
@@ -51,8 +53,8 @@ typedef struct mote_gl_upload {
     const void *scene; /* the last to want it, which may be gone; NULL for a list of casters */
     uint32_t last_drawn;
     mote_gl_texture sprite;
-    uint32_t chunk_count;
-    GLuint chunks[];
+    uint32_t chunk_count, map_count;
+    GLuint chunks[]; /* for a model: its vertices, its indices, and then its maps' textures */
 } mote_gl_upload;
 
 /* Where a pass or a draw goes: one of our textures, or with none the host's framebuffer. */
@@ -75,7 +77,7 @@ typedef struct mote_gl_backend {
     bool (*can_draw)(const mote_gl *gl, const mote_frame *frame); /* optional; otherwise `points` does */
     bool (*cast)(mote_gl_job *job);                               /* marks the cells for gl->texels */
     bool (*sum)(mote_gl_job *job);                                /* and says where in job->pass.sums */
-    bool (*run_pass)(mote_gl_job *job, uint32_t flags, const mote_gl_target *target);
+    bool (*run_pass)(mote_gl_job *job, mote_shader_flags flags, const mote_gl_target *target);
 } mote_gl_backend;
 
 extern const mote_gl_backend mote_points_backend, mote_compute_backend;
@@ -96,6 +98,12 @@ typedef struct mote_gl_desktop {
     bool is_compatible, blends_each_buffer, has_viewports, controls_clipping;
 } mote_gl_desktop;
 
+/* Where models are drawn, before each pixel's samples are made one. */
+typedef struct mote_gl_samples {
+    GLuint framebuffer, buffers[2];
+    uint32_t width, height;
+} mote_gl_samples;
+
 enum { MOTE_COMPUTE_BUFFERS = 6 };
 
 struct mote_gl {
@@ -108,7 +116,9 @@ struct mote_gl {
     mote_gl_program *programs;
     mote_gl_upload *uploads;
     const void *scene; /* the last drawn */
-    GLuint uniforms, particles_layout, empty_layout;
+    GLuint uniforms, particles_layout, model_layout, empty_layout;
+    mote_gl_samples samples;
+    mote_gl_texture model_light, model_depths;
     mote_gl_texture cells, widened, texels; /* of the maps */
     mote_gl_texture sums, nearest, light, picture, halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
     GLuint buffers[MOTE_COMPUTE_BUFFERS];
@@ -131,9 +141,9 @@ void mote_gl_drop_texture(mote_gl *gl, mote_gl_texture *texture);
 void mote_gl_bind_texture(const mote_gl *gl, GLuint unit, GLuint texture);
 
 /* programs.c: compiles the variant on first use, and makes it current. `own` is the text after the shared
- * text, for every shader of the program. With no effect and no stages it is a pass. */
+ * text, for every shader of the program. With no effect it is a pass, or with MODEL draws triangles. */
 const mote_gl_program *mote_gl_use(mote_gl *gl, const mote_effect *effect, mote_stage_set stages,
-                                   uint32_t flags, const char *own, mote_error *error);
+                                   mote_shader_flags flags, const char *own, mote_error *error);
 
 /* uploads.c */
 bool mote_gl_upload_scene(mote_gl *gl, const mote_scene *scene, mote_error *error);
@@ -144,9 +154,9 @@ bool mote_gl_bind_casters(mote_gl *gl, const mote_draw *draw, size_t count, mote
 void mote_gl_set_uniforms(const mote_gl *gl, const void *block, size_t size);
 void mote_gl_set_run(const mote_gl *gl, mote_draw *draw, const Run *run);
 /* Returns the flags for the draw's mark. */
-uint32_t mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw);
+mote_shader_flags mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw);
 
-static inline uint32_t mote_gl_resolve_flag(const mote_frame *frame)
+static inline mote_shader_flags mote_gl_resolve_flag(const mote_frame *frame)
 {
     return frame->resolve == AS_MATTER  ? MOTE_SHADER(MATTER)
            : frame->resolve == AS_ADDED ? MOTE_SHADER(ADDITIVE)
@@ -157,6 +167,12 @@ static inline size_t mote_gl_chunk_count(const mote_gl *gl, const mote_pose *pos
 {
     return MOTE_MIN(pose->count - first, gl->traits.chunk_size);
 }
+
+/* models.c: into the target in use, with the depth test as it is. */
+bool mote_gl_draw_models(const mote_gl_job *job, mote_shader_flags flags);
+/* Into gl->model_light and gl->model_depths. */
+bool mote_gl_make_model_images(const mote_gl_job *job);
+void mote_gl_drop_samples(mote_gl *gl);
 
 /* points.c */
 bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target *target);

@@ -67,6 +67,48 @@ static bool upload_sprite(mote_gl *gl, const mote_sprite *sprite, mote_error *er
     return true;
 }
 
+static void upload_map(const mote_gl *gl, const mote_model *model, const mote_model_map *map, GLuint *name)
+{
+    static const GLint wraps[] = {[MOTE_WRAP_REPEAT] = GL_REPEAT,
+                                  [MOTE_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [MOTE_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    gl->api.GenTextures(1, name);
+    mote_gl_bind_texture(gl, MOTE_UNIT_first_image, *name);
+    uint32_t first = 0;
+    while (MOTE_MAX(map->width, map->height) >> first > gl->traits.largest_texture)
+        first++;
+    for (uint32_t level = first; level < map->level_count; level++)
+        gl->api.TexImage2D(GL_TEXTURE_2D, (GLint)(level - first), GL_RGBA8,
+                           (GLsizei)mote_map_side(map->width, level),
+                           (GLsizei)mote_map_side(map->height, level), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                           mote_model_texels(model) + map->first_texel[level]);
+    gl->api.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl->api.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[map->wrap_u]);
+    gl->api.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[map->wrap_v]);
+}
+
+static bool upload_model(mote_gl *gl, const mote_model *model, mote_error *error)
+{
+    mote_gl_upload *upload = add_upload(gl, model->content, 2 + model->map_count, error);
+    if (!upload)
+        return false;
+    upload->chunk_count = 2;
+    upload->map_count = model->map_count;
+    const GLenum kinds[2] = {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER};
+    const void *const arrays[2] = {mote_model_vertices(model), mote_model_indices(model)};
+    const size_t sizes[2] = {model->vertex_count * sizeof(mote_model_vertex),
+                             model->triangle_count * sizeof(uint32_t[3])};
+    gl->api.BindVertexArray(gl->model_layout);
+    for (int i = 0; i < 2; i++) {
+        gl->api.GenBuffers(1, &upload->chunks[i]);
+        gl->api.BindBuffer(kinds[i], upload->chunks[i]);
+        gl->api.BufferData(kinds[i], (GLsizeiptr)sizes[i], arrays[i], GL_STATIC_DRAW);
+    }
+    for (uint32_t i = 0; i < model->map_count; i++)
+        upload_map(gl, model, mote_model_maps(model) + i, &upload->chunks[2 + i]);
+    return true;
+}
+
 /* Marks it as wanted, and says whether it is there. */
 static bool want(const mote_gl *gl, uint64_t content)
 {
@@ -81,7 +123,9 @@ static bool want(const mote_gl *gl, uint64_t content)
 
 static bool visit_pose(mote_gl *gl, const mote_pose *pose, bool uploading, mote_error *error)
 {
-    return !pose || want(gl, pose->stats.content) || !uploading || upload_pose(gl, pose, error);
+    return !pose || ((want(gl, pose->stats.content) || !uploading || upload_pose(gl, pose, error)) &&
+                     (!pose->model || want(gl, pose->model->content) || !uploading ||
+                      upload_model(gl, pose->model, error)));
 }
 
 static bool visit_body(mote_gl *gl, const mote_body *body, bool uploading, mote_error *error)
@@ -105,6 +149,7 @@ void mote_gl_drop_uploads(mote_gl *gl, bool wanted_too)
         }
         *slot = upload->next;
         gl->api.DeleteBuffers((GLsizei)upload->chunk_count, upload->chunks);
+        gl->api.DeleteTextures((GLsizei)upload->map_count, upload->chunks + upload->chunk_count);
         mote_gl_drop_texture(gl, &upload->sprite);
         mote_free(&gl->host, upload);
     }
@@ -167,7 +212,7 @@ void mote_gl_set_run(const mote_gl *gl, mote_draw *draw, const Run *run)
     mote_gl_set_uniforms(gl, u, sizeof *u);
 }
 
-uint32_t mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw)
+mote_shader_flags mote_gl_bind_sprite(const mote_gl *gl, const mote_draw *draw)
 {
     mote_gl_bind_texture(gl, MOTE_UNIT_first_image,
                          draw->image ? mote_gl_uploaded(gl, draw->image->content)->sprite.name : 0);

@@ -98,7 +98,7 @@ static bool cast(mote_gl_job *job)
 typedef struct drawing {
     const mote_gl_job *job;
     const mote_gl_target *target;
-    uint32_t flags;
+    mote_shader_flags flags;
     Run run;
 } drawing;
 
@@ -107,12 +107,12 @@ static bool draw_particles(drawing how, mote_draw *draw)
     mote_gl *gl = how.job->gl;
     const mote_frame *frame = how.job->frame;
     const mote_moment *moment = &draw->moment;
-    const uint32_t mark = mote_gl_bind_sprite(gl, draw);
+    const mote_shader_flags mark = mote_gl_bind_sprite(gl, draw);
     const float largest_point =
         MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
     const bool quads = mark & (MOTE_SHADER(STREAK) | MOTE_SHADER(FLAKE)) ||
                        (draw->point_side != 1 && 3.4f * draw->largest_size + 3 > largest_point);
-    const uint32_t flags = how.flags | mark | (quads ? MOTE_SHADER(QUADS) : 0);
+    const mote_shader_flags flags = how.flags | mark | (quads ? MOTE_SHADER(QUADS) : 0);
     if (!mote_gl_use(gl, moment->effect,
                      flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages, flags,
                      MOTE_GLSL_POINTS_STORED MOTE_GLSL_POINTS, how.job->error))
@@ -147,7 +147,7 @@ static bool draw_all(drawing how)
 {
     start_points(how.job->gl);
     for (mote_draw draw = {0}; mote_frame_next(how.job->frame, &draw);) {
-        if (how.flags & MOTE_SHADER(NEAREST) && !draw.occludes)
+        if (draw.only_casts || (how.flags & MOTE_SHADER(NEAREST) && !draw.occludes))
             continue;
         /* In a host's target the last particle wins, so a lit glow's dim far side has to go first. */
         const int sided = !how.target->texture && how.job->frame->resolve != AS_MATTER &&
@@ -178,6 +178,8 @@ bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target
     api->Enable(GL_DEPTH_TEST);
     api->DepthFunc(job->gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
     api->DepthMask(1);
+    if (frame->has_models && !mote_gl_draw_models(job, how.flags))
+        return false;
     api->ColorMask(0, 0, 0, 0);
     if (frame->has_solids && !draw_all((drawing){job, target, how.flags | MOTE_SHADER(NEAREST), how.run}))
         return false;
@@ -246,7 +248,7 @@ static bool sum(mote_gl_job *job)
         (drawing){job, &target, frame->has_solids ? MOTE_SHADER(UNHIDDEN) : 0, {.sums = job->pass.sums}});
 }
 
-static bool run_pass(mote_gl_job *job, uint32_t flags, const mote_gl_target *target)
+static bool run_pass(mote_gl_job *job, mote_shader_flags flags, const mote_gl_target *target)
 {
     mote_gl *gl = job->gl;
     if (!mote_gl_use(gl, NULL, 0, flags, MOTE_GLSL_POINTS_PASS, job->error))
