@@ -25,6 +25,7 @@ set(shaders
   effect:EFFECT:motion/effects/gather.glsl
   effect:EFFECT:motion/effects/explode.glsl
   effect:EFFECT:motion/effects/dissolve.glsl
+  effect:EFFECT:motion/effects/reveal.glsl
   effect:EFFECT:motion/effects/vortex.glsl
   effect:EFFECT:motion/effects/sink.glsl
   effect:EFFECT:motion/effects/climb.glsl

@@ -8,7 +8,12 @@
 #define MOTE_BAKED_MAGIC "\x89MOTE\r\n\x1a"
 enum { MOTE_BAKED_MAGIC_SIZE = 8, MOTE_BAKED_VERSION = 2, MOTE_BAKED_STEPS = 4096, MOTE_BAKED_SPRITE = 128 };
 
-enum { MOTE_BAKED_ONE_COLOR = 1, MOTE_BAKED_MODEL_COLOR = 2, MOTE_BAKED_BANDED = 4 };
+enum {
+    MOTE_BAKED_ONE_COLOR = 1,
+    MOTE_BAKED_MODEL_COLOR = 2,
+    MOTE_BAKED_BANDED = 4,
+    MOTE_BAKED_HAS_MODEL = 8
+};
 
 typedef struct mote_baked_shape {
     uint32_t flags, color;

@@ -1,5 +1,5 @@
 /* A .mote file to a scene. The checksum catches accidents; nothing here trusts it. */
-#include "bake/block.h"
+#include "bake/model.h"
 #include "bake/settings.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -9,106 +9,52 @@
 #include <string.h>
 
 typedef struct reader {
-    mote_bytes rest;
-    const mote_host *host;
+    mote_unbaking file;
     const mote_scene_desc *limits;
     uint32_t version;
     uint64_t stored; /* bytes of poses so far */
-    mote_error *error;
 } reader;
-
-static bool damaged(const reader *in, const char *cause)
-{
-    return mote_fail(in->error, MOTE_ERROR_FORMAT, "the baked scene is damaged: %s", cause);
-}
-
-static bool take(reader *in, size_t size, mote_bytes *out)
-{
-    if (size > in->rest.size)
-        return mote_fail(in->error, MOTE_ERROR_TRUNCATED, "the baked scene ends early");
-    *out = (mote_bytes){in->rest.data, size};
-    in->rest = (mote_bytes){in->rest.data + size, in->rest.size - size};
-    return true;
-}
-
-static bool take_counted(reader *in, mote_bytes *out)
-{
-    return take(in, 4, out) && take(in, mote_load_u32(out->data), out);
-}
 
 static bool read_effects(reader *in, mote_script *script)
 {
     mote_bytes text;
     for (const char *name; (name = mote_script_missing_effect(script));)
-        if (!take_counted(in, &text) ||
-            !mote_script_add_effect(script, name, (const char *)text.data, text.size, in->error))
+        if (!mote_take_counted(&in->file, &text) ||
+            !mote_script_add_effect(script, name, (const char *)text.data, text.size, in->file.error))
             return false;
     return true;
 }
 
 static bool read_script(reader *in, mote_script *script)
 {
-    const mote_bytes file = in->rest;
+    const mote_bytes file = in->file.rest;
     mote_bytes part;
     if (file.size && memcmp(file.data, MOTE_BAKED_MAGIC, MOTE_MIN(file.size, MOTE_BAKED_MAGIC_SIZE)) != 0)
-        return mote_fail(in->error, MOTE_ERROR_FORMAT, "this is not a baked scene; -o NAME.mote makes one");
-    if (!take(in, MOTE_BAKED_MAGIC_SIZE + 4, &part))
+        return mote_fail(in->file.error, MOTE_ERROR_FORMAT,
+                         "this is not a baked scene; -o NAME.mote makes one");
+    if (!mote_take(&in->file, MOTE_BAKED_MAGIC_SIZE + 4, &part))
         return false;
     const uint32_t version = in->version = mote_load_u32(part.data + MOTE_BAKED_MAGIC_SIZE);
     if (!version || version > MOTE_BAKED_VERSION)
-        return mote_fail(in->error, MOTE_ERROR_UNSUPPORTED,
+        return mote_fail(in->file.error, MOTE_ERROR_UNSUPPORTED,
                          "it is a baked scene of version %u, and this motefx reads up to version %d", version,
                          MOTE_BAKED_VERSION);
-    if (in->rest.size < 4 ||
+    if (in->file.rest.size < 4 ||
         mote_crc32(0, file.data, file.size - 4) != mote_load_u32(file.data + file.size - 4))
-        return damaged(in, "it was cut short or altered, so its checksum is wrong");
-    in->rest.size -= 4;
-    if (take_counted(in, &part) && mote_settings_read(script, part, in->error) && read_effects(in, script))
-        return mote_script_upgrade(script, version, in->error);
+        return mote_damaged(&in->file, "it was cut short or altered, so its checksum is wrong");
+    in->file.rest.size -= 4;
+    if (mote_take_counted(&in->file, &part) && mote_settings_read(script, part, in->file.error) &&
+        read_effects(in, script))
+        return mote_script_upgrade(script, version, in->file.error);
     /* A bad option here is the file's fault, not the caller's. */
-    if (in->error && in->error->kind == MOTE_ERROR_ARGUMENT)
-        in->error->kind = MOTE_ERROR_FORMAT;
+    if (in->file.error && in->file.error->kind == MOTE_ERROR_ARGUMENT)
+        in->file.error->kind = MOTE_ERROR_FORMAT;
     return false;
 }
 
 bool mote_baked_script(mote_script *script, mote_bytes file, mote_error *error)
 {
-    return read_script(&(reader){.rest = file, .error = error}, script);
-}
-
-typedef struct decoding {
-    mote_bytes *blocks; /* one that is bad gets a size of 0 */
-    mote_block_model *models;
-    mote_record *records;
-} decoding;
-
-static void decode_block(void *context, size_t begin, size_t end, uint32_t worker)
-{
-    const decoding *job = context;
-    mote_bytes *block = &job->blocks[begin / MOTE_BLOCK_RECORDS];
-    if (!mote_block_decode(*block, &job->models[worker], job->records + begin, end - begin))
-        block->size = 0;
-}
-
-static const mote_record *read_records(reader *in, mote_arena *arena, size_t count)
-{
-    const size_t blocks = mote_block_count(count);
-    decoding job;
-    if (!(job.blocks = mote_arena_alloc(arena, blocks, sizeof *job.blocks, in->error)))
-        return NULL;
-    for (size_t i = 0; i < blocks; i++)
-        if (!take_counted(in, &job.blocks[i]) ||
-            (job.blocks[i].size < MOTE_BLOCK_SMALLEST && !damaged(in, "a block is too short")))
-            return NULL;
-    if (!(job.records = mote_arena_alloc(arena, count, sizeof *job.records, in->error)) ||
-        !(job.models =
-              mote_arena_alloc(arena, MOTE_MAX(in->host->jobs.workers, 1), sizeof *job.models, in->error)))
-        return NULL;
-    mote_parallel_for(in->host, count, MOTE_BLOCK_RECORDS, decode_block, &job);
-    for (size_t i = 0; i < blocks; i++)
-        if (!job.blocks[i].size && !damaged(in, "a block does not decode"))
-            return NULL;
-    return job.records;
+    return read_script(&(reader){.file = {.rest = file, .error = error}}, script);
 }
 
 typedef struct unpacking {
@@ -146,7 +92,7 @@ static void fill_from_records(const void *context, mote_batch *batch)
 static bool is_sound(const mote_baked_shape *shape)
 {
     const float largest = 1e15f;
-    bool sound = shape->flags < 2 * MOTE_BAKED_BANDED && shape->spacing > 0 && shape->spacing < largest;
+    bool sound = shape->flags < 2 * MOTE_BAKED_HAS_MODEL && shape->spacing > 0 && shape->spacing < largest;
     for (int k = 0; k < 3; k++)
         sound &= -largest < shape->min[k] && shape->min[k] <= shape->max[k] && shape->max[k] < largest;
     return sound;
@@ -156,10 +102,10 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
 {
     unpacking job = {.count = count};
     mote_bytes head;
-    if (!take(in, sizeof job.shape, &head))
+    if (!mote_take(&in->file, sizeof job.shape, &head))
         return NULL;
     memcpy(&job.shape, head.data, sizeof job.shape);
-    if (!is_sound(&job.shape) && !damaged(in, "a shape's bounds or flags make no sense"))
+    if (!is_sound(&job.shape) && !mote_damaged(&in->file, "a shape's bounds or flags make no sense"))
         return NULL;
     const uint32_t flags = job.shape.flags;
     mote_pose_stats stats = {.spacing = job.shape.spacing, .presence = 1, .color = job.shape.color};
@@ -169,21 +115,26 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
                   (flags & MOTE_BAKED_BANDED ? MOTE_BANDED : 0);
     memcpy(stats.min, job.shape.min, sizeof stats.min);
     memcpy(stats.max, job.shape.max, sizeof stats.max);
-    mote_arena arena = {.host = in->host};
-    job.records = read_records(in, &arena, count);
-    mote_pose *pose =
-        job.records ? mote_pose_build(in->host, &stats, false, count, fill_from_records, &job, in->error)
-                    : NULL;
+    mote_arena arena = {.host = in->file.host};
+    job.records = mote_take_records(&in->file, &arena, count);
+    mote_pose *pose = job.records ? mote_pose_build(in->file.host, &stats, false, count, fill_from_records,
+                                                    &job, in->file.error)
+                                  : NULL;
     mote_arena_free(&arena);
+    if (pose && flags & MOTE_BAKED_HAS_MODEL &&
+        !(pose->model = mote_take_model(&in->file, in->limits->memory_limit))) {
+        mote_pose_release(in->file.host, pose);
+        return NULL;
+    }
     return pose;
 }
 
 static bool read_sprite(reader *in, mote_body *body)
 {
     const bool encoded = in->version == 1 && body->options.blend == MOTE_BLEND_ADDITIVE;
-    mote_arena arena = {.host = in->host};
-    const mote_record *records = read_records(in, &arena, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
-    body->sprite = records ? mote_alloc(in->host, 1, sizeof *body->sprite, in->error) : NULL;
+    mote_arena arena = {.host = in->file.host};
+    const mote_record *records = mote_take_records(&in->file, &arena, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
+    body->sprite = records ? mote_alloc(in->file.host, 1, sizeof *body->sprite, in->file.error) : NULL;
     for (size_t i = 0; body->sprite && i < MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE; i++) {
         float value[4];
         for (int k = 0; k < 4; k++)
@@ -198,7 +149,7 @@ static bool read_sprite(reader *in, mote_body *body)
 static bool read_body(reader *in, mote_body *body)
 {
     mote_bytes head;
-    if (!take(in, 8, &head))
+    if (!mote_take(&in->file, 8, &head))
         return false;
     const uint64_t count = mote_load_u32(head.data);
     uint32_t shapes = 0;
@@ -207,13 +158,13 @@ static bool read_body(reader *in, mote_body *body)
         in->stored += 12 * count;
     }
     if (!count || count > mote_option_table[MOTE_OPTION_count].high || shapes != mote_load_u32(head.data + 4))
-        return damaged(in, "its particles do not match its options");
+        return mote_damaged(&in->file, "its particles do not match its options");
     if (!mote_memory_fits(count, in->stored + count * sizeof(mote_record), in->limits->memory_limit, "main",
-                          in->error) ||
-        !mote_memory_fits(count, in->stored, in->limits->graphics_memory_limit, "graphics", in->error))
+                          in->file.error) ||
+        !mote_memory_fits(count, in->stored, in->limits->graphics_memory_limit, "graphics", in->file.error))
         return false;
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
-        if (!recipe->source && !(mote_progress(in->host, "reading", 0, in->error) &&
+        if (!recipe->source && !(mote_progress(in->file.host, "reading", 0, in->file.error) &&
                                  (recipe->pose = read_shape(in, body, (size_t)count))))
             return false;
     return !*body->options.sprite_image || read_sprite(in, body);
@@ -226,12 +177,12 @@ static const char *last_part(const char *path)
 
 static bool read_spectrum(reader *in, mote_scene *scene)
 {
-    const uint32_t count = in->rest.size >= 4 ? mote_load_u32(in->rest.data) : 0;
+    const uint32_t count = in->file.rest.size >= 4 ? mote_load_u32(in->file.rest.data) : 0;
     mote_bytes part;
     if (!count || count > MOTE_LONGEST_SOUND * MOTE_SPECTRUM_RATE)
-        return damaged(in, "its sound has no sensible length");
-    if (!take(in, mote_spectrum_size(count), &part) ||
-        !(scene->spectrum = mote_alloc(in->host, part.size, 1, in->error)))
+        return mote_damaged(&in->file, "its sound has no sensible length");
+    if (!mote_take(&in->file, mote_spectrum_size(count), &part) ||
+        !(scene->spectrum = mote_alloc(in->file.host, part.size, 1, in->file.error)))
         return false;
     memcpy(scene->spectrum, part.data, part.size);
     return true;
@@ -240,8 +191,8 @@ static bool read_spectrum(reader *in, mote_scene *scene)
 mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const mote_scene_desc *desc,
                              mote_error *error)
 {
-    reader in = {.rest = file, .host = &script->host, .limits = desc, .error = error};
-    mote_script *own = mote_script_create(in.host, error);
+    reader in = {.file = {.host = &script->host, .rest = file, .error = error}, .limits = desc};
+    mote_script *own = mote_script_create(in.file.host, error);
     mote_scene *scene = own && read_script(&in, own) ? mote_scene_plan(own, error) : NULL;
     mote_script_destroy(own);
     bool done = scene;
@@ -252,7 +203,7 @@ mote_scene *mote_baked_scene(const mote_script *script, mote_bytes file, const m
     const char *sound = mote_node_text(&script->root, MOTE_OPTION_audio);
     if (done && sound && !strcmp(last_part(sound), last_part(scene->options.audio)))
         scene->options.audio = sound;
-    if (done && (!in.rest.size || damaged(&in, "there is more after the last body"))) {
+    if (done && (!in.file.rest.size || mote_damaged(&in.file, "there is more after the last body"))) {
         if (mote_scene_rescript(scene, script, error))
             return scene;
         if (error && error->kind == MOTE_ERROR_UNSUPPORTED)

@@ -1,5 +1,5 @@
 /* A scene to a .mote file. */
-#include "bake/block.h"
+#include "bake/model.h"
 #include "bake/settings.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -14,23 +14,10 @@ typedef struct file_name {
 
 typedef struct writer {
     const mote_scene *scene;
-    mote_sink sink;
+    mote_baking file;
     mote_arena arena;
     file_name *names;
-    uint32_t crc;
-    mote_error *error;
 } writer;
-
-static bool put(writer *out, const void *data, size_t size)
-{
-    out->crc = mote_crc32(out->crc, data, size);
-    return out->sink.write(out->sink.user, data, size, out->error);
-}
-
-static bool put_number(writer *out, size_t number)
-{
-    return put(out, &(uint32_t){(uint32_t)number}, 4);
-}
 
 /* A baked scene gets published, so it must not tell where its author keeps things. Two files of one name
  * must still differ, or they would be taken for one shape. */
@@ -44,7 +31,7 @@ static const char *without_folder(writer *out, const char *whole)
         namesakes += strcmp(known->last_part, last_part) == 0;
     }
     const size_t size = strlen(last_part) + 16;
-    file_name *name = mote_arena_alloc(&out->arena, 1, sizeof *name + size, out->error);
+    file_name *name = mote_arena_alloc(&out->arena, 1, sizeof *name + size, out->file.error);
     if (!name)
         return NULL;
     mote_format((char *)(name + 1), size, "%u/%s", namesakes + 1, last_part);
@@ -67,7 +54,7 @@ static bool drop_folders(writer *out, mote_node *node)
 
 static bool put_counted(writer *out, const char *text)
 {
-    return put_number(out, strlen(text)) && put(out, text, strlen(text));
+    return mote_put_number(&out->file, strlen(text)) && mote_put(&out->file, text, strlen(text));
 }
 
 /* As text, since the bytecode differs from one release to the next. In the order in which a reader misses
@@ -81,7 +68,7 @@ static bool put_effects(writer *out, mote_script *stored)
         const mote_program *program =
             mote_effect_of(out->scene, mote_own_effect_number(known->whole))->program;
         if (!put_counted(out, mote_program_part(program, program->source)) ||
-            !mote_script_add_program(stored, name, program, out->error))
+            !mote_script_add_program(stored, name, program, out->file.error))
             return false;
     }
     return true;
@@ -89,53 +76,14 @@ static bool put_effects(writer *out, mote_script *stored)
 
 static bool put_script(writer *out)
 {
-    mote_script *script = mote_script_copy(out->scene->script, out->error);
+    mote_script *script = mote_script_copy(out->scene->script, out->file.error);
     if (script)
         script->effects = NULL;
     const size_t size = script && drop_folders(out, &script->root) ? mote_settings_write(script, NULL) : 0;
-    char *text = size ? mote_arena_alloc(&out->arena, size, 1, out->error) : NULL;
-    const bool done = text && put_number(out, mote_settings_write(script, text)) && put(out, text, size) &&
-                      put_effects(out, script);
+    char *text = size ? mote_arena_alloc(&out->arena, size, 1, out->file.error) : NULL;
+    const bool done = text && mote_put_number(&out->file, mote_settings_write(script, text)) &&
+                      mote_put(&out->file, text, size) && put_effects(out, script);
     mote_script_destroy(script);
-    return done;
-}
-
-typedef struct coded_block {
-    mote_block_model model;
-    uint8_t *bytes;
-    size_t size;
-} coded_block;
-
-typedef struct coding {
-    const mote_record *records;
-    coded_block *blocks;
-} coding;
-
-static void code_block(void *context, size_t begin, size_t end, uint32_t worker)
-{
-    (void)worker;
-    const coding *job = context;
-    coded_block *block = &job->blocks[begin / MOTE_BLOCK_RECORDS];
-    block->size = mote_block_encode(job->records + begin, end - begin, &block->model, block->bytes);
-}
-
-static bool put_records(writer *out, const mote_record *records, size_t count)
-{
-    const mote_host *host = &out->scene->host;
-    const size_t at_once = MOTE_CLAMP(host->jobs.workers, 1, mote_block_count(count));
-    const size_t room = mote_block_room(MOTE_MIN(count, (size_t)MOTE_BLOCK_RECORDS));
-    coded_block *blocks = mote_alloc(host, at_once, sizeof *blocks + room, out->error);
-    bool done = blocks;
-    for (size_t i = 0; done && i < at_once; i++)
-        blocks[i].bytes = (uint8_t *)(blocks + at_once) + i * room;
-    for (size_t first = 0; done && first < count; first += at_once * MOTE_BLOCK_RECORDS) {
-        const size_t taken = MOTE_MIN(count - first, at_once * MOTE_BLOCK_RECORDS);
-        mote_parallel_for(host, taken, MOTE_BLOCK_RECORDS, code_block, &(coding){records + first, blocks});
-        for (size_t i = 0; done && i < mote_block_count(taken); i++)
-            done = put_number(out, blocks[i].size) && put(out, blocks[i].bytes, blocks[i].size);
-        done = done && mote_progress(host, "baking", (float)first / (float)count, out->error);
-    }
-    mote_free(host, blocks);
     return done;
 }
 
@@ -193,7 +141,8 @@ static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose,
     recording job = {.host = &out->scene->host, .records = records};
     job.shape.flags = (stats->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |
                       (stats->flags & MOTE_MODEL_COLOR ? MOTE_BAKED_MODEL_COLOR : 0) |
-                      (stats->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0);
+                      (stats->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0) |
+                      (pose->model ? MOTE_BAKED_HAS_MODEL : 0);
     job.shape.color = stats->flags & MOTE_ONE_COLOR ? stats->color : 0;
     job.shape.spacing = stats->spacing;
     memcpy(job.shape.min, stats->min, sizeof job.shape.min);
@@ -202,7 +151,9 @@ static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose,
     options.effect = MOTE_EFFECT_hold;
     mote_moment_of_step(out->scene, body, &options, pose, pose, &job.still);
     mote_parallel_for(job.host, pose->count, MOTE_BLOCK_RECORDS, record_range, &job);
-    return put(out, &job.shape, sizeof job.shape) && put_records(out, records, pose->count);
+    return mote_put(&out->file, &job.shape, sizeof job.shape) &&
+           mote_put_records(&out->file, records, pose->count) &&
+           (!pose->model || mote_put_model(&out->file, pose->model));
 }
 
 static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *records)
@@ -213,7 +164,7 @@ static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *reco
             (mote_record){{level_of(texel.x, MOTE_BAKED_STEPS), level_of(texel.y, MOTE_BAKED_STEPS),
                            level_of(texel.z, MOTE_BAKED_STEPS), level_of(texel.w, MOTE_BAKED_STEPS)}};
     }
-    return put_records(out, records, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
+    return mote_put_records(&out->file, records, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
 }
 
 static bool put_body(writer *out, const mote_body *body)
@@ -224,8 +175,8 @@ static bool put_body(writer *out, const mote_body *body)
         shapes += !recipe->source;
     mote_record *records =
         mote_alloc(&out->scene->host, MOTE_MAX(count, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE), sizeof *records,
-                   out->error);
-    bool done = records && put_number(out, count) && put_number(out, shapes);
+                   out->file.error);
+    bool done = records && mote_put_number(&out->file, count) && mote_put_number(&out->file, shapes);
     for (const mote_recipe *recipe = body->recipes; done && recipe; recipe = recipe->next)
         done = recipe->source || put_shape(out, body, recipe->pose, records);
     done = done && (!body->sprite || put_sprite(out, body->sprite, records));
@@ -235,13 +186,15 @@ static bool put_body(writer *out, const mote_body *body)
 
 bool mote_bake(const mote_scene *scene, mote_sink sink, mote_error *error)
 {
-    writer out = {.scene = scene, .sink = sink, .arena.host = &scene->host, .error = error};
-    bool done = put(&out, MOTE_BAKED_MAGIC, MOTE_BAKED_MAGIC_SIZE) && put_number(&out, MOTE_BAKED_VERSION) &&
-                put_script(&out);
+    writer out = {.scene = scene,
+                  .file = {.host = &scene->host, .sink = sink, .error = error},
+                  .arena.host = &scene->host};
+    bool done = mote_put(&out.file, MOTE_BAKED_MAGIC, MOTE_BAKED_MAGIC_SIZE) &&
+                mote_put_number(&out.file, MOTE_BAKED_VERSION) && put_script(&out);
     for (uint32_t i = 0; done && i < scene->body_count; i++)
         done = put_body(&out, &scene->bodies[i]);
-    done =
-        done && (!scene->listens || put(&out, scene->spectrum, mote_spectrum_size(scene->spectrum->count)));
+    done = done && (!scene->listens ||
+                    mote_put(&out.file, scene->spectrum, mote_spectrum_size(scene->spectrum->count)));
     mote_arena_free(&out.arena);
-    return done && put_number(&out, out.crc);
+    return done && mote_put_number(&out.file, out.file.crc);
 }

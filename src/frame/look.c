@@ -101,6 +101,11 @@ static void set_end(const mote_styling *s, const mote_pose *pose, float share, E
     end->air_size = s->look == MOTE_LOOK_SOLID ? 0.65f * end->size : 0.5f * side_of(s, loose_side);
     end->air_size = isnan(s->options->point_size) ? end->air_size : end->size;
     end->bare = pose->is_bare;
+    /* A photographer would give a dark product more light. */
+    if (pose->stats.flags & MOTE_MODEL_COLOR && !mote_is_flat(mote_first_pose(s->body)) &&
+        !mote_is_flat(pose))
+        end->gain = mix(1, clamp(sqrt(0.2f / (pose->stats.luminance + 0.01f)), 1, 1.8f),
+                        (float)s->options->lighting * 31 * end->color_scale.x);
 }
 
 static mote_stage_set set_sizes(const mote_styling *s, mote_draw *draw)

@@ -28,7 +28,7 @@ const mote_model *mote_model_at_end(mote_draw *draw, int end)
     const mote_model *model = (end ? draw->moment.to : draw->moment.from)->model;
     u->model = (ModelEnd){.front = end ? u->arrival : u->front,
                           .paint = own->color_offset,
-                          .kept = 31 * own->color_scale.x,
+                          .kept = 31 * own->color_scale.x * own->gain,
                           .blend = (float)end,
                           .opacity = u->model.opacity,
                           .textured = !model->is_painted,

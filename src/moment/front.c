@@ -19,7 +19,8 @@ Front mote_front_of(int kind, const Uniforms *u, const mote_pose *from, const mo
                              sub(mote_vec3(to->stats.max), mote_vec3(to->stats.min)), end);
     if (kind == MOTE_STAGGER_RANDOM)
         return (Front){.offset = 0.5f, .ragged = 0.5f};
-    Front front = {.lumpy = kind == MOTE_STAGGER_NOISE ? 0.2f : 0.11f, .ragged = 0.045f};
+    Front front = {.lumpy = kind == MOTE_STAGGER_NOISE ? 0.2f : 0.11f,
+                   .ragged = kind == MOTE_STAGGER_WIND ? 0.075f : 0.045f};
     if (kind == MOTE_STAGGER_RADIAL || kind == MOTE_STAGGER_MINUS_RADIAL)
         front.radial = kind == MOTE_STAGGER_RADIAL ? 1 : -1;
     else

@@ -30,7 +30,10 @@ static mote_stage_set stagger(const mote_options *options, bool has_edge, float 
     if (!has_edge && (kind == MOTE_STAGGER_RANDOM || u->spread == 0))
         return 0;
     const bool both_ends = end == 0.5f && (moment->from->model || moment->to->model);
-    u->stagger_random = kind == MOTE_STAGGER_RANDOM ? 0.5f : kind == MOTE_STAGGER_NOISE ? 0.06f : 0.13f;
+    u->stagger_random = kind == MOTE_STAGGER_RANDOM  ? 0.5f
+                        : kind == MOTE_STAGGER_NOISE ? 0.05f
+                        : kind == MOTE_STAGGER_WIND  ? 0.16f
+                                                     : 0.12f;
     u->front = mote_front_of(kind, u, moment->from, moment->to, both_ends ? 0 : end);
     u->arrival = both_ends ? mote_front_of(kind, u, moment->from, moment->to, 1) : u->front;
     return both_ends ? MOTE_STAGE(stagger_both_ends) : MOTE_STAGE(stagger);

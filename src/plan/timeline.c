@@ -317,10 +317,14 @@ static bool add_rest_on(builder *b, const mote_node *node)
 /* With no timeline written, the body goes through its shapes by its one effect. */
 static bool add_tour(builder *b, const mote_node *shapes)
 {
+    static const int solos[] = {[MOTE_SOLO_GATHER] = MOTE_EFFECT_gather,
+                                [MOTE_SOLO_REVEAL] = MOTE_EFFECT_reveal,
+                                [MOTE_SOLO_DISSOLVE] = MOTE_EFFECT_dissolve,
+                                [MOTE_SOLO_CRUMBLE] = MOTE_EFFECT_crumble};
     const mote_options *options = &b->body->options;
     int effect = options->effect;
     if (effect == MOTE_EFFECT_morph && !(shapes && shapes->next))
-        effect = MOTE_EFFECT_gather;
+        effect = solos[options->solo];
     const int partner = (int)mote_effect_of(b->scene, effect)->partner;
     const bool loops = b->scene->options.loop, alone = !shapes || !shapes->next;
     const mote_node *node = shapes;

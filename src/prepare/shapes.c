@@ -12,6 +12,8 @@
 #include "motion/prelude.h"
 
 enum { DEFAULT_COUNT = 200000 };
+/* A built-in shape is finely divided only to be smooth. A dot on each vertex would run together. */
+enum { BUILTIN_VERTICES = 6000 };
 
 typedef struct packing {
     mote_cloud *cloud;       /* gives up its model */
@@ -117,8 +119,10 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
     bool done = mote_open_shape(options, source, count, &shape, error) &&
                 mote_turn_shape(&shape, options->shape_rotation, error);
     if (done) {
-        const size_t automatic =
-            options->sampling == MOTE_SAMPLING_VERTICES ? shape.mesh.vertex_count : DEFAULT_COUNT;
+        const bool is_builtin = strncmp(options->shape, "shape:", 6) == 0 && shape.mesh.triangle_count;
+        const size_t vertices = is_builtin ? MOTE_MIN(shape.mesh.vertex_count, (size_t)BUILTIN_VERTICES)
+                                           : shape.mesh.vertex_count;
+        const size_t automatic = options->sampling == MOTE_SAMPLING_VERTICES ? vertices : DEFAULT_COUNT;
         const mote_sample_desc desc = {
             .count = count ? count : automatic,
             .seed = seed,

@@ -19,30 +19,6 @@ const mote_option mote_option_table[MOTE_OPTION_COUNT] = {
 #include "script/options.def"
 };
 
-#define ORIGINAL_MORPH                                                                                       \
-    "look=glow;blend=additive;background=#000;bloom=0;floor.style=none;color=#1a8066;opacity=0.8;lighting="  \
-    "0;"                                                                                                     \
-    "sparkle=0;sprite=pixel;fit=center;classic=true;lead=0;duration=1,4;spread=0;easing=linear;swirl=0;"     \
-    "turbulence=0;camera.fov=45;camera.distance=2;camera.target=0,0,0;camera.azimuth=0;"                     \
-    "camera.elevation=0;camera.orbit=0;"
-
-const char *mote_preset_text(int preset)
-{
-    static const char *const presets[] = {
-        "",
-        ORIGINAL_MORPH "point_size=1;perspective=false;up=declared;cleanup=white",
-        "look=glow;effect=crumble;classic=true;sampling=vertices;lead=1.7,5;rest=3.3,6.7;hold=5;spin=28.65,"
-        "85.94;"
-        "scale=1,1.2;lighting=0;sparkle=0;brightness=0.6;point_size=2.6;background=#000104;bloom=2.5;"
-        "grain=0.6;fog=0.12;palette=#f74,#f52,#f92,#f9f,#fd4,#fff,#f42,#f95,#f7d;floor.style=grid;"
-        "floor.color=#e21;floor.size=22;camera.fov=20;camera.elevation=7;camera.azimuth=0;"
-        "camera.orbit=1.146;camera.edge_blur=0.7",
-        /* The original's points are 8 * 120 / depth pixels, for a model of 170. */
-        ORIGINAL_MORPH "count=90686;sampling=vertices;point_size=2.823529",
-    };
-    return presets[preset];
-}
-
 static const char *lists_in(mote_place place)
 {
     return place == MOTE_IN_SCENE  ? "bodies|shapes|timeline|clones|keys|react|camera.keys|version|"

@@ -148,12 +148,12 @@ static void sand_speeds_up_as_it_falls_and_bounces(void **state)
         free(now);
     }
     assert_true(mote_scene_set(scene, "bounce", "0", NULL));
-    float *flat = test_positions(scene, 70 / 60.0);
+    float *flat = test_positions(scene, 68 / 60.0);
     int high = 0, bounced = 0;
     for (size_t i = 0; i < COUNT; i++)
         if (height[0][i] > 0.9f) {
             assert_between((height[0][i] - height[30][i]) / (height[0][i] - height[15][i]), 3.9, 4.1);
-            bounced += height[70][i] > flat[3 * i + 1] + 1e-3f;
+            bounced += height[68][i] > flat[3 * i + 1] + 1e-3f;
             high++;
         }
     assert_between(bounced, high / 4.0, high);
@@ -230,12 +230,17 @@ static void any_part_of_a_body_can_be_evaluated(void **state)
     mote_scene *scene = test_scene(TWO_SHAPES "color=#1a80f3");
     float *all = test_positions(scene, 2), part[3 * 300];
     uint8_t colors[4 * 300];
-    assert_true(mote_scene_evaluate(scene, 0, 2, &(mote_particles){ .first = 250, .count = 300, .positions = part, .colors = colors}, NULL));
+    assert_true(mote_scene_evaluate(
+        scene, 0, 2, &(mote_particles){.first = 250, .count = 300, .positions = part, .colors = colors},
+        NULL));
     assert_memory_equal(part, all + 3 * 250, sizeof part);
     assert_memory_equal(colors + 4 * 299, "\x1a\x80\xf3\xff", 4);
-    assert_false(mote_scene_evaluate(scene, 0, 2, &(mote_particles){ .first = 301, .count = 300, .positions = part, .colors = NULL}, NULL));
-    assert_false(mote_scene_evaluate(scene, 1, 2, &(mote_particles){ .first = 0, .count = 1, .positions = part, .colors = NULL}, NULL));
-    assert_false(mote_scene_evaluate(scene, 0, NAN, &(mote_particles){ .first = 0, .count = 1, .positions = part, .colors = NULL}, NULL));
+    assert_false(mote_scene_evaluate(
+        scene, 0, 2, &(mote_particles){.first = 301, .count = 300, .positions = part, .colors = NULL}, NULL));
+    assert_false(mote_scene_evaluate(
+        scene, 1, 2, &(mote_particles){.first = 0, .count = 1, .positions = part, .colors = NULL}, NULL));
+    assert_false(mote_scene_evaluate(
+        scene, 0, NAN, &(mote_particles){.first = 0, .count = 1, .positions = part, .colors = NULL}, NULL));
     free(all);
     mote_scene_destroy(scene);
 }
@@ -252,7 +257,9 @@ static void exported_colours_keep_all_eight_bits(void **state)
     }
     const mote_mesh mesh = {.vertex_count = COUNT, .positions = positions, .colors = colors};
     mote_scene *scene = test_scene_with(NULL, &mesh, "shape=mine static=true sampling=vertices fit=none");
-    assert_true(mote_scene_evaluate(scene, 0, 0, &(mote_particles){ .first = 0, .count = COUNT, .positions = found, .colors = kept}, NULL));
+    assert_true(mote_scene_evaluate(
+        scene, 0, 0, &(mote_particles){.first = 0, .count = COUNT, .positions = found, .colors = kept},
+        NULL));
     for (int i = 0; i < COUNT; i++)
         assert_memory_equal(kept + 4 * i, colors + 4 * lroundf(found[3 * i]), 4);
     mote_scene_destroy(scene);

@@ -9,7 +9,7 @@ float turn_at(Front front, vec3 at)
 /* Most leave with the front, and some linger behind it. */
 float lingering(float turn, float pace)
 {
-    return mix(turn, pace * pace * pace, U.stagger_random);
+    return mix(turn, pace * pace, U.stagger_random);
 }
 
 void stagger(inout Particle p)

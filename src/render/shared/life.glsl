@@ -37,7 +37,7 @@ const float HANDOVER = 0.012;
 /* The light of the edge, `since` it passed: it warms just before, and cools more slowly after. */
 vec3 edge_light(float since)
 {
-    float width = U.longest * (0.012 + 0.04 * U.spread);
+    float width = U.longest * (0.008 + 0.022 * U.spread);
     float heat = square(saturate(1.0 - max(-since, 0.6 * since) / width));
     return U.life.edge * (heat * saturate(min(U.time, U.longest - U.time) / width));
 }
