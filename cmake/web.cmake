@@ -43,6 +43,9 @@ set(web_flags --target=wasm32-wasi -std=c11 -fvisibility=hidden -nostdlibinc -is
   -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_BINARY_DIR}/generated
   -DMOTE_VERSION="${PROJECT_VERSION}")
 
+# These passes make WebAssembly larger, and the browser's compiler has its own.
+list(APPEND web_flags -mllvm -disable-lsr -mllvm -enable-pre=false -mllvm -enable-load-pre=false)
+
 motefx_sources(web_sources os base language sound read sample pair motion script pose plan moment prepare frame bake render/cpu render/gl render/points)
 file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
 list(FILTER web_sources EXCLUDE REGEX "src/(base/pool|render/gl/native|render/gl/guest)\\.c$")

@@ -42,6 +42,35 @@ await test("a move arrives after scrubbing, while paused, off screen and hidden"
     assert.equal(await page.evaluate("scene.paused"), true);
 });
 
+await test("after any run of calls, every promise settles and the scene still moves", async (t) => {
+    const page = await openScene(t, site, `count="300" style="width:32px" ${QUICK}`);
+    for (const seed of process.env.MOTEFX_TEST_ALL ? [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] : [1, 2]) {
+        const result = await page.evaluate(async (seed) => {
+            const below = (limit) => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0, (seed >>> 8) % limit);
+            const shape = () => ["ring.glb", "ball.glb", "shape:cube", "gone.glb"][below(4)];
+            const quickly = { duration: 0.05 };
+            const calls = [
+                () => scene.morphTo(shape(), quickly), () => scene.morphTo(shape(), quickly), () => scene.crumble(quickly), () => scene.rebuild(quickly),
+                () => scene.set({ shapes: [shape(), "ball.glb"] }), () => scene.set({ bloom: below(3) }), () => scene.set({ count: 200 + below(200) }),
+                () => scene.pause(), () => scene.play(), () => scene.seek(below(3)), () => scene.positions(), () => scene.ready, () => scene.destroy(),
+                () => scene.progress = [0, 0.5, undefined][below(3)], () => scene.hidden = !below(3), () => document.body.append(scene),
+            ];
+            const pending = new Map();
+            for (let i = 0; i < 40; i++) {
+                const call = calls[below(calls.length)];
+                pending.set(i, `${i}: ${call}`);
+                Promise.allSettled([call()]).then(() => pending.delete(i));
+                if (below(2)) await sleep(below(30));
+            }
+            scene.play();
+            for (let wait = 0; pending.size && wait < 600; wait++) await sleep(50);
+            await scene.set({ shapes: ["ring.glb"] });
+            return [...pending.values(), await scene.morphTo("ball.glb", quickly)];
+        }, seed);
+        assert.deepEqual(result, [true], `seed ${seed}`);
+    }
+});
+
 await test("while scrubbed the timeline stands and the particles live, until it is paused", async (t) => {
     const page = await openScene(t, site, `shapes="ring.glb ball.glb" progress="0.5" ${SMALL}`);
     const moved = () => page.evaluate(async () => {

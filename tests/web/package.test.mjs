@@ -93,7 +93,7 @@ await test("it imports on a server, and its types catch mistakes", () => {
     execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags, "use.ts", "use.tsx"], { cwd: project, stdio: "inherit" });
 });
 
-const fromGit = { skip: !existsSync(join(root, ".git")) && "this is not a git checkout" };
+const fromGit = { skip: process.env.MOTEFX_TEST_ALL ? !existsSync(join(root, ".git")) && "this is not a git checkout" : "it builds everything again; see `npm test all`" };
 
 await test("the last commit installs from a git URL, and runs", fromGit, async (t) => {
     const folder = scratch(t);

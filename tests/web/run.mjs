@@ -12,7 +12,7 @@ const elsewhere = files.filter((name) => all ? !/^(package|next)\./.test(name) :
 for (const [browser, names] of Object.entries({ chromium: files.filter((name) => all || name !== "next.test.mjs"), firefox: elsewhere, webkit: elsewhere })) {
     console.log(`-- ${browser}`);
     const { status } = spawnSync(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...names], {
-        cwd, stdio: "inherit", timeout: 900_000, env: { ...process.env, MOTEFX_BROWSER: browser },
+        cwd, stdio: "inherit", timeout: 1_200_000, env: { ...process.env, MOTEFX_BROWSER: browser, MOTEFX_TEST_ALL: all ? "1" : "" },
     });
     if (status !== 0) process.exitCode = 1;
 }

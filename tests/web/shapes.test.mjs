@@ -108,6 +108,16 @@ await test("a bad or missing file gives one error event that names it and the ca
     }
 });
 
+await test("a layout, whose code comes late, is drawn from the start and can be set", async (t) => {
+    const bodies = "bodies.0.shape=ring.glb; bodies.1.shape=ball.glb";
+    for (const attributes of [`layout="row"`, ""]) {
+        const page = await openScene(t, site, `renderer="points" shape="ring.glb" effect="hold" options="${bodies}" ${attributes} paused style="width:160px"`);
+        const row = measure(await pictureOf(page));
+        await page.evaluate(`scene.set({ layout: "column" })`);
+        assertBelow(measure(await pictureOf(page)).spread, 0.7 * row.spread);
+    }
+});
+
 await test("two GLB files fetch no rare decoder", async (t) => {
     const page = await openScene(t, site, `renderer="points" shapes="ring.glb ball.glb"`);
     await pictureOf(page);

@@ -66,6 +66,8 @@ export function moduleNamed(name: string): Promise<WebAssembly.Module> {
     return compiled.get(name)!;
 }
 
+export const isFetched = (part: string): boolean => compiled.has(part);
+
 /** Starts on a part of the module that will soon be asked for. */
 export async function fetchAhead(part: string): Promise<void> {
     if (!isWhole) await moduleNamed(part);

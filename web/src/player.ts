@@ -4,7 +4,7 @@ import { Clock, type Goal, prefersStillness } from "./clock.js";
 import { Core, patiently } from "./core.js";
 import { asFailure, failure, type MoteError } from "./error.js";
 import { orderFor } from "./files.js";
-import { moduleNamed } from "./modules.js";
+import { isFetched, moduleNamed } from "./modules.js";
 import { Moves } from "./moves.js";
 import { Timeline } from "./timeline.js";
 import type { Effect, MoveOptions, Options, Shape, State } from "./types.js";
@@ -162,6 +162,8 @@ export class Player<S = Shape> {
         return inWorker(order.files, signal, async (ask) => {
             const preparing = order.fetched.then(() => inTurn(signal, () => ask("prepare", order.scene, order.settings)));
             const [parcels, started] = await Promise.all([preparing, core, display.opened]);
+            // If the worker needed it, the page may as well.
+            if (isFetched("motion")) await started.need("motion");
             return parcels && [parcels, started];
         });
     }

@@ -15,7 +15,10 @@ bool EXPORT(give_positions)(uint32_t body, double time, double idle_time)
     float *positions = mote_alloc(&web.host, count, 3 * sizeof *positions, &web.error);
     const bool done =
         positions &&
-        mote_scene_evaluate(web.scene, body, time, &(mote_particles){ .first = 0, .count = count, .positions = positions, .colors = NULL}, &web.error);
+        mote_scene_evaluate(
+            web.scene, body, time,
+            &(mote_particles){.first = 0, .count = count, .positions = positions, .colors = NULL},
+            &web.error);
     if (done)
         page_give(positions, count * 3 * sizeof *positions);
     mote_free(&web.host, positions);
@@ -85,6 +88,9 @@ bool EXPORT(retarget)(const char *effect, const char *options, uint32_t body, do
         mote_target_destroy(target);
         return false;
     }
-    return mote_scene_retarget(web.scene, &(mote_retarget_desc){ .body = body, .time = time, .effect = effect, .options = options, .target = target},
-                               &web.error);
+    return mote_scene_retarget(
+        web.scene,
+        &(mote_retarget_desc){
+            .body = body, .time = time, .effect = effect, .options = options, .target = target},
+        &web.error);
 }

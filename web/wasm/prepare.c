@@ -63,6 +63,8 @@ static bool open_all(const mote_scene *plan)
     for (const mote_body *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
             mote_shape shape;
+            if (body->options.at_rest == MOTE_AT_REST_SOURCE)
+                page_require("shapes");
             if (recipe->source)
                 page_require("motion");
             else if (strncmp(recipe->options.shape, "shape:", 6) == 0)
@@ -106,9 +108,15 @@ bool EXPORT(prepare)(void)
 bool EXPORT(give_target)(const char *shape, const char *options, uint32_t body, const float *positions,
                          size_t count)
 {
-    mote_target *target = mote_target_create(
-        web.script, &(mote_target_desc){ .shape = shape, .body = body, .options = options, .positions = positions, .count = count, .loader = rewound_loader(), .jobs = NULL},
-        &web.error);
+    mote_target *target = mote_target_create(web.script,
+                                             &(mote_target_desc){.shape = shape,
+                                                                 .body = body,
+                                                                 .options = options,
+                                                                 .positions = positions,
+                                                                 .count = count,
+                                                                 .loader = rewound_loader(),
+                                                                 .jobs = NULL},
+                                             &web.error);
     const bool done = target && web_pass_target(WEB_GIVE, &target);
     mote_target_destroy(target);
     return done;

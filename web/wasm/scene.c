@@ -93,7 +93,14 @@ bool EXPORT(aim)(double time, uint32_t width, uint32_t height, double idle_time,
                  float approach, float x, float y, bool clicked, double now, const float *clip_from_scene)
 {
     web.scene->idle_time = idle_time;
-    web.view = (mote_view){ .time = time, .width = width, .height = height, .turn = turn, .tilt = tilt, .approach = approach, .clip_from_scene = clip_from_scene, .pointer = NULL};
+    web.view = (mote_view){.time = time,
+                           .width = width,
+                           .height = height,
+                           .turn = turn,
+                           .tilt = tilt,
+                           .approach = approach,
+                           .clip_from_scene = clip_from_scene,
+                           .pointer = NULL};
     if (isnan(now))
         return false;
     web.view.pointer = &web.pointer;
