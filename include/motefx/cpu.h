@@ -30,6 +30,24 @@ MOTE_API void mote_cpu_destroy(mote_cpu *cpu);
 MOTE_API bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view,
                             const mote_pixels *pixels, mote_error *error);
 
+#define MOTE_NO_DEPTH 1e10f
+
+/* A frame for a compositor, top row first with no gaps. Any array may be NULL. */
+typedef struct mote_deep_pixels {
+    float *display; /* what mote_cpu_draw gives, from 0 to 1, before it is rounded */
+    float *linear;  /* red, green, blue and alpha: premultiplied linear light, with no tone curve or grain */
+    float *depth;   /* of the nearest particle, along the camera's axis, or MOTE_NO_DEPTH */
+    float *motion;  /* of that particle: pixels to the right and up, in one frame */
+    float *shadow;  /* on the floor, from 0 to 1 */
+    double frame_seconds;
+    MOTE_RESERVED(6);
+} mote_deep_pixels;
+
+MOTE_API mote_deep_pixels mote_deep_pixels_defaults(void);
+
+MOTE_API bool mote_cpu_draw_deep(mote_cpu *cpu, const mote_scene *scene, const mote_view *view,
+                                 const mote_deep_pixels *pixels, mote_error *error);
+
 #ifdef __cplusplus
 }
 #endif

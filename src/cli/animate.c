@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/baked.h"
 #include "cli/commands.h"
+#include "cli/deep.h"
 #include "cli/inputs.h"
 #include "cli/points.h"
 #include "cli/progress.h"
@@ -34,7 +35,9 @@ typedef struct schedule {
 
 static bool is_one_file_a_frame(const mote_output *output)
 {
-    return (output->kind == MOTE_OUTPUT_PNG || output->kind == MOTE_OUTPUT_PLY) && !output->sequence;
+    return (output->kind == MOTE_OUTPUT_PNG || output->kind == MOTE_OUTPUT_EXR ||
+            output->kind == MOTE_OUTPUT_PLY) &&
+           !output->sequence;
 }
 
 /* When the first body first stands as a shape: a lone shape begins as a cloud. */
@@ -226,6 +229,24 @@ static bool export_pictures(const mote_script *script, const mote_scene *plan, s
     return done;
 }
 
+static bool export_deep(const mote_script *script, schedule *frames, mote_error *error)
+{
+    mote_scene *scene = prepare(script, frames, 0, error);
+    mote_deep_writer *writer = scene ? mote_deep_writer_create(scene, frames->request, error) : NULL;
+    const double began = mote_seconds();
+    const uint64_t first = next_needed(frames, frames->first);
+    bool done = writer;
+    for (uint64_t frame = first; done && frame < frames->end; frame = next_needed(frames, frame + 1)) {
+        char path[PATH_MAX];
+        done = mote_output_frame_path(&frames->request->output, frame, path, sizeof path, error) &&
+               mote_deep_write(writer, time_of(frames, frame), label_of(frames), path, error);
+        mote_progress_frames(frame + 1 - first, frames->end - first, began);
+    }
+    mote_deep_writer_destroy(writer);
+    mote_scene_destroy(scene);
+    return done;
+}
+
 /* The camera covers the whole period, so that every piece of a split job writes the same one. */
 static bool write_camera(const mote_scene *scene, const schedule *frames, mote_error *error)
 {
@@ -290,7 +311,9 @@ static bool export_scene(mote_script *script, const mote_scene *plan, const mote
     case MOTE_OUTPUT_PLY: return export_points(script, &frames, error);
     case MOTE_OUTPUT_HTML:
     case MOTE_OUTPUT_MOTE: return mote_export_baked(script, request, error);
-    default: return export_pictures(script, plan, &frames, error);
+    default:
+        return mote_request_is_deep(request) ? export_deep(script, &frames, error)
+                                             : export_pictures(script, plan, &frames, error);
     }
 }
 

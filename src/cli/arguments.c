@@ -1,7 +1,6 @@
 #include "cli/arguments.h"
 
 #include "base/error.h"
-#include "cli/points.h"
 #include "base/words.h"
 #include <motefx/view.h>
 #include <stdlib.h>
@@ -80,6 +79,23 @@ static bool read_size(const char *text, mote_request *out, mote_error *error)
     return true;
 }
 
+/* Names between commas, as a bit for each. */
+static bool read_list(const char *names, const char *text, unsigned *out, mote_error *error)
+{
+    char choices[120], word[40];
+    mote_format(choices, sizeof choices, "all|%s", names);
+    *out = 0;
+    do {
+        int index;
+        mote_format(word, sizeof word, "%.*s", (int)strcspn(text, ","), text);
+        if (!mote_parse_choice(choices, word, &index, error))
+            return false;
+        *out |= index ? 1U << (index - 1) : ~0U;
+        text += strcspn(text, ",");
+    } while (*text++);
+    return true;
+}
+
 static bool read_assignment(mote_arena *arena, const char *text, mote_request *out, mote_error *error)
 {
     const char *equals = strchr(text, '=');
@@ -104,7 +120,11 @@ static bool read_value(mote_arena *arena, mote_flag_id id, const char *text, mot
     case MOTE_FLAG_RESOLUTION: return read_resolution(text, out, error);
     case MOTE_FLAG_SET: return read_assignment(arena, text, out, error);
     case MOTE_FLAG_MAX_SIZE: return read_size(text, out, error);
-    case MOTE_FLAG_COLUMNS: return mote_parse_columns(text, &out->columns, error);
+    case MOTE_FLAG_COLUMNS: return read_list(MOTE_COLUMN_NAMES, text, &out->columns, error);
+    case MOTE_FLAG_PASSES: return read_list(MOTE_PASS_NAMES, text, &out->passes, error);
+    case MOTE_FLAG_BITS:
+        out->has_16_bits = strcmp(text, "16") == 0;
+        return out->has_16_bits || strcmp(text, "8") == 0 || expected("8 or 16", text, error);
     case MOTE_FLAG_QUALITY:
         good = mote_parse_choice(MOTE_QUALITY_NAMES, text, &choice, error);
         out->quality = (mote_quality)choice;
@@ -166,13 +186,20 @@ static bool check_output_flags(const mote_request *request, mote_error *error)
         mote_flag_id flag;
         bool fits;
         const char *need;
-    } rules[] = {{MOTE_FLAG_QUALITY, is_video, "a video, such as -o shot.mp4"},
-                 {MOTE_FLAG_MAX_SIZE, is_video, "a video, such as -o shot.mp4"},
-                 {MOTE_FLAG_SPACE, is_points, "a scene's points, such as -o frame%04d.ply"},
-                 {MOTE_FLAG_COLUMNS, is_points, "a scene's points, such as -o frame%04d.ply"},
-                 {MOTE_FLAG_SHEET,
-                  output->kind == MOTE_OUTPUT_PNG && !output->sequence && !request->given[MOTE_FLAG_AT],
-                  "one picture, such as -o sheet.png, and no --at"}};
+    } rules[] = {
+        {MOTE_FLAG_QUALITY, is_video, "a video, such as -o shot.mp4"},
+        {MOTE_FLAG_MAX_SIZE, is_video, "a video, such as -o shot.mp4"},
+        {MOTE_FLAG_BITS, output->kind == MOTE_OUTPUT_PNG && !request->given[MOTE_FLAG_SHEET],
+         "frames as PNG, such as -o frame%04d.png"},
+        {MOTE_FLAG_PASSES, output->kind == MOTE_OUTPUT_EXR, "OpenEXR, such as -o frame%04d.exr"},
+        {MOTE_FLAG_RENDERER,
+         request->renderer <= MOTE_RENDERER_CPU || (output->kind != MOTE_OUTPUT_EXR && !request->has_16_bits),
+         "to be cpu or auto for more than 8 bits"},
+        {MOTE_FLAG_SPACE, is_points, "a scene's points, such as -o frame%04d.ply"},
+        {MOTE_FLAG_COLUMNS, is_points, "a scene's points, such as -o frame%04d.ply"},
+        {MOTE_FLAG_SHEET,
+         output->kind == MOTE_OUTPUT_PNG && !output->sequence && !request->given[MOTE_FLAG_AT],
+         "one picture, such as -o sheet.png, and no --at"}};
     for (size_t i = 0; i < MOTE_COUNT_OF(rules); i++)
         if (request->given[rules[i].flag] && !rules[i].fits)
             return mote_fail(error, MOTE_ERROR_ARGUMENT, "--%s needs %s", mote_flags[rules[i].flag].name,

@@ -8,7 +8,7 @@
 /* NAME(long name, short name, what its value is called, the option it sets, help) */
 /* clang-format off */
 #define MOTE_FLAGS(X) \
-    X(OUTPUT, "output", 'o', "OUT", NULL, "Where to write, by extension: .mp4 .webm .mov .gif .webp .apng .png .ply .html .mote. " \
+    X(OUTPUT, "output", 'o', "OUT", NULL, "Where to write, by extension: .mp4 .webm .mov .gif .webp .apng .png .exr .ply .html .mote. " \
       "%04d in the name makes a sequence, and - is raw RGBA. With none, a window opens") \
     X(COUNT, "count", 'n', "COUNT", "count", "Particles in each body: 90686, 200k, 1M (200k)") \
     X(AT, "at", 0, "SECONDS", NULL, "One frame, at this time") \
@@ -19,6 +19,8 @@
     X(QUALITY, "quality", 0, "NAME", NULL, "Of a video: draft, web, high or master (high)") \
     X(MAX_SIZE, "max-size", 0, "BYTES", NULL, "The most that a video may take, such as 4MB or 800kB") \
     X(SHEET, "sheet", 0, NULL, NULL, "Write a labelled contact sheet of the whole shot, as a PNG") \
+    X(BITS, "bits", 0, "N", NULL, "Of each channel of a PNG: 8 or 16 (8)") \
+    X(PASSES, "passes", 0, "LIST", NULL, "More for an EXR to hold: all, or any of depth,motion,shadow") \
     X(SPACE, "space", 0, "NAME", NULL, "Of a PLY: body, or world, which also writes the camera (body)") \
     X(COLUMNS, "columns", 0, "LIST", NULL, "More for a PLY to hold: all, or any of normal,opacity,id,body,velocity,size,age") \
     X(PRESET, "preset", 0, "NAME", "preset", "default, plain, classic-crumble or classic-morph") \
@@ -58,6 +60,9 @@ typedef enum mote_renderer_choice {
 #define MOTE_RENDERER_NAMES "auto|cpu|points|compute|"
 #define MOTE_QUALITY_NAMES "high|draft|web|master|"
 #define MOTE_SPACE_NAMES "body|world|"
+#define MOTE_COLUMN_NAMES "position|normal|color|opacity|id|body|velocity|size|age|"
+#define MOTE_PASS_NAMES "depth|motion|shadow|"
+enum { MOTE_PASS_OF_DEPTH, MOTE_PASS_OF_MOTION, MOTE_PASS_OF_SHADOW };
 #define MOTE_ISA_NAMES "portable|avx2|avx512|"
 
 typedef struct mote_assignment {
@@ -80,8 +85,9 @@ typedef struct mote_request {
     mote_isa isa;
     mote_quality quality;
     uint64_t max_size; /* 0 for none */
-    unsigned columns;  /* as mote_parse_columns gives them */
-    bool in_world;
+    unsigned columns;  /* a bit for each of MOTE_COLUMN_NAMES */
+    unsigned passes;   /* a bit for each */
+    bool in_world, has_16_bits;
 } mote_request;
 
 bool mote_parse_arguments(mote_arena *arena, int count, char **arguments, mote_request *out,

@@ -117,7 +117,8 @@ bool mote_inputs_fingerprint(const mote_script *script, const mote_request *requ
     mote_settings_write(script, settings);
     const double numbers[] = {request->width,   request->height,
                               request->fps,     request->given[MOTE_FLAG_AT] ? request->at * request->fps : 0,
-                              request->columns, request->in_world};
+                              request->columns, request->in_world,
+                              request->passes,  request->has_16_bits};
     uint64_t hash = hash_bytes(inputs.contents, numbers, sizeof numbers);
     hash = hash_bytes(hash, mote_version(), strlen(mote_version()));
     for (const char *text = settings; text < settings + size; text += strlen(text) + 1) {

@@ -7,9 +7,8 @@
 
 enum { POINTS_AT_ONCE = 1 << 17 };
 
+/* As MOTE_COLUMN_NAMES. */
 typedef enum column { POSITION, NORMAL, COLOR, OPACITY, ID, BODY, VELOCITY, SIZE, AGE, COLUMN_COUNT } column;
-
-#define COLUMN_NAMES "position|normal|color|opacity|id|body|velocity|size|age|all|"
 
 /* A size is written twice, as Blender and Houdini name it. */
 static const struct {
@@ -26,21 +25,6 @@ static const struct {
     [SIZE] = {"property float radius\nproperty float pscale\n", 8},
     [AGE] = {"property float age\n", 4},
 };
-
-bool mote_parse_columns(const char *text, unsigned *out, mote_error *error)
-{
-    *out = 1 << POSITION | 1 << COLOR;
-    do {
-        char word[40];
-        int index;
-        mote_format(word, sizeof word, "%.*s", (int)strcspn(text, ","), text);
-        if (!mote_parse_choice(COLUMN_NAMES, word, &index, error))
-            return false;
-        *out |= index == COLUMN_COUNT ? (1U << COLUMN_COUNT) - 1 : 1U << index;
-        text += strcspn(text, ",");
-    } while (*text++);
-    return true;
-}
 
 struct mote_points_writer {
     const mote_scene *scene;

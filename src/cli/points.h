@@ -6,9 +6,6 @@
 #include "write/file.h"
 #include <motefx/scene.h>
 
-/* Reads a list such as "color,velocity", or "all", as a bit for each column. */
-bool mote_parse_columns(const char *text, unsigned *out, mote_error *error);
-
 typedef struct mote_points_writer mote_points_writer;
 
 /* Lives in `arena`. */

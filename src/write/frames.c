@@ -34,7 +34,7 @@ static bool start(mote_frames *frames, mote_error *error)
     switch (output->kind) {
     case MOTE_OUTPUT_RAW: mote_raw_open(&frames->raw); return true;
     case MOTE_OUTPUT_PNG:
-        frames->png = mote_png_create(&frames->arena, desc->width, desc->height, desc->transparent, error);
+        frames->png = mote_png_create(&frames->arena, desc->width, desc->height, desc->transparent, 8, error);
         return frames->png;
     case MOTE_OUTPUT_MP4:
     case MOTE_OUTPUT_WEBM:

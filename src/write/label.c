@@ -28,6 +28,13 @@ static bool ply_is_whole(const char *header, off_t size)
     return row_size && data_size / row_size == strtoll(count + strlen("element vertex "), NULL, 10);
 }
 
+static bool exr_is_whole(const char *head, size_t head_size, off_t size)
+{
+    static const char start[] = MOTE_LENGTH_KEY "\0string\0\x14\0\0";
+    const char *found = memmem(head, head_size, start, sizeof start);
+    return found && strtoll(found + sizeof start, NULL, 10) == size;
+}
+
 bool mote_frame_is_finished(const char *path, const char *label)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -35,11 +42,12 @@ bool mote_frame_is_finished(const char *path, const char *label)
         return false;
     char head[1024] = "";
     struct stat status;
-    const bool finished = fstat(descriptor, &status) == 0 &&
-                          pread(descriptor, head, sizeof head - 1, 0) > 0 &&
-                          memmem(head, sizeof head, label, strlen(label)) &&
-                          (strncmp(head, "ply", 3) == 0 ? ply_is_whole(head, status.st_size)
-                                                        : png_is_whole(descriptor, status.st_size));
+    const bool finished =
+        fstat(descriptor, &status) == 0 && pread(descriptor, head, sizeof head - 1, 0) > 0 &&
+        memmem(head, sizeof head, label, strlen(label)) &&
+        (strncmp(head, "ply", 3) == 0            ? ply_is_whole(head, status.st_size)
+         : strncmp(head, MOTE_EXR_MAGIC, 4) == 0 ? exr_is_whole(head, sizeof head - 1, status.st_size)
+                                                 : png_is_whole(descriptor, status.st_size));
     close(descriptor);
     return finished;
 }

@@ -17,11 +17,12 @@ static const struct {
     const char *extension;
     bool numbered, needs_ffmpeg;
 } kinds[] = {
-    [MOTE_OUTPUT_PNG] = {".png", true, false},    [MOTE_OUTPUT_PLY] = {".ply", true, false},
-    [MOTE_OUTPUT_MP4] = {".mp4", false, true},    [MOTE_OUTPUT_WEBM] = {".webm", false, true},
-    [MOTE_OUTPUT_MOV] = {".mov", false, true},    [MOTE_OUTPUT_GIF] = {".gif", false, true},
-    [MOTE_OUTPUT_WEBP] = {".webp", false, true},  [MOTE_OUTPUT_APNG] = {".apng", false, true},
-    [MOTE_OUTPUT_HTML] = {".html", false, false}, [MOTE_OUTPUT_MOTE] = {".mote", false, false},
+    [MOTE_OUTPUT_EXR] = {".exr", true, false},    [MOTE_OUTPUT_PNG] = {".png", true, false},
+    [MOTE_OUTPUT_PLY] = {".ply", true, false},    [MOTE_OUTPUT_MP4] = {".mp4", false, true},
+    [MOTE_OUTPUT_WEBM] = {".webm", false, true},  [MOTE_OUTPUT_MOV] = {".mov", false, true},
+    [MOTE_OUTPUT_GIF] = {".gif", false, true},    [MOTE_OUTPUT_WEBP] = {".webp", false, true},
+    [MOTE_OUTPUT_APNG] = {".apng", false, true},  [MOTE_OUTPUT_HTML] = {".html", false, false},
+    [MOTE_OUTPUT_MOTE] = {".mote", false, false},
 };
 
 typedef struct placeholder {
@@ -72,7 +73,7 @@ bool mote_output_parse(const char *path, mote_output *out, mote_error *error)
         return true;
     if (!kinds[out->kind].numbered) /* "100%done.mp4" is only a name. */
         return isalpha((unsigned char)*number.end) ||
-               mote_fail(error, MOTE_ERROR_ARGUMENT, "%s: only .png and .ply can be a sequence", path);
+               mote_fail(error, MOTE_ERROR_ARGUMENT, "%s: only .png, .exr and .ply can be a sequence", path);
     if (find_placeholder(number.end).begin)
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "%s: a sequence takes one frame number, not two", path);
     out->sequence = true;

@@ -7,6 +7,7 @@
 typedef enum mote_output_kind {
     MOTE_OUTPUT_RAW, /* "-" */
     MOTE_OUTPUT_PNG,
+    MOTE_OUTPUT_EXR,
     MOTE_OUTPUT_PLY,
     MOTE_OUTPUT_MP4,
     MOTE_OUTPUT_WEBM,
@@ -24,7 +25,7 @@ typedef struct mote_output {
     bool sequence;
 } mote_output;
 
-/* By extension, in any case. %d or %04d in the file's own name makes a PNG or PLY sequence; any other %
+/* By extension, in any case. %d or %04d in the file's own name makes a PNG, EXR or PLY sequence; any other %
  * is plain text. */
 bool mote_output_parse(const char *path, mote_output *out, mote_error *error);
 

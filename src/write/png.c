@@ -27,20 +27,22 @@ typedef struct strip {
 
 struct mote_png {
     const mote_host *host;
-    size_t width, height, channels, row_size;
+    size_t width, height, channels, pixel_size, row_size;
     size_t strip_rows, strip_count, chunk_room, scratch_size;
     strip *strips;
     uint8_t *chunks, *scratch;
     const uint8_t *zeros, *rgba;
 };
 
-mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, mote_error *error)
+mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, unsigned bits,
+                          mote_error *error)
 {
     mote_png *png = mote_arena_alloc(arena, 1, sizeof *png, error);
     if (!png)
         return NULL;
     *png = (mote_png){.host = arena->host, .width = width, .height = height, .channels = alpha ? 4 : 3};
-    png->row_size = png->channels * width;
+    png->pixel_size = png->channels * bits / 8;
+    png->row_size = png->pixel_size * width;
     png->strip_rows = MOTE_MIN(STRIP_SIZE / png->row_size + 1, png->height);
     png->strip_count = (height - 1) / png->strip_rows + 1;
     const size_t filtered_size = png->strip_rows * (png->row_size + 1);
@@ -77,9 +79,9 @@ static size_t put_chunk(uint8_t *chunk, const char type[4], const void *data, si
 /* `spare` has room for two rows, which take turns. */
 static const uint8_t *stored_row(const mote_png *png, size_t y, uint8_t *spare)
 {
+    if (png->pixel_size != 3)
+        return png->rgba + png->row_size * y;
     const uint8_t *row = png->rgba + 4 * png->width * y;
-    if (png->channels == 4)
-        return row;
     uint8_t *rgb = spare + y % 2 * png->row_size;
     MOTE_PICK_KERNEL(png->host, mote_pixels)->drop_alpha(row, png->width, rgb);
     return rgb;
@@ -95,7 +97,7 @@ static void compress_strip(void *context, size_t begin, size_t end, uint32_t wor
         const uint8_t *row = stored_row(png, y, spare);
         filtered[size++] = FILTER_PAETH;
         MOTE_PICK_KERNEL(png->host, mote_pixels)
-            ->paeth(row, above, png->row_size, png->channels, filtered + size);
+            ->paeth(row, above, png->row_size, png->pixel_size, filtered + size);
         above = row;
     }
     const size_t index = begin / png->strip_rows;
@@ -108,7 +110,8 @@ static void compress_strip(void *context, size_t begin, size_t end, uint32_t wor
 static bool write_head(const mote_png *png, const char *label, mote_destination *destination,
                        mote_error *error)
 {
-    uint8_t header[13] = {[8] = 8, [9] = png->channels == 4 ? COLOR_RGBA : COLOR_RGB};
+    uint8_t header[13] = {[8] = (uint8_t)(8 * png->pixel_size / png->channels),
+                          [9] = png->channels == 4 ? COLOR_RGBA : COLOR_RGB};
     store_big_endian(header, png->width);
     store_big_endian(header + 4, png->height);
     uint8_t head[128] = "\x89PNG\r\n\x1a\n";

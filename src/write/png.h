@@ -7,9 +7,10 @@
 
 typedef struct mote_png mote_png;
 
-/* Lives in `arena` and uses its host. Without `alpha`, files are RGB. */
-mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, mote_error *error);
-/* `label` may be NULL. */
+/* Lives in `arena` and uses its host. Without `alpha`, files are RGB. `bits` is 8 or 16. */
+mote_png *mote_png_create(mote_arena *arena, uint32_t width, uint32_t height, bool alpha, unsigned bits,
+                          mote_error *error);
+/* With 16 bits, `rgba` holds the rows as the file does. `label` may be NULL. */
 bool mote_png_write(mote_png *png, const uint8_t *rgba, const char *label, mote_destination *destination,
                     mote_error *error);
 

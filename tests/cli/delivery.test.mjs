@@ -1,8 +1,9 @@
 // Files that the next tool wants: video with sound and within a size, animated pictures, points and their camera.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { inflateSync } from "node:zlib";
 import { test } from "node:test";
 import { put, refused, run, scratch } from "./motefx.mjs";
 
@@ -140,4 +141,60 @@ test("a contact sheet shows the shot from its first frame to its last", (t) => {
     assert.ok(pixel(9, 9)[0] > 250 && pixel(9 + 3 * 104, 9 + 5 * 86)[2] > 250);
     assert.ok(Array.from({ length: 96 }, (_, x) => pixel(8 + x, 8 + 54 + 13)[1]).some((level) => level > 150), "a caption");
     refused(["play", path, "--sheet", "-o", "a.mp4"], 2, /--sheet needs one picture/);
+});
+
+test("16-bit PNG is the same picture, more finely, and EXR is that in linear light", (t) => {
+    const folder = scratch(t);
+    for (const background of ["#204060", "transparent"]) {
+        const command = ["play", scene(folder, { background, color: "#c06020", static: true, lighting: 0.5, sparkle: 0, bloom: 0 }), ...small, "--at", 0];
+        const bytes = run([...command, "-o", "-"]);
+        run([...command, "--bits", 16, "-o", join(folder, "a.png")]);
+        run([...command, "--passes", "all", "-o", join(folder, "a.exr")]);
+        const deep = ffmpeg("-i", join(folder, "a.png"), "-pix_fmt", "rgba64le", "-f", "rawvideo", "-");
+        const planes = ffmpeg("-i", join(folder, "a.exr"), "-f", "rawvideo", "-");
+        bytes.forEach((level, i) => near(deep.readUInt16LE(2 * i) / 257, level, 0.51));
+        assert.ok(bytes.some((_, i) => deep.readUInt16LE(2 * i) % 257));
+        const differences = Array.from({ length: 96 * 54 }, (_, i) => i).filter((i) => bytes[4 * i + 3] === 255)
+            .map((i) => Math.abs(255 * (1.055 * planes.readFloatLE(4 * (2 * 96 * 54 + i)) ** (1 / 2.4) - 0.055) - bytes[4 * i]));
+        assert.ok(differences.length > 100 && differences.filter((difference) => difference < 1.5).length > 0.85 * differences.length);
+    }
+    refused(["hold", "shape:cube", "--renderer", "points", "-o", "a.exr"], 2, /cpu or auto/);
+});
+
+/** The channels of an EXR file of one block, by name. */
+function readChannels(path, width, height) {
+    const file = readFileSync(path), channels = [];
+    for (let at = file.indexOf("chlist") + 11; file[at]; at = file.indexOf(0, at) + 17)
+        channels.push([file.toString("latin1", at, file.indexOf(0, at)), 2 * file.readUInt32LE(file.indexOf(0, at) + 1)]);
+    const changes = inflateSync(file.subarray(file.readUInt32LE(file.indexOf("motefx-bytes") + 45) + 8));
+    for (let i = 1; i < changes.length; i++) changes[i] += changes[i - 1] - 128;
+    const raw = Buffer.from(changes.map((_, i) => changes[(i >> 1) + (i & 1) * changes.length / 2]));
+    const half = (bits) => (bits >> 15 ? -1 : 1) * (bits >> 10 & 31 ? (1024 + bits % 1024) * 2 ** ((bits >> 10 & 31) - 25) : 0);
+    const out = Object.fromEntries(channels.map(([name]) => [name, []]));
+    for (let y = 0, at = 0; y < height; y++)
+        for (const [name, size] of channels)
+            for (let x = 0; x < width; x++, at += size) out[name].push(size === 4 ? raw.readFloatLE(at) : half(raw.readUInt16LE(at)));
+    return out;
+}
+
+test("an EXR's passes give depth, motion and shadow, and a sequence resumes", (t) => {
+    const folder = scratch(t), frame = join(folder, "f1.exr");
+    const path = scene(folder, { shape: "shape:cube", static: true, loop: false, period: 0.2, background: "transparent", floor: { style: "none" },
+        camera: { azimuth: 0, elevation: 0, orbit: 0, distance: 4.5, target: [0, 0.5, 0], fov: 360 / Math.PI * Math.atan(0.25) },
+        keys: [{ time: 0, position: [-0.25, -0.125, 0] }, { time: 0.2, position: [0.25, 0.125, 0], easing: "linear" }] });
+    const command = ["play", path, "--resolution", "32x16", "--fps", 10, "--passes", "all", "--resume", "-o", join(folder, "f%d.exr")];
+    run(command);
+    const passes = readChannels(frame, 32, 16), middle = 8 * 32 + 16;
+    near(passes.Z[middle], 4, 1e-3);
+    near(passes["forward.u"][middle], 2, 0.07);
+    near(passes["forward.v"][middle], 1, 0.07);
+    assert.deepEqual([passes.Z[0], passes["forward.u"][0], passes.A[0], passes.A[middle]], [1e10, 0, 0, 1]);
+    const [whole, first] = [readFileSync(frame), statSync(join(folder, "f0.exr")).ino];
+    truncateSync(frame, whole.length - 1);
+    run(command);
+    assert.deepEqual([readFileSync(frame), statSync(join(folder, "f0.exr")).ino], [whole, first]);
+
+    run(["hold", "shape:cube", "-n", 2000, "--resolution", "32x16", "--background", "transparent", "--set", "camera.elevation=40", "--passes", "shadow,depth", "-o", frame]);
+    const { Z, A, "shadow.A": shadow } = readChannels(frame, 32, 16);
+    assert.ok(shadow.some((share, i) => share > 0.05 && Z[i] === 1e10 && Math.abs(A[i] - share) < 0.01) && shadow[0] === 0);
 });

@@ -24,6 +24,7 @@ static void structs_keep_their_sizes(void **state)
     assert_int_equal(sizeof(mote_target_desc), 104);
     assert_int_equal(sizeof(mote_retarget_desc), 88);
     assert_int_equal(sizeof(mote_pixels), 56);
+    assert_int_equal(sizeof(mote_deep_pixels), 96);
     assert_int_equal(sizeof(mote_view), 112);
 }
 
@@ -45,27 +46,49 @@ static void defaults_draw_something(void **state)
 static void an_option_reads_back_as_it_applies(void **state)
 {
     (void)state;
-    static const char own[] = "#pragma options spread=0.125\nuniform vec2 size = vec2(1.5, 2); void move(inout Particle p) {}";
+    static const char own[] =
+        "#pragma options spread=0.125\nuniform vec2 size = vec2(1.5, 2); void move(inout Particle p) {}";
     mote_error error;
     mote_script *script = mote_script_create(NULL, &error);
-    assert_ok(mote_script_add_effect(script, "own.glsl", own, strlen(own), &error) &&
-                  test_set_all(script, "shape=shape:cube count=50 fog=2 crumble.swirl=7 bodies.0.size=3 bodies.0.timeline.0=crumble "
-                               "bodies.0.timeline.1=own.glsl bodies.1.effect=own.glsl bodies.1.param.size=4 bodies.1.clones.0.delay=1", &error), error);
-    static const char *const cases[][2] = {{"fog", "2"}, {"period", "auto"}, {"bodies.0.size", "3"}, {"bodies.1.size", "1"}, {"bodies.0.count", "50"},
-        {"bodies.0.timeline.0", "crumble"}, {"bodies.0.timeline.0.swirl", "7"}, {"crumble.swirl", "7"}, {"bodies.0.timeline.1.spread", "0.125"},
-        {"bodies.0.timeline.1.param.size", "1.5,2"}, {"bodies.1.param.size", "4"}, {"bodies[1].clones[0].delay", "1"}};
+    assert_ok(
+        mote_script_add_effect(script, "own.glsl", own, strlen(own), &error) &&
+            test_set_all(
+                script,
+                "shape=shape:cube count=50 fog=2 crumble.swirl=7 bodies.0.size=3 bodies.0.timeline.0=crumble "
+                "bodies.0.timeline.1=own.glsl bodies.1.effect=own.glsl bodies.1.param.size=4 "
+                "bodies.1.clones.0.delay=1",
+                &error),
+        error);
+    static const char *const cases[][2] = {{"fog", "2"},
+                                           {"period", "auto"},
+                                           {"bodies.0.size", "3"},
+                                           {"bodies.1.size", "1"},
+                                           {"bodies.0.count", "50"},
+                                           {"bodies.0.timeline.0", "crumble"},
+                                           {"bodies.0.timeline.0.swirl", "7"},
+                                           {"crumble.swirl", "7"},
+                                           {"bodies.0.timeline.1.spread", "0.125"},
+                                           {"bodies.0.timeline.1.param.size", "1.5,2"},
+                                           {"bodies.1.param.size", "4"},
+                                           {"bodies[1].clones[0].delay", "1"}};
     char text[16];
     for (size_t i = 0; i < MOTE_COUNT_OF(cases); i++) {
         assert_ok(mote_script_get(script, cases[i][0], text, sizeof text, &error), error);
         assert_string_equal(text, cases[i][1]);
     }
     mote_scene *scene = mote_scene_create(script, NULL, &error);
-    assert_ok(scene && mote_script_get(mote_scene_script(scene), "bodies.0.timeline.0.duration", text, sizeof text, &error), error);
+    assert_ok(scene && mote_script_get(mote_scene_script(scene), "bodies.0.timeline.0.duration", text,
+                                       sizeof text, &error),
+              error);
     assert_true(strtod(text, NULL) == scene->bodies->steps->options.duration[0]);
-    assert_false(mote_script_get(script, "bodies.2.size", text, sizeof text, &error) || mote_script_get(script, "fgo", text, sizeof text, &error) ||
-                 mote_script_get(script, "param.size", text, sizeof text, &error) || mote_script_get(script, "period", text, 4, &error));
+    assert_false(mote_script_get(script, "bodies.2.size", text, sizeof text, &error) ||
+                 mote_script_get(script, "fgo", text, sizeof text, &error) ||
+                 mote_script_get(script, "param.size", text, sizeof text, &error) ||
+                 mote_script_get(script, "period", text, 4, &error));
     assert_int_equal(mote_node_count(script->root.lists[MOTE_LIST_BODIES]), 2);
-    assert_ok(mote_script_set(script, "preset", "plain", &error) && mote_script_get(script, "blend", text, sizeof text, &error), error);
+    assert_ok(mote_script_set(script, "preset", "plain", &error) &&
+                  mote_script_get(script, "blend", text, sizeof text, &error),
+              error);
     assert_string_equal(text, "additive");
     mote_scene_destroy(scene);
     mote_script_destroy(script);
@@ -110,7 +133,9 @@ static bool give_effect(void *calls, const char *name, const char **text, size_t
 static bool loads(const mote_loader *loader, const char *options, mote_error *error)
 {
     mote_script *script = mote_script_create(NULL, error);
-    mote_scene *scene = test_set_all(script, options, error) ? mote_scene_create(script, &(mote_scene_desc){.loader = loader}, error) : NULL;
+    mote_scene *scene = test_set_all(script, options, error)
+                            ? mote_scene_create(script, &(mote_scene_desc){.loader = loader}, error)
+                            : NULL;
     const bool done = scene;
     mote_scene_destroy(scene);
     mote_script_destroy(script);
@@ -122,9 +147,16 @@ static void a_loader_of_ones_own_is_asked_and_then_its_fallback(void **state)
     (void)state;
     int inner_calls = 0, outer_calls = 0;
     mote_error error;
-    mote_loader *inner = mote_loader_create(NULL, &(mote_loader_desc){.image = give_image, .sound = give_sound, .effect = give_effect, .user = &inner_calls}, &error);
-    mote_loader *outer = mote_loader_create(NULL, &(mote_loader_desc){.mesh = give_mesh, .user = &outer_calls, .fallback = inner}, &error);
-    assert_ok(loads(outer, "count=9 shape=points sprite_image=dot effect=own.glsl audio=tune react.0.size=2", &error), error);
+    mote_loader *inner = mote_loader_create(
+        NULL,
+        &(mote_loader_desc){
+            .image = give_image, .sound = give_sound, .effect = give_effect, .user = &inner_calls},
+        &error);
+    mote_loader *outer = mote_loader_create(
+        NULL, &(mote_loader_desc){.mesh = give_mesh, .user = &outer_calls, .fallback = inner}, &error);
+    assert_ok(loads(outer, "count=9 shape=points sprite_image=dot effect=own.glsl audio=tune react.0.size=2",
+                    &error),
+              error);
     assert_true(outer_calls >= 1 && inner_calls == 3);
     assert_false(loads(outer, "shape=locked", &error));
     assert_non_null(strstr(error.message, "locked: not paid for"));

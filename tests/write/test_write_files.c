@@ -41,7 +41,7 @@ static void names_choose_the_kind_and_the_sequence(void **state)
     assert_false(mote_output_frame_path(&output, 7, path, 6, &error));
 
     static const char *const refused[][2] = {{"a.avi", ".webm"},
-                                             {"a.png/b", ".png, .ply"},
+                                             {"a.png/b", ".png, .exr, .ply"},
                                              {"", "unknown"},
                                              {"a%04d.mp4", "sequence"},
                                              {"%d_%d.png", "not two"}};

@@ -76,12 +76,24 @@ typedef bool mote_batch_test(const mote_batch *batch);
 MOTE_DECLARE_KERNEL(mote_batch_test, mote_batch_shows);
 MOTE_DECLARE_KERNEL(mote_depositor, mote_deposit_batch);
 
+/* A row of a tile as it is about to become bytes. Each channel has a run to itself. */
+typedef struct mote_finished_row {
+    uint32_t x, y, width;
+    const float (*light)[MOTE_TILE_WIDTH], (*bloom_above)[MOTE_TILE_WIDTH], (*bloom_below)[MOTE_TILE_WIDTH];
+    float down; /* from the one bloom to the other */
+} mote_finished_row;
+
+struct mote_resolving;
+typedef void mote_row_observer(const struct mote_resolving *job, const mote_finished_row *row);
+
 typedef struct mote_resolving {
     const mote_canvas *canvas;
     const mote_frame *frame;
     uint8_t *rgba;
     size_t stride;
-    bool background_stands; /* wherever the last frame left it */
+    bool background_stands;      /* wherever the last frame left it */
+    mote_row_observer *observer; /* optional */
+    const void *observer_context;
 } mote_resolving;
 
 typedef void mote_tile_pass(const mote_resolving *job, size_t first_tile, size_t end_tile);

@@ -1,6 +1,7 @@
 #include <motefx/cpu.h>
 
 #include "base/error.h"
+#include "render/cpu/deep.h"
 #include "render/cpu/models.h"
 #include "render/cpu/strips.h"
 #include <string.h>
@@ -204,8 +205,9 @@ static void pass_over_tiles(mote_cpu *cpu, mote_tile_pass *pass, const mote_reso
                     &(tiling){pass, resolving});
 }
 
-bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view, const mote_pixels *pixels,
-                   mote_error *error)
+bool mote_cpu_draw_observed(mote_cpu *cpu, const mote_scene *scene, const mote_view *view,
+                            const mote_pixels *pixels, mote_row_observer *observer, const void *context,
+                            mote_error *error)
 {
     mote_frame frame;
     if (!mote_frame_begin(scene, view, &frame, error))
@@ -222,10 +224,14 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
     const mote_host *host = &cpu->host;
     const mote_tile_passes *passes = MOTE_PICK_KERNEL(host, mote_tiles);
     const vec4 now = frame.finish.background, last = cpu->last_background;
-    mote_resolving job = {&cpu->canvas, &frame, pixels->rgba,
+    mote_resolving job = {&cpu->canvas,
+                          &frame,
+                          pixels->rgba,
                           pixels->stride ? pixels->stride : 4 * (size_t)view->width,
                           pixels->hold_last_frame && cpu->has_drawn && now.x == last.x && now.y == last.y &&
-                              now.z == last.z && now.w == last.w};
+                              now.z == last.z && now.w == last.w,
+                          observer,
+                          context};
     if (frame.has_solids) {
         pass_over_tiles(cpu, passes->clear_nearest, &job);
         draw_all(cpu, MOTE_PASS_NEAREST);
@@ -237,10 +243,21 @@ bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view
         mote_spread_bloom(host, &cpu->canvas, &frame.bloom);
         pass_over_tiles(cpu, passes->finish, &job);
     }
-    cpu->has_drawn = true;
+    cpu->has_drawn = !observer;
     cpu->kept_background = job.background_stands;
     cpu->last_background = now;
     return true;
+}
+
+bool mote_cpu_draw(mote_cpu *cpu, const mote_scene *scene, const mote_view *view, const mote_pixels *pixels,
+                   mote_error *error)
+{
+    return mote_cpu_draw_observed(cpu, scene, view, pixels, NULL, NULL, error);
+}
+
+const mote_host *mote_cpu_host(const mote_cpu *cpu)
+{
+    return &cpu->host;
 }
 
 void mote_cpu_widen_to_painted(const mote_cpu *cpu, uint32_t box[4])

@@ -381,6 +381,9 @@ FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, 
         }
         const float at = bloom ? ((float)y + 0.5f) * bloom->per_pixel + 0.5f : 0, down = at - (float)(int)at;
         const light_row *upper = bloom ? &bloom->rows[(int)at] : &dark, *lower = upper + (bloom != NULL);
+        if (job->observer)
+            job->observer(job, &(mote_finished_row){t.x, t.y + y, t.width, (const void *)light,
+                                                    (const void *)upper, (const void *)lower, down});
         uint32_t pixels[WIDE];
         MOTE_LONG_VECTOR_LOOP(2)
         for (int x = 0; x < WIDE; x++) {
