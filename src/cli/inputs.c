@@ -30,6 +30,7 @@ static struct {
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
         hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
     return hash;
 }

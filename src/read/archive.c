@@ -128,7 +128,7 @@ const mote_entry *mote_archive_model(mote_archive *archive, const char *more_ext
     else if (!(model = best_model(archive, more_extensions, &rivals)))
         mote_error_set(error, MOTE_ERROR_UNSUPPORTED,
                        "the zip holds no model or cloud that can be read here");
-    if (rivals)
+    if (model && rivals)
         mote_read_warn(desc, "took %s, the largest of %zu models; part=FILE takes another", model->name,
                        rivals + 1);
     return model;

@@ -49,7 +49,7 @@ static char *printed(const mote_script *script)
 static void draw(mote_script *script)
 {
     enum { SIDE = 16 };
-    static const mote_loader loader = {load_points, load_dot, NULL};
+    static const mote_loader loader = {.shape = load_points, .image = load_dot};
     uint8_t rgba[4 * SIDE * SIDE];
     /* Real shapes and floors would take most of the time. */
     for (size_t i = 0; mote_builtin_name(i); i++) {

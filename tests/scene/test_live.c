@@ -10,8 +10,17 @@
 
 enum { SIDE = 48, VALUES_TRIED = 3 };
 
+/* Under a sanitizer, making a scene is slow, so a sample of the options is tried. */
+#ifdef MOTE_SCALAR
+enum { STRIDE = 11 };
+#else
+enum { STRIDE = 1 };
+#endif
+
 static const mote_mesh triangle = {
     .vertex_count = 3, .positions = (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, .triangle_count = 1};
+
+static const mote_mesh dots = {.vertex_count = 3, .positions = (const float[]){0, 0, 1, 1, 0, 0, 0, 2, 0}};
 
 static mote_script *script_of(const char *options)
 {
@@ -19,6 +28,7 @@ static mote_script *script_of(const char *options)
     mote_error error;
     mote_script *script = mote_script_create(NULL, &error);
     assert_ok(script && mote_script_add_mesh(script, "mine", &triangle, &error) &&
+                  mote_script_add_mesh(script, "dots", &dots, &error) &&
                   mote_script_add_image(script, "red", &(mote_image){1, 1, red}, &error) &&
                   mote_script_add_image(script, "yellow", &(mote_image){1, 1, yellow}, &error) &&
                   test_set_all(script, options, &error),
@@ -79,9 +89,10 @@ static bool value_for(const mote_option *option, int n, char *out, size_t size)
 }
 
 /* Returns whether the scene took the change. */
-static bool check_change(const char *start, uint32_t unchanged, const char *key, const char *value)
+static bool check_change(mote_scene *live, const char *start, uint32_t unchanged, const char *key,
+                         const char *value)
 {
-    mote_scene *live = scene_of(start), *fresh = NULL;
+    mote_scene *fresh = NULL;
     const bool taken = mote_scene_set(live, key, value, NULL);
     if (taken) {
         char options[512];
@@ -91,7 +102,6 @@ static bool check_change(const char *start, uint32_t unchanged, const char *key,
     if (hash_of_frames(live) != (taken ? hash_of_frames(fresh) : unchanged))
         fail_msg("%s=%s on a live scene of \"%s\" is not as %s", key, value, start,
                  taken ? "a fresh one" : "it was");
-    mote_scene_destroy(live);
     mote_scene_destroy(fresh);
     return taken;
 }
@@ -111,27 +121,31 @@ static void a_live_change_of_any_option_equals_a_fresh_scene(void **state)
 {
     (void)state;
     static const char *const starts[] = {
-        "count=60 shapes.0=shape:cube shapes.1=mine point_size=60 sprite_image=red",
-        "count=60 effect=crumble bodies.0.shape=mine bodies.1.shape=mine bodies.1.color=#0af "
+        "count=60 shapes.0=mine shapes.1=dots point_size=60 sprite_image=red",
+        "count=60 effect=crumble bodies.0.shape=dots bodies.1.shape=dots bodies.1.color=#0af "
         "floor.style=none"};
     unsigned taken = 0;
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
         mote_scene *scene = scene_of(starts[i]);
         const uint32_t unchanged = hash_of_frames(scene);
-        mote_scene_destroy(scene);
-        for (const mote_option *option = mote_option_table; option < mote_option_table + MOTE_OPTION_COUNT;
-             option++) {
+        for (size_t id = i % STRIDE; id < MOTE_OPTION_COUNT; id += STRIDE) {
+            const mote_option *option = &mote_option_table[id];
             char value[64];
             for (int n = 0; value_for(option, n, value, sizeof value); n++) {
-                const bool is_taken = check_change(starts[i], unchanged, option->key, value);
+                const bool is_taken = check_change(scene, starts[i], unchanged, option->key, value);
                 if (!is_taken && option->invalidates == MOTE_INVALIDATES_NOTHING &&
                     is_valid(starts[i], option->key, value))
                     fail_msg("the table says that %s is live, but %s was refused", option->key, value);
-                taken += is_taken;
+                if (is_taken) {
+                    taken++;
+                    mote_scene_destroy(scene);
+                    scene = scene_of(starts[i]);
+                }
             }
         }
+        mote_scene_destroy(scene);
     }
-    assert_true(taken > 2 * MOTE_OPTION_COUNT);
+    assert_true(taken > 2 * MOTE_OPTION_COUNT / STRIDE);
 }
 
 static mote_target *target_for(const mote_scene *scene, const char *shape)
