@@ -15,13 +15,13 @@ set(runtime_source ${PROJECT_BINARY_DIR}/generated/page_runtime.c)
 if(MOTEFX_WEB_MISSING)
   file(CONFIGURE OUTPUT ${runtime_source} CONTENT [[#include "cli/baked.h"
 const char mote_page_runtime[] = "@MOTEFX_WEB_MISSING@";
-const char mote_page_compiler[] = "";
+const char mote_page_compiler[] = "", mote_page_source_drawing[] = "";
 const uint32_t mote_page_runtime_size = 0;
 ]])
 else()
   add_custom_command(OUTPUT ${runtime_source}
     DEPENDS ${MOTEFX_PAGE_RUNTIME} ${MOTEFX_WEB_COMPILER} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs
-    COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs ${MOTEFX_PAGE_RUNTIME} ${MOTEFX_WEB_COMPILER}
+    COMMAND ${MOTEFX_WEB_node} ${PROJECT_SOURCE_DIR}/web/build/embed.mjs ${web_folder}
             ${runtime_source}
     VERBATIM)
   add_dependencies(motefx motefx_page)

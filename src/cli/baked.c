@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "frame/frame.h"
 #include "write/file.h"
 #include <stdio.h>
 #include <string.h>
@@ -67,6 +68,13 @@ static bool write_title(mote_file *file, const char *path, mote_error *error)
     return true;
 }
 
+/* Ends the script element that is open, and leaves its own open. */
+static bool write_module(mote_file *file, const char *name, const char *packed, mote_error *error)
+{
+    return write_text(file, "</script>\n<script type=\"application/octet-stream\" id=\"", error) &&
+           write_text(file, name, error) && write_text(file, "\">", error) && write_text(file, packed, error);
+}
+
 static bool write_page(const mote_scene *scene, const char *path, mote_file *file, mote_error *error)
 {
     const uint32_t rgb = scene->options.background.rgb[0];
@@ -86,10 +94,8 @@ static bool write_page(const mote_scene *scene, const char *path, mote_file *fil
                       error) &&
            write_title(file, path, error) && write_text(file, middle, error) &&
            mote_bake(scene, (mote_sink){write_base64, &data}, error) && finish_base64(&data, error) &&
-           (!scene->script->effects ||
-            (write_text(file, "</script>\n<script type=\"application/octet-stream\" id=\"compiler\">",
-                        error) &&
-             write_text(file, mote_page_compiler, error))) &&
+           (!scene->script->effects || write_module(file, "compiler", mote_page_compiler, error)) &&
+           (!mote_scene_has_models(scene) || write_module(file, "source", mote_page_source_drawing, error)) &&
            write_text(file, "</script>\n<script type=\"module\">", error) &&
            mote_file_write(file, mote_page_runtime, mote_page_runtime_size, error) &&
            write_text(file, "</script>\n", error);

@@ -105,7 +105,7 @@ static Finish plan_finish(const mote_scene *scene, const mote_view *view)
     };
 }
 
-static bool has_models(const mote_scene *scene)
+bool mote_scene_has_models(const mote_scene *scene)
 {
     for (uint32_t i = 0; i < scene->body_count; i++)
         if (scene->bodies[i].options.at_rest == MOTE_AT_REST_SOURCE)
@@ -115,7 +115,7 @@ static bool has_models(const mote_scene *scene)
 
 static int choose_resolve(const mote_scene *scene)
 {
-    if (has_models(scene))
+    if (mote_scene_has_models(scene))
         return AS_MATTER;
     for (uint32_t i = 0; i < scene->body_count; i++)
         if (mote_look_of(scene, &scene->bodies[i].options) != MOTE_LOOK_GLOW)
@@ -145,7 +145,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1};
     mote_keyed_scene(scene, view->time, (double)view->width / view->height, &out->keyed);
     scene = out->scene;
-    out->has_models = has_models(scene);
+    out->has_models = mote_scene_has_models(scene);
     out->resolve = choose_resolve(scene);
     out->finish = plan_finish(scene, view);
     out->bloom = plan_bloom((float)scene->options.bloom, view->height);

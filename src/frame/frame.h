@@ -52,6 +52,9 @@ typedef struct mote_draw {
     mote_camera camera;
 } mote_draw;
 
+/* Whether any shape is drawn as its source while at rest. */
+bool mote_scene_has_models(const mote_scene *scene);
+
 bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error);
 
 /* for (mote_draw draw = {0}; mote_frame_next(frame, &draw);) */

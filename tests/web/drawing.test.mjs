@@ -20,7 +20,7 @@ for (const renderer of RENDERERS) {
         const folder = scratch(t);
         for (const name of ["ring.glb", "ball.glb", "mark.png"]) writeFileSync(join(folder, name), site.files[`/${name}`]);
         const page = await open(t, `${BOTH} paused`);
-        const cases = [{}, { effect: "crumble", look: "solid", background: "white" }, { preset: "plain", point_size: 8 }, { sprite_image: "mark.png", size: 3 }];
+        const cases = [{}, { effect: "crumble", look: "solid", background: "white" }, { preset: "plain", point_size: 8 }, { sprite_image: "mark.png", size: 3 }, { at_rest: "source", effect: "crumble" }];
         for (const options of cases) {
             await page.evaluate((options) => scene.load({ shapes: ["ring.glb", "ball.glb"], count: 4000, ...options }).then(() => scene.seek(2)), options);
             const flags = Object.entries({ background: options.preset ? "black" : "transparent", ...options }).flatMap((entry) => ["--set", entry.join("=")]);

@@ -1,10 +1,10 @@
 // Every kind of shape and scene, good and bad.
 /* global scene, sleep */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { corpus, needsCorpus, root, run } from "../cli/motefx.mjs";
+import { corpus, needsCorpus, root, run, scratch } from "../cli/motefx.mjs";
 import { startSite } from "./browser.mjs";
 import { BLUE, glb, gltf, models, png, torus } from "./fixtures.mjs";
 import { assertBelow, assertMostly, difference, measure, openScene, pictureOf } from "./pictures.mjs";
@@ -116,6 +116,22 @@ await test("a layout, whose code comes late, is drawn from the start and can be 
         await page.evaluate(`scene.set({ layout: "column" })`);
         assertBelow(measure(await pictureOf(page)).spread, 0.7 * row.spread);
     }
+});
+
+await test("an exported page carries the drawing of meshes only if it has use for it", async (t) => {
+    const sizes = [];
+    for (const at_rest of ["particles", "source"]) {
+        const file = join(scratch(t), "page.html");
+        run(["hold", "shape:cube", "-n", 200, "--set", `at_rest=${at_rest}`, "-o", file]);
+        sizes.push(statSync(file).size);
+        site.files[`/${at_rest}.html`] = readFileSync(file);
+        const page = await site.visit(`${site.origin}/${at_rest}.html`);
+        t.after(() => page.close());
+        await page.evaluate("document.querySelector('mote-scene').setAttribute('renderer', 'cpu')");
+        await page.waitForFunction("!!document.querySelector('p, :state(drawn)')");
+        assert.equal(await page.evaluate("document.querySelector('p')?.textContent"), undefined);
+    }
+    assertBelow(sizes[0] + 10_000, sizes[1]);
 });
 
 await test("two GLB files fetch no rare decoder", async (t) => {

@@ -1,5 +1,5 @@
 // Links the objects that CMake compiled: node link.mjs page|package|compiler OUT WASM_LD WASM_OPT WASM_SPLIT LIBC OBJECT...
-// An exported page gets page.wasm. The package gets motefx.wasm, less the parts that wasm-split takes from it.
+// An exported page gets page.wasm, and the package motefx.wasm, each less the parts that wasm-split takes from it.
 // Both have compiler.wasm beside them, for users' effects.
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -41,16 +41,18 @@ async function functionsOf(name, importCount) {
     return names.map((found, i) => ({ name: found, origin: origins[i] }));
 }
 
-async function split(name, functions) {
+/** `files` names the file of each part to take. */
+async function split(name, functions, files) {
     const partOf = ({ origin }) => Object.keys(PARTS).find((part) => PARTS[part].test(origin));
-    for (const part of Object.keys(PARTS)) {
-        const list = join(out, `${part}.txt`);
+    for (const [part, file] of Object.entries(files)) {
+        const list = join(out, `${file}.txt`);
         writeFileSync(list, functions.filter((entry) => partOf(entry) === part).map((entry) => entry.name).join("\n"));
         await run(splitter, [
-            fileOf(name), "-o1", fileOf(name), "-o2", fileOf(part), "-g",
+            fileOf(name), "-o1", fileOf(name), "-o2", fileOf(file), "-g",
             `--split-funcs=@${list}`, `--placeholder-namespace=part.${part}`, `--export-prefix=${part}.`,
         ]);
     }
+    await Promise.all([name, ...Object.values(files)].map(optimize));
 }
 
 mkdirSync(out, { recursive: true });
@@ -58,9 +60,7 @@ if (product === "compiler") {
     await link("compiler", objects);
     await optimize("compiler");
 } else if (product === "page") {
-    await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)));
-    await optimize("page");
+    await split("page", await functionsOf("page", await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)))), { source: "page-source" });
 } else {
-    await split("motefx", await functionsOf("motefx", await link("motefx", objects)));
-    await Promise.all(["motefx", ...Object.keys(PARTS)].map(optimize));
+    await split("motefx", await functionsOf("motefx", await link("motefx", objects)), Object.fromEntries(Object.keys(PARTS).map((part) => [part, part])));
 }

@@ -1,4 +1,5 @@
 // Which functions are split off from motefx.wasm: those whose "FILE:FUNCTION" starts with one of a part's patterns.
+// The first part that matches takes it.
 // A part is fetched on the first call into it, so a mistake here costs only a download. The exception is the
 // page's own thread, which cannot wait in the middle of a call: it may use only `motion`, which it links first.
 const startingWith = (...patterns) => new RegExp(`^(${patterns.join("|")})`);
@@ -6,8 +7,9 @@ const startingWith = (...patterns) => new RegExp(`^(${patterns.join("|")})`);
 export const PARTS = {
     motion: startingWith(
         "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
-        "web/wasm/(change|halve)\\.",
+        "src/render/gl/models\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|halve)\\.",
     ),
+    source: startingWith("src/render/cpu/(models|raster_simd|fragments_simd)\\."),
     cpu: startingWith("src/render/cpu/", "web/wasm/cpu\\."),
     baked: startingWith("src/bake/(?!settings)", "web/wasm/baked\\."),
     shapes: startingWith(

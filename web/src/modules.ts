@@ -4,6 +4,7 @@ import { failure } from "./error.js";
 function addresses(): Record<string, URL> {
     return {
         motefx: new URL("./motefx.wasm", import.meta.url),
+        source: new URL("./source.wasm", import.meta.url),
         motion: new URL("./motion.wasm", import.meta.url),
         cpu: new URL("./cpu.wasm", import.meta.url),
         shapes: new URL("./shapes.wasm", import.meta.url),
@@ -46,7 +47,7 @@ export async function download(address: string | URL, signal?: AbortSignal, coun
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 let isWhole = false;
 
-/** For an exported page, which carries its modules, and has none that is split. */
+/** For an exported page, which carries every module that it needs. */
 export function useWholeModule(name: string, module: Promise<WebAssembly.Module>): void {
     compiled.set(name, module);
     isWhole = true;

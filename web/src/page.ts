@@ -15,8 +15,7 @@ async function unpackModule(packed: string): Promise<WebAssembly.Module> {
 }
 
 useWholeModule("motefx", unpackModule(PACKED_MODULE));
-const compiler = document.getElementById("compiler");
-if (compiler) useWholeModule("compiler", unpackModule(compiler.textContent));
+for (const { id, textContent } of document.querySelectorAll("#compiler, #source")) useWholeModule(id, unpackModule(textContent));
 
 const element = document.querySelector("mote-scene")!;
 element.setAttribute("alt", document.title);

@@ -15,6 +15,9 @@ const painting *EXPORT(draw_cpu)(void)
     static mote_pixels pixels;
     static uint32_t width, height;
     static painting result;
+    /* Now, since a frame cannot be abandoned halfway. */
+    if (mote_scene_has_models(web.scene))
+        page_require("source");
     pixels.hold_last_frame = pixels.rgba && width == web.view.width && height == web.view.height;
     if (!pixels.hold_last_frame) {
         width = web.view.width;

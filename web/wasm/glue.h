@@ -23,6 +23,9 @@ typedef struct web_state {
 
 extern web_state web;
 
+/* Abandons the call until that part of the module is linked, unless it is. */
+void IMPORT(require)(const char *part);
+
 /* state.c: zeroed, and NULL after a failure. */
 void *web_allocate(size_t size);
 bool web_start(void);

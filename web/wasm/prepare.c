@@ -5,9 +5,6 @@
 #include "open.h"
 #include <string.h>
 
-/* Abandons the call until that part of the module is linked, unless it is. */
-void IMPORT(require)(const char *part);
-
 /* Shapes are asked for in the same order on every pass, so each is read once. */
 typedef struct opened {
     struct opened *next;

@@ -1,7 +1,7 @@
 // A worker does one job: it prepares a scene, a target or an effect, or paints frames where there is no GPU.
 import { applyChange, type Change, type View } from "../change.js";
 import { connect } from "../channel.js";
-import { type Argument, Core } from "../core.js";
+import { type Argument, Core, patiently } from "../core.js";
 import { asFailure, failure } from "../error.js";
 import type { FileContent } from "../file.js";
 import type { Order } from "../files.js";
@@ -84,10 +84,10 @@ const calls = {
     },
 
     /** `spare` is the last picture, since fresh memory costs more than the copy does. */
-    paint(view: View, spare?: ArrayBuffer): [pixels: ArrayBuffer, pushing: boolean, changed: Box] {
+    async paint(view: View, spare?: ArrayBuffer): Promise<[pixels: ArrayBuffer, pushing: boolean, changed: Box]> {
         const pushing = !!core.call("aim", ...view);
         const [, width, height] = view;
-        const [rgba, ...changed] = core.words(core.must("draw_cpu"), 5);
+        const [rgba, ...changed] = core.words(await patiently(() => core.must("draw_cpu")), 5);
         const row = 4 * width;
         const pixels = spare?.byteLength === row * height ? spare : new ArrayBuffer(row * height);
         const [left, top, right, bottom] = pixels === spare ? changed : [0, 0, width, height];
