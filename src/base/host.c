@@ -30,23 +30,11 @@ static void run_here(void *user, mote_job *job, void *context, uint32_t count)
         job(context, worker);
 }
 
-static mote_isa best_isa(void)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
-        return MOTE_ISA_AVX512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return MOTE_ISA_AVX2;
-#endif
-    return MOTE_ISA_PORTABLE;
-}
-
 mote_host mote_host_defaults(void)
 {
     return (mote_host){
         .allocator = {.allocate = allocate, .release = release},
         .jobs = {.run = run_here, .workers = 1},
-        .isa = best_isa(),
+        .isa = mote_os_best_isa(),
     };
 }

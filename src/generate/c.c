@@ -88,7 +88,8 @@ void generate_name(const mote_syntax *function, char name[GENERATED_NAME_SIZE])
     while (earlier && !mote_same_name(earlier->token, function->token))
         earlier = earlier->next;
     const bool suffixed = earlier && function->a;
-    mote_format(name, GENERATED_NAME_SIZE, "%.*s%s%s", MOTE_SPELLED(function->token), suffixed ? "_" : "", suffixed ? function->a->type->name : "");
+    mote_format(name, GENERATED_NAME_SIZE, "%.*s%s%s", MOTE_SPELLED(function->token), suffixed ? "_" : "",
+                suffixed ? function->a->type->name : "");
 }
 
 static void print_library_function(mote_printer *out, const mote_syntax *function)
@@ -100,8 +101,22 @@ static void print_library_function(mote_printer *out, const mote_syntax *functio
         mote_print_function(out, &code, name);
 }
 
+static uint32_t depth_of(const mote_sl_type *type)
+{
+    uint32_t deepest = 0;
+    type = type->form == MOTE_SL_ARRAY ? type->element : type;
+    for (const mote_syntax *member = type->members; member; member = member->next) {
+        const uint32_t depth = 1 + depth_of(member->type);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest;
+}
+
 void generate_c(mote_printer *out, const mote_syntax *declaration)
 {
+    if (declaration->kind == MOTE_SYNTAX_BLOCK_MEMBER && depth_of(declaration->type) > 3)
+        mote_mistake(out->compiler, declaration->token,
+                     "WebGL allows a uniform block's structs to be three deep");
     if (declaration->kind == MOTE_SYNTAX_STRUCT)
         print_struct(out, declaration->type);
     else if (declaration->kind == MOTE_SYNTAX_VARIABLE)

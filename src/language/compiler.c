@@ -61,16 +61,21 @@ bool mote_compiler_add(mote_compiler *compiler, const char *file, const char *te
         return false;
     mote_parse(compiler, tokens, count);
     compiler->lowering->work = 0;
-    check(compiler, compiler->latest, before);
+    if (!compiler->skips_checks)
+        check(compiler, compiler->latest, before);
     return !compiler->failed;
 }
 
 bool mote_compiler_start(mote_compiler *compiler, const mote_host *host, mote_error *error)
 {
     *compiler = (mote_compiler){.arena = {.host = host}, .error = error};
-    compiler->lowering = mote_compiler_zero(compiler, 1, sizeof *compiler->lowering);
-    if (compiler->lowering)
+    /* Most of it is never touched, so only what must be is zeroed. */
+    compiler->lowering = mote_arena_alloc(&compiler->arena, 1, sizeof *compiler->lowering, error);
+    compiler->failed = !compiler->lowering;
+    if (compiler->lowering) {
+        memset(compiler->lowering, 0, offsetof(mote_lowering, instructions));
         compiler->lowering->compiler = compiler;
+    }
     return mote_compiler_add(compiler, "GLSL", mote_builtin_text, strlen(mote_builtin_text));
 }
 

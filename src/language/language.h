@@ -103,6 +103,7 @@ typedef struct mote_compiler {
     /* A user's text, which reaches a GPU only as lowered code. It may then convert integers implicitly,
      * as desktop GLSL does, and may have loose uniforms but no blocks or host functions. */
     bool is_users;
+    bool skips_checks;         /* for text that the build has checked */
     const mote_syntax *latest; /* the top-level declarations, newest first */
     mote_pragma *pragmas;      /* of the latest file */
     uint32_t parameter_count;

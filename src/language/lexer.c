@@ -49,7 +49,10 @@ void *mote_compiler_zero(mote_compiler *compiler, size_t count, size_t size)
 
 bool mote_token_is(const mote_token *token, const char *text)
 {
-    return strncmp(token->text, text, (size_t)token->length) == 0 && !text[token->length];
+    int same = 0;
+    while (same < token->length && text[same] && token->text[same] == text[same])
+        same++;
+    return same == token->length && !text[same];
 }
 
 bool mote_same_name(const mote_token *a, const mote_token *b)

@@ -151,9 +151,11 @@ static void build(building *b, const char *text, size_t size)
 {
     static const char library_text[] = MOTE_GLSL_LIBRARY, users_text[] = MOTE_GLSL_FOR_USERS;
     mote_compiler *compiler = &b->compiler;
+    compiler->skips_checks = true;
     mote_compiler_add(compiler, "the library", library_text, sizeof library_text - 1);
     compiler->is_users = true;
     mote_compiler_add(compiler, "for_users.glsl", users_text, sizeof users_text - 1);
+    compiler->skips_checks = false;
     const mote_syntax *library = compiler->latest;
     mote_traits traits;
     if (!mote_compiler_add(compiler, b->name, text, size) ||

@@ -2,9 +2,7 @@
 #ifndef MOTE_OS_OS_H
 #define MOTE_OS_OS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <motefx/host.h>
 
 #if defined(_WIN32) || defined(__wasm__)
 /* Each is one pointer on Windows. <windows.h> defines such words as `near`, so it stays out of headers. A
@@ -22,6 +20,8 @@ typedef struct mote_os_thread {
     void *argument;
     mote_os_handle handle;
 } mote_os_thread;
+
+mote_isa mote_os_best_isa(void);
 
 /* Those that this process may use. */
 uint32_t mote_os_processor_count(void);
