@@ -293,7 +293,7 @@ static mote_value construct_whole(mote_lowering *l, const mote_syntax *call, con
          i++, member = member ? member->next : NULL) {
         const mote_value part =
             mote_as_type(l, call->token, arguments[i], member ? member->type : type->element, "this value");
-        for (uint32_t k = 0; k < part.type->size; k++)
+        for (uint32_t k = 0; part.at && k < part.type->size; k++)
             result.at[filled++] = part.at[k];
     }
     return result;

@@ -124,7 +124,7 @@ static mote_value choose_each(mote_lowering *l, mote_value values[3])
 
 static mote_value reduce(mote_lowering *l, const primitive *function, mote_value bools)
 {
-    if (bools.type->base != MOTE_SL_BOOL)
+    if (!bools.at || bools.type->base != MOTE_SL_BOOL)
         return MOTE_NOTHING;
     mote_ref result = *bools.at;
     for (uint32_t i = 1; i < bools.type->size; i++)

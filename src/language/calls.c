@@ -151,7 +151,7 @@ mote_value mote_call(mote_lowering *l, const mote_syntax *call)
 {
     if (call->type && (call->type->form == MOTE_SL_ARRAY || call->type->form == MOTE_SL_STRUCT))
         return construct_array(l, call);
-    mote_value arguments[MOST_ARGUMENTS];
+    mote_value arguments[MOST_ARGUMENTS] = {{0}};
     uint32_t count = 0;
     for (const mote_syntax *argument = call->a; argument; argument = argument->next) {
         if (count == MOST_ARGUMENTS)

@@ -98,12 +98,12 @@ bool mote_lower(mote_compiler *compiler, const mote_syntax *function, mote_code 
         return false;
     uint32_t count = 0, variable = 0;
     for (const mote_syntax *parameter = function->a; parameter; parameter = parameter->next, variable++)
-        for (uint32_t i = 0; parameter->writes && i < parameter->type->size; i++)
+        for (uint32_t i = 0; parameter->writes && arguments[variable].at && i < parameter->type->size; i++)
             if (arguments[variable].at[i] != l->inputs[variable][i]) {
                 outputs[count] = (mote_code_output){.variable = (uint8_t)variable, .offset = (uint16_t)i};
                 needed[count++] = arguments[variable].at[i];
             }
-    for (uint32_t i = 0; i < result.type->size; i++)
+    for (uint32_t i = 0; result.at && i < result.type->size; i++)
         needed[count + i] = result.at[i];
     mote_keep_needed(l, needed, count + result.type->size);
     for (uint32_t i = 0; i < count; i++)

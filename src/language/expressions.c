@@ -159,7 +159,7 @@ static void find_element(mote_lowering *l, const mote_syntax *indexing, const mo
         mote_mistake(l->compiler, indexing->token, "%s cannot be indexed", whole->name);
     if (index.type->form != MOTE_SL_SCALAR || mote_scalar_of(index.type->base) != MOTE_SCALAR_W)
         mote_mistake(l->compiler, indexing->token, "an index must be int or uint, not %s", index.type->name);
-    if (mote_failed(l) || !whole->element)
+    if (mote_failed(l) || !whole->element || !index.at)
         return;
     uint32_t bits;
     *out = (part){
@@ -190,7 +190,7 @@ static mote_value read_part(mote_lowering *l, const mote_syntax *expression)
 {
     const mote_value whole = mote_evaluate(l, expression->a);
     part found;
-    if (!find_part(l, expression, whole.type, &found))
+    if (!whole.at || !find_part(l, expression, whole.type, &found))
         return MOTE_NOTHING;
     const mote_value value = mote_unknown(l, found.type);
     const uint32_t size = value.type->size;

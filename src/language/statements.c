@@ -179,7 +179,7 @@ static void run_return(mote_lowering *l, const mote_syntax *statement)
         l->active.generic_type = value.type;
     else
         value = mote_as_type(l, statement->token, value, type, "the value returned");
-    for (uint32_t i = 0; i < value.type->size; i++)
+    for (uint32_t i = 0; value.at && i < value.type->size; i++)
         own_slots(l)[i] = value.at[i];
     leave_by(l, l->active.returned);
 }

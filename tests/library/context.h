@@ -34,6 +34,12 @@ static inline void attach_storage(GLenum attachment, GLenum format)
     GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, name);
 }
 
+/* As SDL 2 declares it. */
+static inline void *address_of(const char *name)
+{
+    return (void *)eglGetProcAddress(name);
+}
+
 static inline void open_context(context *c)
 {
     const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
@@ -58,7 +64,13 @@ static inline void open_context(context *c)
     attach_storage(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
     GL(Viewport)(0, 0, SIDE, SIDE);
     mote_error error;
-    assert_ok(c->gl = mote_gl_create(NULL, &(mote_gl_desc){ .get_function = eglGetProcAddress, .method = c->method}, &error), error);
+    mote_gl_desc desc = mote_gl_desc_defaults();
+    desc.method = c->method;
+    if (c->profile == COMPATIBLE)
+        desc.get_address = address_of;
+    else
+        desc.get_function = eglGetProcAddress;
+    assert_ok(c->gl = mote_gl_create(NULL, &desc, &error), error);
 }
 
 static inline void close_context(context *c)

@@ -9,17 +9,11 @@ int main(int count, char **arguments)
     mote_error error;
     if (count != 2 || mote_gl_create(NULL, NULL, &error) || error.kind != MOTE_ERROR_GRAPHICS)
         return 2;
-    mote_scene_desc desc = mote_scene_desc_defaults();
-    desc.loader = mote_file_loader();
-    mote_script *script = mote_script_create(NULL, &error);
-    mote_scene *scene = script && mote_script_load(script, arguments[1], &error)
-                            ? mote_scene_create(script, &desc, &error)
-                            : NULL;
+    mote_scene *scene = mote_scene_load(NULL, arguments[1], NULL, &error);
     if (scene)
         printf("%s %zu\n", mote_version(), mote_scene_particle_count(scene, 0));
     else
         printf("%s\n", error.message);
     mote_scene_destroy(scene);
-    mote_script_destroy(script);
     return 0;
 }

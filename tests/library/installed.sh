@@ -58,6 +58,8 @@ build_with "--static motefx" gcc -static "$examples/evaluate.c" -o static
 expect "the static library's results" "$(./shared)" "$(./static)"
 build_with "motefx-files motefx-gl" g++ -x c++ "$root/tests/library/every_part.c" -o every_part
 expect "every part from C++" "$version 1234" "$(./every_part scene.json)"
+quietly prefix/bin/motefx play scene.json -o scene.mote
+expect "a baked scene" "$version 1234" "$(./every_part scene.mote)"
 pass "pkg-config"
 
 mkdir consumer
