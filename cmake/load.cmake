@@ -25,6 +25,10 @@ target_compile_definitions(motefx_helper PRIVATE ${opened_names})
 target_include_directories(motefx_helper SYSTEM PRIVATE ${LOAD_OPENED_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 target_link_libraries(motefx_helper PRIVATE motefx_core PkgConfig::LOAD_LINKED ${CMAKE_DL_LIBS})
 target_link_options(motefx_helper PRIVATE LINKER:--as-needed,--strip-debug)
+if(MOTEFX_SANITIZE)
+  # ASan looks for C++'s throw as it starts, and Assimp, which throws, is opened only later.
+  target_link_libraries(motefx_helper PRIVATE -Wl,--no-as-needed stdc++)
+endif()
 set(helper_program ${PROJECT_BINARY_DIR}/generated/motefx_helper)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/native/load/child.c PROPERTIES
   OBJECT_DEPENDS ${helper_program} COMPILE_DEFINITIONS MOTE_HELPER_PROGRAM="${helper_program}" COMPILE_OPTIONS -fno-lto)

@@ -7,12 +7,13 @@ import { test } from "node:test";
 import { attempt, program, put, refused, root, run, scratch } from "./motefx.mjs";
 
 const morph = ["morph", "shape:cube", "shape:torus", "-n", 2000];
+const sanitized = readFileSync(program).includes("__asan_init");
 const probe = (path) => JSON.parse(execFileSync("ffprobe", ["-v", "error", "-show_streams", "-of", "json", path])).streams[0];
 
-test("an integrated GPU draws, and auto moves on from a renderer that cannot", (t) => {
+test("an integrated GPU draws, and auto moves on from a renderer that cannot", { skip: sanitized && "ASan makes the driver compile slowly" }, (t) => {
     const mock = join(scratch(t), "mock.so");
     execFileSync("cc", ["-shared", "-fPIC", "-o", mock, join(root, "tests/cli/mock_gpu.c")]);
-    const env = { ...process.env, LD_PRELOAD: mock, ASAN_OPTIONS: "detect_leaks=0:verify_asan_link_order=0" };
+    const env = { ...process.env, LD_PRELOAD: mock };
     const frames = (size, renderer) => attempt([...morph, "--resolution", size, "--frames", "100:103", "--renderer", renderer, "-o", "-"], { env });
     for (const [size, renderer] of [["160x90", "compute"], ["400x200", "points"]]) {
         const [automatic, chosen] = [frames(size, "auto"), frames(size, renderer)];
@@ -48,7 +49,6 @@ test("an MP4 has the exact rate, and keeps within its level's bit rate", (t) => 
     assert.ok(stream.bit_rate > 4e6 && stream.bit_rate <= 1e6 * highProfileMegabits[stream.level], `${stream.bit_rate} at level ${stream.level}`);
 });
 
-const sanitized = readFileSync(program).includes("__asan_init");
 test("under a memory limit, the count said to fit does, and a picture that cannot is named", { skip: sanitized && "ASan maps terabytes" }, (t) => {
     const out = join(scratch(t), "a.png");
     const limited = (...args) => spawnSync("prlimit", ["--as=500000000", program, ...morph, "--threads", 2, "--at", 2, "-o", out, ...args].map(String), { encoding: "utf8" });

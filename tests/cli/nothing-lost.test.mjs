@@ -10,7 +10,7 @@ const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
 
 test("an output that is an input is refused, by any name", (t) => {
     const cwd = scratch(t);
-    run(["morph", "shape:torus", ...small, "-o", "logo.png"], { cwd });
+    run(["morph", "shape:torus", ...small, "--background", "transparent", "-o", "logo.png"], { cwd });
     run(["sample", "shape:torus", "-n", 50, "-o", "a.ply"], { cwd });
     run(["morph", "shape:torus", ...small, "-o", "a.mote"], { cwd });
     put(cwd, "a.obj", `mtllib a.mtl\nusemtl m\n${triangle}`);
