@@ -39,6 +39,7 @@ set(shaders
   language:STAGES:motion/shared/unpack.glsl
   language:STAGES:motion/shared/gradient.glsl
   language:STAGES:motion/shared/timing.glsl
+  language:STAGES:motion/shared/order_map.glsl
   language:STAGES:motion/shared/disturb.glsl
   language:STAGES:render/shared/shading.glsl
   language:STAGES:render/shared/pointer.glsl

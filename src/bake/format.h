@@ -23,6 +23,8 @@ typedef struct mote_baked_shape {
 _Static_assert(sizeof(mote_baked_shape) == 36, "it is stored as it stands, little-endian");
 _Static_assert((int)MOTE_SPRITE_SIDE == (int)MOTE_BAKED_SPRITE, "another size needs resampling");
 
+_Static_assert(MOTE_ORDER_MAP_WIDTH == 512 && MOTE_ORDER_MAP_HEIGHT == 256, "another size needs resampling");
+
 /* A record's fields. A sprite's texel uses the first four. */
 enum {
     MOTE_BAKED_X,

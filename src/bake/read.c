@@ -146,6 +146,20 @@ static bool read_sprite(reader *in, mote_body *body)
     return body->sprite;
 }
 
+static bool read_order(reader *in, mote_body *body)
+{
+    mote_arena arena = {.host = in->file.host};
+    const mote_record *records = mote_take_records(&in->file, &arena, sizeof body->order->turns);
+    body->order = records ? mote_alloc_zero(in->file.host, 1, sizeof *body->order, in->file.error) : NULL;
+    for (size_t i = 0; body->order && i < sizeof body->order->turns; i++)
+        body->order->turns[i / MOTE_ORDER_MAP_WIDTH][i % MOTE_ORDER_MAP_WIDTH] =
+            (uint8_t)records[i].fields[0];
+    if (body->order)
+        mote_order_map_finish(body->order);
+    mote_arena_free(&arena);
+    return body->order;
+}
+
 static bool read_body(reader *in, mote_body *body)
 {
     mote_bytes head;
@@ -167,7 +181,8 @@ static bool read_body(reader *in, mote_body *body)
         if (!recipe->source && !(mote_progress(in->file.host, "reading", 0, in->file.error) &&
                                  (recipe->pose = read_shape(in, body, (size_t)count))))
             return false;
-    return !*body->options.sprite_image || read_sprite(in, body);
+    return (!*body->options.sprite_image || read_sprite(in, body)) &&
+           (!*body->options.stagger_image || read_order(in, body));
 }
 
 static const char *last_part(const char *path)

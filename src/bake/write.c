@@ -167,19 +167,26 @@ static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *reco
     return mote_put_records(&out->file, records, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE);
 }
 
+static bool put_order(writer *out, const mote_order_map *map, mote_record *records)
+{
+    for (size_t i = 0; i < sizeof map->turns; i++)
+        records[i] = (mote_record){{map->turns[i / MOTE_ORDER_MAP_WIDTH][i % MOTE_ORDER_MAP_WIDTH]}};
+    return mote_put_records(&out->file, records, sizeof map->turns);
+}
+
 static bool put_body(writer *out, const mote_body *body)
 {
     const size_t count = mote_first_pose(body)->count;
     size_t shapes = 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         shapes += !recipe->source;
-    mote_record *records =
-        mote_alloc(&out->scene->host, MOTE_MAX(count, MOTE_BAKED_SPRITE * MOTE_BAKED_SPRITE), sizeof *records,
-                   out->file.error);
+    mote_record *records = mote_alloc(&out->scene->host, MOTE_MAX(count, sizeof body->order->turns),
+                                      sizeof *records, out->file.error);
     bool done = records && mote_put_number(&out->file, count) && mote_put_number(&out->file, shapes);
     for (const mote_recipe *recipe = body->recipes; done && recipe; recipe = recipe->next)
         done = recipe->source || put_shape(out, body, recipe->pose, records);
-    done = done && (!body->sprite || put_sprite(out, body->sprite, records));
+    done = done && (!body->sprite || put_sprite(out, body->sprite, records)) &&
+           (!body->order || put_order(out, body->order, records));
     mote_free(&out->scene->host, records);
     return done;
 }

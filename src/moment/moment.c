@@ -23,7 +23,8 @@ static float heap_radius(const mote_pose *shape, vec3 extent)
 }
 
 /* With `has_edge`, every place needs a turn, even if its particles leave at random. */
-static mote_stage_set stagger(const mote_options *options, bool has_edge, float end, mote_moment *moment)
+static mote_stage_set stagger(const mote_body *body, const mote_options *options, bool has_edge, float end,
+                              mote_moment *moment)
 {
     Uniforms *u = &moment->uniforms;
     const int kind = options->stagger;
@@ -36,7 +37,8 @@ static mote_stage_set stagger(const mote_options *options, bool has_edge, float 
                                                      : 0.12f;
     u->front = mote_front_of(kind, u, moment->from, moment->to, both_ends ? 0 : end);
     u->arrival = both_ends ? mote_front_of(kind, u, moment->from, moment->to, 1) : u->front;
-    return both_ends ? MOTE_STAGE(stagger_both_ends) : MOTE_STAGE(stagger);
+    return (both_ends ? MOTE_STAGE(stagger_both_ends) : MOTE_STAGE(stagger)) |
+           mote_map_front(body, kind, end, both_ends, moment);
 }
 
 static bool only_swirls(const mote_effect *effect)
@@ -105,7 +107,7 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
                   (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
                   (u->turbulence > EDDIES_FROM ? MOTE_STAGE(eddies) : 0) |
                   (from->velocities ? MOTE_STAGE(coast) : 0);
-    out->stages |= stagger(options, has_edge, end, out);
+    out->stages |= stagger(body, options, has_edge, end, out);
 }
 
 static void hold(const mote_scene *scene, const mote_body *body, const mote_pose *pose, mote_moment *out)

@@ -10,6 +10,7 @@
 typedef struct mote_moment {
     const mote_pose *from, *to;
     const mote_effect *effect;
+    const mote_order_map *order; /* with the stage stagger_by_map */
     mote_stage_set stages;
     mote_stage_set painting; /* what colours need beyond the stage `paint` */
     mote_paint paint;        /* that it has or is heading for, before keys */
@@ -60,6 +61,7 @@ static inline void mote_moment_bind(const mote_moment *moment, mote_batch *batch
     batch->to_words = mote_pose_words(moment->to);
     batch->effect = moment->effect;
     batch->context = NULL;
+    batch->turns = moment->order ? moment->order->turns : NULL;
 }
 
 /* Runs the moment's MOVE stages, and any others given, on the batch at batch->first. */

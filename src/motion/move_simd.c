@@ -1,3 +1,4 @@
+#include "motion/order_texel.h"
 #include "motion/program.h"
 #include "motion/stage_loop.h"
 
@@ -24,6 +25,8 @@ static bool any_in_flight(const mote_batch *batch)
 
 void MOTE_KERNEL(mote_move_batch)(mote_batch *batch, const Uniforms *uniforms, mote_stage_set stages)
 {
+    const void *context = batch->context;
+    batch->context = batch->turns;
     const mote_program *program = batch->effect->program;
 #define MOVE(name)                                                                                           \
     if (MOTE_STAGE(name) == MOTE_STAGE(eddies) && stages & MOTE_STAGE(turbulence) && !any_in_flight(batch))  \
@@ -37,4 +40,5 @@ void MOTE_KERNEL(mote_move_batch)(mote_batch *batch, const Uniforms *uniforms, m
     else if (stages & MOTE_STAGE(name))                                                                      \
         effect_loops[batch->effect->id].name(batch, uniforms);
 #include "motion/stages.def"
+    batch->context = context;
 }

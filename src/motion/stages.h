@@ -40,6 +40,7 @@ typedef struct mote_batch {
     size_t first; /* a multiple of MOTE_BATCH */
     const struct mote_effect *effect;
     const void *context; /* for host functions */
+    const void *turns;   /* of the order map: the context of those in motion/ */
 } mote_batch;
 
 /* Runs the MOVE, PREPARE and OF_EFFECT stages that are in the set. */

@@ -9,6 +9,7 @@ static void release_body(const mote_host *host, mote_body *body)
     mote_pose_release(host, body->interruption.to);
     mote_pose_release(host, body->interruption.home);
     mote_free(host, body->sprite);
+    mote_free(host, body->order);
 }
 
 void mote_scene_destroy(mote_scene *scene)

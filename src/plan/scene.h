@@ -4,7 +4,7 @@
 
 #include "base/cloud.h"
 #include "plan/tracks.h"
-#include "pose/pose.h"
+#include "pose/order_map.h"
 #include "read/read.h"
 #include "script/script.h"
 #include <motefx/scene.h>
@@ -111,6 +111,7 @@ typedef struct mote_body {
     mote_placement *placements;
     uint32_t placement_count;
     mote_sprite *sprite;
+    mote_order_map *order; /* of its stagger_image */
     mote_interruption interruption;
 } mote_body;
 
@@ -157,6 +158,16 @@ static inline const mote_effect *mote_effect_of(const mote_scene *scene, int num
 static inline const mote_pose *mote_first_pose(const mote_body *body)
 {
     return body->recipes->pose;
+}
+
+static inline bool mote_staggers_by_letters(int kind)
+{
+    return kind == MOTE_STAGGER_LETTERS || kind == MOTE_STAGGER_MINUS_LETTERS;
+}
+
+static inline bool mote_staggers_by_picture(int kind)
+{
+    return kind == MOTE_STAGGER_PICTURE || kind == MOTE_STAGGER_MINUS_PICTURE;
 }
 
 static inline bool mote_is_lit(const mote_options *options)

@@ -52,6 +52,7 @@ void mote_pose_release(const mote_host *host, mote_pose *pose)
     if (pose && !--pose->users) {
         mote_free(host, pose->places);
         mote_free(host, pose->model);
+        mote_free(host, pose->letters);
         mote_free(host, pose);
     }
 }

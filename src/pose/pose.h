@@ -36,6 +36,8 @@ enum {
     MOTE_SCATTERED = 32  /* neighbours in memory have parted */
 };
 
+typedef struct mote_order_map mote_order_map;
+
 typedef struct mote_pose {
     mote_pose_stats stats;
     vec3 outline[MOTE_OUTLINE_POINTS]; /* its outermost particles, for the camera to frame */
@@ -46,7 +48,8 @@ typedef struct mote_pose {
     bool is_cloud;                     /* such points, too uneven to be a surface */
     size_t count;
     uint32_t *places, *details, *velocities;
-    mote_model *model; /* to draw in place of resting particles; often NULL */
+    mote_order_map *letters; /* once a step has needed them */
+    mote_model *model;       /* to draw in place of resting particles; often NULL */
     uint32_t users;
 } mote_pose;
 

@@ -39,7 +39,7 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     job.still = job.placing;
     mote_moment_paint(&job.still, baked, baked);
     job.still.stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
-    job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger);
+    job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger) | MOTE_STAGE(stagger_by_map);
     job.placing.stages |= MOTE_STAGE(place);
     if (job.ending == MOTE_ENDS_HEAPED)
         mote_heap_pile(job.host, &job.placing, &job.heap);

@@ -35,6 +35,16 @@ void mote_sprite_finish(mote_sprite *sprite, const mote_options *options);
 vec4 mote_convert_texel(vec4 texel, float (*convert)(float));
 bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
 
+bool mote_open_image(const char *name, mote_shape_source source, mote_arena *arena, mote_image *out,
+                     mote_error *error);
+
+/* orders.c */
+bool mote_body_load_order(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error);
+/* For one end of a step; `shape` is NULL where that is no shape. */
+bool mote_prepare_order(const mote_host *host, const mote_body *body, const mote_options *step,
+                        mote_pose *shape, mote_error *error);
+bool mote_body_prepare_orders(const mote_host *host, const mote_body *body, mote_error *error);
+
 /* listen.c */
 bool mote_scene_load_sound(mote_scene *scene, mote_shape_source source, mote_error *error);
 bool mote_scene_listen(mote_scene *scene, mote_error *error);

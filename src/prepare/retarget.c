@@ -175,7 +175,10 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
         next->home_paint = (mote_paint){.gradient = body->options.gradient,
                                         .is_own = next->home->stats.flags & MOTE_OWN_PAINT};
     next->from = catch_pose(scene, body, desc->time, &next->from_paint, error);
-    if (!next->from)
+    if (!next->from ||
+        !mote_prepare_order(&scene->host, body, options,
+                            next->from->stats.flags & MOTE_SCATTERED ? NULL : next->from, error) ||
+        !mote_prepare_order(&scene->host, body, options, next->home, error))
         return false;
     next->to_paint = next->from_paint;
     if (options->effect == MOTE_EFFECT_hold) {

@@ -8,6 +8,9 @@
 bool mote_scene_complete(mote_scene *scene, mote_error *error)
 {
     for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        if (!mote_body_prepare_orders(&scene->host, body, error))
+            return false;
+    for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
             if (!recipe->pose &&
                 !(recipe->pose = mote_derive_pose(scene, body, &recipe->options, recipe->source->pose,
@@ -28,7 +31,8 @@ mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *
     bool done = scene && mote_scene_check_memory(scene, &chosen, error) &&
                 mote_scene_load_sound(scene, source, error);
     for (uint32_t i = 0; done && i < scene->body_count; i++)
-        done = mote_body_load_sprite(scene, &scene->bodies[i], source, error) &&
+        done = mote_body_load_order(scene, &scene->bodies[i], source, error) &&
+               mote_body_load_sprite(scene, &scene->bodies[i], source, error) &&
                mote_body_sample(scene, &scene->bodies[i], source, error);
     if (done && mote_scene_complete(scene, error))
         return scene;
@@ -36,8 +40,10 @@ mote_scene *mote_scene_create(const mote_script *script, const mote_scene_desc *
     return NULL;
 }
 
-static bool inherit_poses(mote_body *body, const mote_body *old)
+static bool inherit_poses(const mote_host *host, mote_body *body, const mote_body *old)
 {
+    if (old->order && (body->order = mote_alloc(host, 1, sizeof *body->order, NULL)))
+        *body->order = *old->order;
     const unsigned changed_tones = mote_background_tone(&body->options) ^ mote_background_tone(&old->options);
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
         for (const mote_recipe *known = old->recipes; known && !recipe->pose; known = known->next)
@@ -88,7 +94,7 @@ bool mote_scene_rescript(mote_scene *scene, const mote_script *script, mote_erro
                 (!next->listens || (scene->spectrum && !strcmp(next->options.audio, scene->options.audio)));
     next->spectrum = next->listens ? scene->spectrum : NULL;
     for (uint32_t i = 0; same && i < next->body_count; i++)
-        same = inherit_poses(&next->bodies[i], &scene->bodies[i]);
+        same = inherit_poses(&next->host, &next->bodies[i], &scene->bodies[i]);
     const bool done = same ? mote_scene_complete(next, error)
                            : mote_fail(error, MOTE_ERROR_UNSUPPORTED,
                                        "this changes the particles or the sound, so it needs a new scene");

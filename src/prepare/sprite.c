@@ -62,18 +62,27 @@ void mote_sprite_finish(mote_sprite *sprite, const mote_options *options)
             }
 }
 
+bool mote_open_image(const char *name, mote_shape_source source, mote_arena *arena, mote_image *out,
+                     mote_error *error)
+{
+    const mote_asset *asset = mote_script_asset(source.script, name, MOTE_ASSET_IMAGE);
+    if (!asset && !source.loader)
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "%s: no image has this name, and there is no loader for files", name);
+    *out = asset ? asset->image : (mote_image){0};
+    return (asset || source.loader->image(source.loader->user, name, arena, out, error)) &&
+           ((out->width && out->height && out->pixels) ||
+            mote_fail(error, MOTE_ERROR_ARGUMENT, "%s: the image is empty", name));
+}
+
 bool mote_body_load_sprite(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error)
 {
     const char *name = body->options.sprite_image;
     if (!*name)
         return true;
-    const mote_asset *asset = mote_script_asset(source.script, name, MOTE_ASSET_IMAGE);
-    if (!asset && !source.loader)
-        return mote_fail(error, MOTE_ERROR_ARGUMENT,
-                         "%s: no image has this name, and there is no loader for files", name);
     mote_arena arena = {.host = &scene->host};
-    mote_image image = asset ? asset->image : (mote_image){0};
-    if ((asset || source.loader->image(source.loader->user, name, &arena, &image, error)) &&
+    mote_image image;
+    if (mote_open_image(name, source, &arena, &image, error) &&
         (body->sprite = mote_alloc_zero(&scene->host, 1, sizeof *body->sprite, error))) {
         fit_image(&image, body->sprite);
         mote_sprite_finish(body->sprite, &scene->options);

@@ -141,3 +141,23 @@ test("what version 1 ignored in a step stays without effect there, and is refuse
     assert.deepEqual(JSON.parse(run(["play", sceneFile(t, { version: 1, ...withExtras }), "--print-scene"])).timeline, steps);
     refused(["play", sceneFile(t, withExtras), "--print-scene"], 2, /timeline\[0\]: swirl: a hold has no use for this/);
 });
+
+test("particles leave letter by letter, or as a picture says, also once baked", (t) => {
+    const folder = scratch(t), out = join(folder, "out.ply"), baked = join(folder, "a.mote");
+    const leaving = (shape, ...options) => ["explode", shape, "-n", "12k", ...["loop=false", "lead=0", "duration=1", "spread=0.9", ...options].flatMap((option) => ["--set", option])];
+    /** The bounds, at rest, of what has left by each time. */
+    const gone = (command, times) => {
+        const [home, ...later] = [0, ...times].map((time) => (run([...command, "--at", time, "-o", out]), readPly(out)));
+        return later.map((points) => home.filter(({ position }, i) => position.some((value, k) => Math.abs(value - points[i].position[k]) > 2e-3)).map(({ position }) => position));
+    };
+    const most = (points, axis) => Math.max(...points.map((point) => point[axis]));
+    const counts = gone(leaving("text:iii\niii", "stagger=letters"), [0.1, 0.14, 0.28, 0.45, 0.63, 0.8, 1]);
+    counts.forEach((points, i) => assert.ok(Math.abs(points.length - 2000 * Math.max(i, 1)) < 150, `${points.length} have left at step ${i}`));
+    assert.ok(most(counts[0], 1) > 0.99 && most(counts[0], 0) < 0 && most(counts[3], 0) > 0);
+
+    writeFileSync(join(folder, "order.svg"), '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><path fill="#bbb" d="M0 0h2v2H0z"/><path fill="#444" d="M0 1h1v1H0z"/></svg>');
+    run([...leaving("shape:cube", "stagger=picture", `stagger_image=${join(folder, "order.svg")}`), "-o", baked]);
+    const [dark] = gone(["play", baked], [0.4]);
+    assert.ok(dark.length > 2500 && most(dark, 0) < 0.01 && most(dark, 1) < 0.51);
+    refused([...leaving("shape:cube", "stagger=picture"), "-o", out], 2, /needs "stagger_image"/);
+});

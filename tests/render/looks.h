@@ -13,6 +13,7 @@ static const char *const every_look[] = {
     "count=300 point_size=150 sprite_image=corners look=solid",
     "count=40 point_size=900",
     "camera.depth_of_field=2 camera.edge_blur=1",
+    "stagger=picture stagger_image=corners at_rest=source edge.glow=1",
     "motion_blur=3 count=2000",
     "grain=1 drift=2 fog=1 exposure=2",
     "background=transparent color=red,blue",

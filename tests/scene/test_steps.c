@@ -240,15 +240,16 @@ static void every_option_does_something_in_each_of_its_places(void **state)
 {
     (void)state;
     /* These need a file, a sound, a pointer or an effect of one's own, and have tests with those. */
-    static const char elsewhere[] = "up|cleanup|part|animation|pose_time|variant|depth|font|audio|audio_"
-                                    "start|pointer.radius|pointer.wake|pointer.burst|param.name|at_rest|";
+    static const char elsewhere[] =
+        "up|cleanup|part|animation|pose_time|variant|stagger_image|depth|font|audio|audio_"
+        "start|pointer.radius|pointer.wake|pointer.burst|param.name|at_rest|";
     static const char *const scenes[] = {
         ("bodies.0.timeline.0=morph bodies.0.timeline.0.shape=shape:knot bodies.0.timeline.0.duration=1b,4b "
          "floor.style=grid look=glow"),
         "bodies.0.timeline.0=crumble bodies.0.timeline.0.duration=2 camera.depth_of_field=2 point_size=200 "
         "color=red,blue",
         "bodies.0.timeline.0=dissolve bodies.0.timeline.0.stagger=radial layout=column edge.glow=2",
-        "bodies.0.effect=explode lead=0.2 duration=1"};
+        "bodies.0.effect=explode lead=0.2 duration=1", "duration=1"};
     static const struct {
         const char *prefix;
         mote_place place;
@@ -256,9 +257,10 @@ static void every_option_does_something_in_each_of_its_places(void **state)
                   {"bodies.0.", MOTE_IN_BODY},
                   {"bodies.0.clones.0.", MOTE_IN_CLONE},
                   {"bodies.0.timeline.0.", MOTE_IN_STEP}};
-    char bases[4][300];
-    shot unchanged[4];
-    for (int k = 0; k < 4; k++) {
+    enum { SCENES = sizeof scenes / sizeof *scenes, WITH_TIMELINES = 3 };
+    char bases[SCENES][300];
+    shot unchanged[SCENES];
+    for (int k = 0; k < SCENES; k++) {
         snprintf(bases[k], sizeof *bases, CUBE "%s bodies.0.clones.0.spin=5", scenes[k]);
         unchanged[k] = shot_of(bases[k]);
     }
@@ -268,7 +270,7 @@ static void every_option_does_something_in_each_of_its_places(void **state)
             const mote_option *option = &mote_option_table[id];
             bool heeded = !(option->scope & places[p].place) ||
                           mote_word_index(elsewhere, option->key, strlen(option->key)) >= 0;
-            for (int k = 0; k < 4 - (places[p].place == MOTE_IN_STEP) && !heeded; k++)
+            for (int k = 0; k < (places[p].place == MOTE_IN_STEP ? WITH_TIMELINES : SCENES) && !heeded; k++)
                 heeded = is_heeded(bases[k], unchanged[k], places[p].prefix, id, places[p].place, false);
             if (!heeded && ++ignored)
                 print_error("%s%s changes none of these scenes\n", places[p].prefix, option->key);

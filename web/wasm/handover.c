@@ -38,11 +38,13 @@ static bool pass_pose(web_direction direction, mote_pose **pose)
         head.places = (*pose)->places;
         head.details = (*pose)->details;
         head.model = NULL;
+        head.letters = NULL;
         head.users = 1;
         **pose = head;
     }
     pass_bytes(direction, head.places, mote_pose_word_count(&head) * sizeof(uint32_t));
-    return pass_block(direction, (void **)&(*pose)->model,
+    return pass_block(direction, (void **)&(*pose)->letters, sizeof *head.letters) &&
+           pass_block(direction, (void **)&(*pose)->model,
                       head.model ? (size_t)mote_model_size(head.model) : 0);
 }
 
@@ -52,7 +54,8 @@ static bool pass_body(web_direction direction, mote_body *body)
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         if (!pass_pose(direction, &recipe->pose))
             return false;
-    return pass_block(direction, (void **)&body->sprite, sizeof *body->sprite);
+    return pass_block(direction, (void **)&body->sprite, sizeof *body->sprite) &&
+           pass_block(direction, (void **)&body->order, sizeof *body->order);
 }
 
 static bool pass_bodies(web_direction direction, mote_scene *scene)

@@ -19,14 +19,19 @@ void stagger(inout Particle p)
     p.order = lingering(p.turn, p.pace);
 }
 
+void time_between_turns(inout Particle p)
+{
+    p.order = lingering(p.turn, p.pace);
+    float share = 1.0 - U.spread + U.spread * (lingering(p.arrival_turn, p.pace) - p.order);
+    p.rate = 1.0 / max(share, 0.4 * (1.0 - U.spread));
+}
+
 /* Between two models, each is swept by a front of its own, and a particle takes the time in between. */
 void stagger_both_ends(inout Particle p)
 {
     p.turn = turn_at(U.front, p.from);
     p.arrival_turn = turn_at(U.arrival, p.to);
-    p.order = lingering(p.turn, p.pace);
-    float share = 1.0 - U.spread + U.spread * (lingering(p.arrival_turn, p.pace) - p.order);
-    p.rate = 1.0 / max(share, 0.4 * (1.0 - U.spread));
+    time_between_turns(p);
 }
 
 void advance(inout Particle p, float middle)

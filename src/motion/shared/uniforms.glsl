@@ -55,6 +55,8 @@ struct Front {
     float radial;
     float lumpy;
     float ragged;
+    float mapped; /* if not 0, the turn is read from a map instead, and multiplied by this */
+    vec4 to_map;  /* from x and y to texels: factors, then offsets */
 };
 
 /* A wave that moves what is at q by push * sine(dot(wave, q) + phase). The first few are the eddies. */
@@ -120,6 +122,7 @@ struct Uniforms {
     Front arrival; /* where particles must also arrive in order, so that a model can heal behind them */
     float stagger_random;
     float stagger_end; /* the order is read at `from` (0) or `to` (1) */
+    float map_end; /* the same, for a map */
     float time;        /* seconds into the step */
     float shutter;
     float earlier; /* seconds from the middle of a streak to its tail */

@@ -134,11 +134,12 @@ static void light_waiting(lighting *job)
         light[3][i] = own.w;
     }
     if (moment->lives) {
+        float turns[MOTE_BATCH];
+        find_turns(u, turns_of(moment), all[POSITION][0], all[POSITION][1], all[POSITION][2], count, turns);
         MOTE_VECTOR_LOOP
         for (size_t i = 0; i < count; i++)
             mote_set_lane(light, i,
-                          add(mote_lane(light, i),
-                              scale(model_edge_light(u, mote_lane(all[POSITION], i)), light[3][i])));
+                          add(mote_lane(light, i), scale(model_edge_light(u, turns[i]), light[3][i])));
     }
     for (size_t i = 0; i < f->count; i++)
         for (size_t channel = 0; channel < 4; channel++)

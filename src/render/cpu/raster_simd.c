@@ -101,6 +101,7 @@ static void reach_quads(mote_samples *samples, int32_t left, int32_t right)
 /* What may take pixels out of a triangle. */
 typedef struct holes {
     const Uniforms *uniforms;
+    const void *turns;
     bool erodes;
     float alpha_cutoff;
     map_reader color;
@@ -118,13 +119,18 @@ FN void take_out_holes(const triangle *t, const holes *h, float x, float y, floa
         const vec3 a = mote_vec3(t->vertices[0]->position),
                    to_b = sub(mote_vec3(t->vertices[1]->position), a),
                    to_c = sub(mote_vec3(t->vertices[2]->position), a);
+        float places[3][MOTE_QUAD], turns[MOTE_QUAD];
         MOTE_VECTOR_LOOP
         for (int k = 0; k < MOTE_QUAD; k++) {
             float second, third;
             weights_at(t, x + pixel_x[k], y + pixel_y[k], &second, &third);
             const vec3 at = add(a, add(scale(to_b, second), scale(to_c, third)));
-            nearness[k] = pick(standing_for(u, model_turn(u, at)) < 0, 0, nearness[k]);
+            places[0][k] = at.x, places[1][k] = at.y, places[2][k] = at.z;
         }
+        find_turns(u, h->turns, places[0], places[1], places[2], MOTE_QUAD, turns);
+        MOTE_VECTOR_LOOP
+        for (int k = 0; k < MOTE_QUAD; k++)
+            nearness[k] = pick(standing_for(u, turns[k]) < 0, 0, nearness[k]);
     }
     for (int k = 0; k < MOTE_QUAD && h->alpha_cutoff > 0; k += MOTE_SAMPLES) {
         float second, third;
@@ -202,10 +208,10 @@ static __attribute__((noinline)) void fill_with_holes(const mote_seen_model *see
                                                       uint32_t band, mote_samples *samples)
 {
     const triangle t = triangle_of(seen, index);
-    const holes h = {&seen->draw.moment.uniforms, erodes, material->alpha_cutoff,
-                     reader_of(seen->model, &t,
-                               material->alpha_cutoff > 0 ? material->maps[MOTE_MAP_COLOR] : MOTE_NO_MAP,
-                               false)};
+    const holes h = {
+        &seen->draw.moment.uniforms, turns_of(&seen->draw.moment), erodes, material->alpha_cutoff,
+        reader_of(seen->model, &t, material->alpha_cutoff > 0 ? material->maps[MOTE_MAP_COLOR] : MOTE_NO_MAP,
+                  false)};
     fill_triangle(&t, seen->first_number + index, &h, band, samples);
 }
 

@@ -2,13 +2,35 @@
 #ifndef MOTE_RENDER_CPU_TRIANGLE_H
 #define MOTE_RENDER_CPU_TRIANGLE_H
 
+#include "motion/order_texel.h"
 #include "render/cpu/lanes.h"
 #include "render/cpu/models.h"
 #include <string.h>
 
 #include "motion/prelude.h"
+#include "motion/shared/order_map.glsl.h"
 #include "render/shared/model.glsl.h"
 #include "render/shared/studio.glsl.h"
+
+/* The order map, if this end of the moment erodes by one. */
+static inline const void *turns_of(const mote_moment *moment)
+{
+    return moment->uniforms.model.front.mapped ? moment->order->turns : NULL;
+}
+
+/* A loop for each kind of front, since a vector would work out both. */
+FN void find_turns(const Uniforms *restrict u, const void *turns, const float *x, const float *y,
+                   const float *z, size_t count, float *restrict out)
+{
+    if (turns) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = mapped_turn(turns, u->model.front, vec3(x[i], y[i], z[i]));
+        return;
+    }
+    MOTE_VECTOR_LOOP
+    for (size_t i = 0; i < count; i++)
+        out[i] = model_turn(u, vec3(x[i], y[i], z[i]));
+}
 
 typedef struct triangle {
     const mote_model_vertex *vertices[3];

@@ -17,6 +17,11 @@ WITHIN FLOWS vec4 uvs;
 FLOWS vec3 even_place; /* these two are for slopes, which need pixels' centres */
 FLOWS vec4 even_uvs;
 
+float turn_of(vec3 at)
+{
+    return U.model.front.mapped != 0.0 ? mapped_turn(U.model.front, at) : model_turn(at);
+}
+
 #if VERTEX
 layout(location = 0) in vec4 own_place;
 layout(location = 1) in vec4 own_normal;
@@ -80,7 +85,7 @@ void main()
     vec4 texel = read_map(first_image, material.has_maps.x, uvs.xy, across.xy, down.xy);
     float cover = sharpened(texel.a, texels_a_pixel(first_image, across.xy, down.xy));
     if (cover * tint.a < material.alpha_cutoff || along(U.row_w, even_place) < U.near ||
-        (ERODES == 1 && standing_for(model_turn(even_place)) < 0.0))
+        (ERODES == 1 && standing_for(turn_of(even_place)) < 0.0))
         discard;
 
     /* Which way it faces is told from the surface, since a host may wind its triangles either way. */
@@ -97,7 +102,7 @@ void main()
     vec3 in_light = model_in_light(place.xyz, normal, reversed);
     result = model_light(surface, U.shadow > 0.0 ? light_reaching(moments_at(in_light.xy), in_light.z) : 1.0);
 #if ERODES
-    result.rgb += model_edge_light(place.xyz) * result.a;
+    result.rgb += model_edge_light(turn_of(place.xyz)) * result.a;
 #endif
 #if DIRECT
     vec3 color = toned_matter(result / max(result.a, 1e-6), vec3(0.0), U.run.exposure).rgb;

@@ -3,8 +3,15 @@ uniform sampler2D second_image;
 uniform sampler2D model_depths;
 uniform sampler2D normal_image;
 uniform sampler2D finish_image;
+uniform sampler2D order_image;
 uniform highp usampler2D map_image;
 #define SUMS U.run.sums
+
+/* Four to a texel. */
+float order_texel(int x, int y)
+{
+    return dot(texelFetch(order_image, ivec2(x >> 2, y), 0), vec4(equal(ivec4(x & 3), ivec4(0, 1, 2, 3))));
+}
 
 void read_view_map(inout Particle p)
 {

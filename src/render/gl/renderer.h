@@ -22,7 +22,7 @@ typedef struct mote_gl_texture {
     X(BEADS) X(STREAK) X(FLAKE) X(MODEL) X(ERODES) X(PICTURE) X(BEHIND)
 
 /* The samplers that shaders may declare. Each has a texture unit of its own. */
-#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image) X(model_depths) X(normal_image) X(finish_image)
+#define MOTE_SAMPLERS(X) X(first_image) X(second_image) X(map_image) X(model_depths) X(normal_image) X(finish_image) X(order_image)
 /* clang-format on */
 
 enum {

@@ -109,6 +109,18 @@ static bool upload_model(mote_gl *gl, const mote_model *model, mote_error *error
     return true;
 }
 
+static bool upload_order(mote_gl *gl, const mote_order_map *map, mote_error *error)
+{
+    mote_gl_upload *upload = add_upload(gl, map->content, 0, error);
+    if (!upload || !mote_gl_fit_texture(gl, &upload->sprite, GL_RGBA8, MOTE_ORDER_MAP_WIDTH / 4,
+                                        MOTE_ORDER_MAP_HEIGHT, error))
+        return false;
+    mote_gl_bind_texture(gl, MOTE_UNIT_order_image, upload->sprite.name);
+    gl->api.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, MOTE_ORDER_MAP_WIDTH / 4, MOTE_ORDER_MAP_HEIGHT, 0,
+                       GL_RGBA, GL_UNSIGNED_BYTE, map->turns);
+    return true;
+}
+
 /* Marks it as wanted, and says whether it is there. */
 static bool want(const mote_gl *gl, uint64_t content)
 {
@@ -121,9 +133,15 @@ static bool want(const mote_gl *gl, uint64_t content)
     return upload;
 }
 
+static bool visit_order(mote_gl *gl, const mote_order_map *map, bool uploading, mote_error *error)
+{
+    return !map || want(gl, map->content) || !uploading || upload_order(gl, map, error);
+}
+
 static bool visit_pose(mote_gl *gl, const mote_pose *pose, bool uploading, mote_error *error)
 {
-    return !pose || ((want(gl, pose->stats.content) || !uploading || upload_pose(gl, pose, error)) &&
+    return !pose || (visit_order(gl, pose->letters, uploading, error) &&
+                     (want(gl, pose->stats.content) || !uploading || upload_pose(gl, pose, error)) &&
                      (!pose->model || want(gl, pose->model->content) || !uploading ||
                       upload_model(gl, pose->model, error)));
 }
@@ -135,6 +153,7 @@ static bool visit_body(mote_gl *gl, const mote_body *body, bool uploading, mote_
             return false;
     return visit_pose(gl, body->interruption.from, uploading, error) &&
            visit_pose(gl, body->interruption.to, uploading, error) &&
+           visit_order(gl, body->order, uploading, error) &&
            (!body->sprite || want(gl, body->sprite->content) || !uploading ||
             upload_sprite(gl, body->sprite, error));
 }
@@ -207,6 +226,9 @@ void mote_gl_set_uniforms(const mote_gl *gl, const void *block, size_t size)
 void mote_gl_set_run(const mote_gl *gl, mote_draw *draw, const Run *run)
 {
     Uniforms *u = &draw->moment.uniforms;
+    if (draw->moment.order)
+        mote_gl_bind_texture(gl, MOTE_UNIT_order_image,
+                             mote_gl_uploaded(gl, draw->moment.order->content)->sprite.name);
     u->run = *run;
     u->run.image_level = (float)draw->image_level;
     mote_gl_set_uniforms(gl, u, sizeof *u);

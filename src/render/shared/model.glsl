@@ -108,7 +108,7 @@ vec4 model_light(Surface surface, float sun)
 }
 
 /* What the edge adds, while it is near. */
-vec3 model_edge_light(vec3 position)
+vec3 model_edge_light(float turn)
 {
-    return edge_light(HANDOVER * U.longest - standing_for(model_turn(position)));
+    return edge_light(HANDOVER * U.longest - standing_for(turn));
 }
