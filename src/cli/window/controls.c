@@ -2,7 +2,8 @@
 
 #include "cli/progress.h"
 #include "cli/window/still.h"
-#include "plan/scene.h"
+#include "moment/camera.h"
+#include "moment/shot.h"
 #include <ctype.h>
 #include <math.h>
 
@@ -40,7 +41,8 @@ static void on_move(GLFWwindow *window, double across, double down)
     const float y = (float)down * picture_height / (float)MOTE_MAX(height, 1);
     if (c->orbiting) {
         c->dragged += fabsf(x - c->x) + fabsf(y - c->y);
-        const float elevation = (float)c->player->scene->options.elevation;
+        const mote_framing framing = mote_framing_at(c->player->scene, c->player->time);
+        const float elevation = (float)mote_shot_at(c->player->scene, &framing, 1, c->player->time).elevation;
         c->turn -= DEGREES_A_HEIGHT * (x - c->x) / picture_height;
         c->tilt = MOTE_CLAMP(c->tilt + DEGREES_A_HEIGHT * (y - c->y) / picture_height, -90 - elevation,
                              90 - elevation);
