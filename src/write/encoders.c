@@ -8,7 +8,7 @@
 static const struct {
     double by_quality[4], doubling, coarsest;
 } scales[] = {
-    [MOTE_OUTPUT_MP4] = {{24, 28, 26, 12}, 6, 51},
+    [MOTE_OUTPUT_MP4] = {{24, 28, 28, 14}, 6, 51},
     [MOTE_OUTPUT_WEBM] = {{33, 42, 38, 15}, 10, 63},
     [MOTE_OUTPUT_MOV] = {{2, 3.6, 3.2, 1}, 1, 5},    /* the logarithm of ProRes's */
     [MOTE_OUTPUT_WEBP] = {{15, 40, 30, 0}, 30, 100}, /* 100 less WebP's quality */
@@ -39,13 +39,13 @@ double mote_video_sound_bytes(const mote_frames_desc *desc)
     return desc->sound ? desc->seconds * 125 * sound_kilobits(desc) : 0;
 }
 
-/* Bits go to dark, smooth areas, and narrow dead zones keep faint specks. */
-static const char *const x264_effort[] = {
-    [MOTE_QUALITY_HIGH] = "-preset veryfast -x264-params aq-mode=3",
-    [MOTE_QUALITY_DRAFT] = "-preset ultrafast",
-    [MOTE_QUALITY_WEB] = "-preset fast -x264-params aq-mode=3",
-    [MOTE_QUALITY_MASTER] =
-        "-preset superfast -x264-params aq-mode=3:fast-pskip=0:deadzone-intra=3:deadzone-inter=6"};
+/* Bits go to dark, smooth areas, which would break into blocks, and narrow dead zones keep faint specks. */
+#define KEEP_GLOWS                                                                                           \
+    "-x264-params aq-mode=3:aq-strength=1.3:fast-pskip=0:dct-decimate=0:deadzone-intra=3:deadzone-inter=6"
+static const char *const x264_effort[] = {[MOTE_QUALITY_HIGH] = "-preset veryfast " KEEP_GLOWS,
+                                          [MOTE_QUALITY_DRAFT] = "-preset ultrafast",
+                                          [MOTE_QUALITY_WEB] = "-preset faster " KEEP_GLOWS,
+                                          [MOTE_QUALITY_MASTER] = "-preset superfast " KEEP_GLOWS};
 
 /* An encoder states a level that allows its bit rate only if that rate has a ceiling. This one is a bit for
  * each pixel, within what level 5.2 allows. Those other than x264 have no dependable measure of quality, so
