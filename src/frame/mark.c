@@ -66,6 +66,7 @@ mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
     draw->has_beads = moment->stages & MOTE_STAGE(light_matter) && draw->largest_size > SMALLEST_BEAD;
     choose_image_level(s->body, draw);
     u->softness = (float)s->options->softness * (s->look == MOTE_LOOK_GLOW ? 1 : 0.3f);
+    u->smallest_disc = s->look == MOTE_LOOK_MATTER ? SMALLEST_BEAD : 1;
     u->thickness = 3 * (2 * draw->usual_size + 1) * s->depth / s->camera->pixels_a_unit;
     if (draw->sprite == MOTE_SPRITE_PIXEL)
         return set_hard_mark(s, draw);

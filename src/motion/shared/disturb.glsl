@@ -2,7 +2,9 @@
 
 vec3 sheared(vec3 q, Shear shear, float amount)
 {
-    return q + shear.push * (amount * wave(dot(shear.wave, q) + shear.phase));
+    /* A wave(), with its height moved to where all the shears share it. */
+    float turns = dot(shear.wave, q) + shear.phase, s = turns - nearest(turns);
+    return q + shear.push * ((16.0 * amount) * (s * (0.5 - abs(s))));
 }
 
 /* Fine folds form sooner than coarse ones. */

@@ -212,6 +212,7 @@ struct Uniforms {
     float unit;                         /* what a density of 1 comes to in a sum */
     float rim_fade;
     float per_near;
+    float smallest_disc; /* in pixels */
 
     Life life;
     ModelEnd model;

@@ -49,6 +49,10 @@ MOTE_INLINE void part_channels(const void *groups, void *runs, size_t stride)
     *(words16 *)(out + 3 * stride) = ODDS(odd[0], odd[1]);
 }
 
+/* Four lanes to sixteen: each four times over, or all four times over. */
+#define FOURFOLD(a) __builtin_shufflevector(a, a, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3)
+#define REPEATED(a) __builtin_shufflevector(a, a, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3)
+
 #define ROUNDED(count, amounts) ((words##count) __builtin_convertvector((amounts) + 0.5f, ints##count))
 
 #endif

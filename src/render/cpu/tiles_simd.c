@@ -102,6 +102,8 @@ static void merge_sums(const mote_canvas *canvas, tile t, uint32_t slice, mote_t
             *out = (mote_tile_rows){.any = true};
         mote_sum *row = layer->sums + slice * canvas->slice_size + t.pixel;
         for (size_t y = 0; y < HIGH; y++, row += canvas->stride) {
+            for (size_t x = 0; x < WIDE; x += 4)
+                __builtin_prefetch(row + WIDE + x, 1);
             if (is_empty(row))
                 continue;
             for (size_t x = 0; x < WIDE / 4 && out->rows[y]; x++)
@@ -127,14 +129,23 @@ FN void put_light(light_row *row, int x, vec4 light)
     row->alpha[x] = light.w;
 }
 
-/* With `front`, which may be `out`, the light goes behind that. */
-FN void light_of_row(const mote_sum *sums, const mote_frame *frame, int width, int resolve,
-                     const light_row *front, light_row *out)
+/* Inlined, its first store would be carried into the loop that reads them, and Clang would leave that scalar.
+ */
+#define APART static __attribute__((noinline))
+
+APART void part_row(const mote_sum *sums, uint32_t channels[4][WIDE])
+{
+    for (size_t x = 0; x < WIDE; x += 16)
+        part_channels(sums + x, &channels[0][x], WIDE);
+}
+
+/* `out` may be where the sums are. With `behind`, the light goes behind what is there. */
+FN void light_of_row(const mote_sum *sums, const mote_frame *frame, int width, int resolve, bool behind,
+                     light_row *out)
 {
     const float per_unit = 1 / frame->unit, glow = frame->finish.glow;
     uint32_t channels[4][WIDE];
-    for (size_t x = 0; x < WIDE; x += 16)
-        part_channels(sums + x, &channels[0][x], WIDE);
+    part_row(sums, channels);
     MOTE_LONG_VECTOR_LOOP(2)
     for (int x = 0; x < WIDE; x++) {
         const vec4 sum = scale4(vec4(to_float(channels[0][x]), to_float(channels[1][x]),
@@ -143,7 +154,7 @@ FN void light_of_row(const mote_sum *sums, const mote_frame *frame, int width, i
         const vec4 light = resolve == AS_ADDED  ? added_light(sum)
                            : resolve == AS_GLOW ? gathered_light(sum, glow)
                                                 : slice_light(sum);
-        put_light(out, x, front ? over(light_in(front, x), light) : light);
+        put_light(out, x, behind ? over(light_in(out, x), light) : light);
     }
 }
 
@@ -159,10 +170,10 @@ static void light_of_matter(const mote_resolving *job, tile t, mote_tile_rows *o
         for (uint32_t y = 0; sums.any && y < t.height; y++) {
             light_row *front = (light_row *)out->rows[y];
             if (sums.rows[y] && front) {
-                light_of_row(sums.rows[y], job->frame, (int)t.width, AS_MATTER, front, front);
+                light_of_row(sums.rows[y], job->frame, (int)t.width, AS_MATTER, true, front);
                 clear_row(sums.rows[y]);
             } else if (sums.rows[y]) {
-                light_of_row(sums.rows[y], job->frame, (int)t.width, AS_MATTER, NULL,
+                light_of_row(sums.rows[y], job->frame, (int)t.width, AS_MATTER, false,
                              (light_row *)sums.rows[y]);
                 out->rows[y] = sums.rows[y];
             }
@@ -200,9 +211,9 @@ static void light_of_tile(const mote_resolving *job, tile t, mote_tile_rows *out
     for (uint32_t y = 0; out->any && y < t.height; y++) {
         mote_sum *row = out->rows[y];
         if (row && job->frame->resolve == AS_ADDED)
-            light_of_row(row, job->frame, (int)t.width, AS_ADDED, NULL, (light_row *)row);
+            light_of_row(row, job->frame, (int)t.width, AS_ADDED, false, (light_row *)row);
         else if (row)
-            light_of_row(row, job->frame, (int)t.width, AS_GLOW, NULL, (light_row *)row);
+            light_of_row(row, job->frame, (int)t.width, AS_GLOW, false, (light_row *)row);
     }
 }
 
@@ -336,30 +347,55 @@ static bool sees_ground(const mote_resolving *job, tile t)
             last.y + 1 > (float)filled.top && first.y - 1 < (float)filled.bottom);
 }
 
-static void lay_on_ground(const mote_resolving *job, tile t, uint32_t y, const light_row *light,
-                          light_row *restrict out)
+/* The ground is soft, so it is looked up at every fourth column. Each channel has a run to itself. */
+enum { GROUND_COLUMNS = WIDE / 4 + 1, GROUND_SAMPLES = GROUND_COLUMNS * HIGH };
+typedef struct ground_samples {
+    float channels[4][GROUND_SAMPLES];
+} ground_samples;
+
+/* Returns whether any of it shows. */
+static bool sample_ground(const mote_resolving *job, tile t, ground_samples *restrict out)
 {
     const Ground ground = job->frame->finish.ground;
     const mote_cpu_maps maps = {.texels = job->canvas->maps.texels, .stride = job->canvas->maps.stride};
+    int32_t shows = 0;
     MOTE_VECTOR_LOOP
-    for (int x = 0; x < WIDE; x++)
-        put_light(out, x,
-                  over(light_in(light, x), ground_light(&maps, ground, to_float(t.x + (uint)x) + 0.5f,
-                                                        to_float(t.y + y) + 0.5f)));
+    for (uint32_t i = 0; i < GROUND_SAMPLES; i++) {
+        const vec4 light = ground_light(&maps, ground, to_float(t.x + 4 * (i % GROUND_COLUMNS)),
+                                        to_float(t.y + i / GROUND_COLUMNS) + 0.5f);
+        out->channels[0][i] = light.x;
+        out->channels[1][i] = light.y;
+        out->channels[2][i] = light.z;
+        out->channels[3][i] = light.w;
+        shows |= light.w > 0;
+    }
+    return shows;
 }
 
-FN bool is_opaque(const light_row *light)
+APART void widen_ground(const ground_samples *ground, size_t y, light_row *out)
 {
-    int32_t clear = 0;
-    MOTE_VECTOR_LOOP
-    for (int x = 0; x < WIDE; x++)
-        clear |= light->alpha[x] < 1;
-    return !clear;
+    const floats16 across = REPEATED(((floats4){0.125f, 0.375f, 0.625f, 0.875f}));
+    float *const runs[4] = {out->red, out->green, out->blue, out->alpha};
+    for (size_t channel = 0; channel < 4; channel++)
+        for (size_t x = 0; x < WIDE; x += 16) {
+            const float *samples = ground->channels[channel] + y * GROUND_COLUMNS + x / 4;
+            const floats4 left = *(const floats4 *)samples, step = *(const floats4 *)(samples + 1) - left;
+            *(floats16 *)(runs[channel] + x) = FOURFOLD(left) + FOURFOLD(step) * across;
+        }
 }
 
-/* `bloom` may be NULL. */
-FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, bool has_ground, int resolve,
-                    bool plain)
+FN void lay_on_ground(const ground_samples *ground, size_t y, const light_row *light, light_row *restrict out)
+{
+    light_row row;
+    widen_ground(ground, y, &row);
+    MOTE_VECTOR_LOOP
+    for (int x = 0; x < WIDE; x++)
+        put_light(out, x, over(light_in(light, x), light_in(&row, x)));
+}
+
+/* `bloom` and `ground` may be NULL. */
+FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, const ground_samples *ground,
+                    int resolve, bool plain)
 {
     static const light_row dark;
     const Finish finish = job->frame->finish;
@@ -369,14 +405,14 @@ FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, 
         background[x] = packed(finish.background);
     for (uint32_t y = 0; y < t.height; y++) {
         mote_sum *row = rows->any ? rows->rows[y] : NULL;
-        if (!row && !bloom && !has_ground && finish.grain == 0) {
+        if (!row && !bloom && !ground && finish.grain == 0) {
             put_row(job, t, y, background);
             continue;
         }
         light_row grounded;
         const light_row *light = row ? (const light_row *)row : &dark;
-        if (resolve == AS_MATTER && has_ground && !is_opaque(light)) {
-            lay_on_ground(job, t, y, light, &grounded);
+        if (resolve == AS_MATTER && ground) {
+            lay_on_ground(ground, y, light, &grounded);
             light = &grounded;
         }
         const float at = bloom ? ((float)y + 0.5f) * bloom->per_pixel + 0.5f : 0, down = at - (float)(int)at;
@@ -401,8 +437,10 @@ FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, 
 static void finish_tile(const mote_resolving *job, tile t, const bloom_rows *bloom)
 {
     const Finish *finish = &job->frame->finish;
-    const bool has_ground = sees_ground(job, t), plain = is_plain(*finish) && !MOTE_COMPACT;
-    const bool painted = job->canvas->light[t.index].any || bloom || has_ground || finish->grain > 0;
+    ground_samples samples;
+    const ground_samples *ground = sees_ground(job, t) && sample_ground(job, t, &samples) ? &samples : NULL;
+    const bool plain = is_plain(*finish) && !MOTE_COMPACT;
+    const bool painted = job->canvas->light[t.index].any || bloom || ground || finish->grain > 0;
     if (!painted && !job->canvas->painted[t.index] && job->background_stands)
         return;
     job->canvas->painted[t.index] = painted;
@@ -411,17 +449,17 @@ static void finish_tile(const mote_resolving *job, tile t, const bloom_rows *blo
             __builtin_prefetch(job->rgba + (t.y + y) * job->stride + 4 * (t.x + x), 1);
     const int resolve = job->frame->resolve;
     if (resolve == AS_ADDED && is_plain(*finish))
-        finish_rows(job, t, bloom, false, AS_ADDED, true);
+        finish_rows(job, t, bloom, NULL, AS_ADDED, true);
     else if (resolve == AS_ADDED)
-        finish_rows(job, t, bloom, false, AS_ADDED, false);
+        finish_rows(job, t, bloom, NULL, AS_ADDED, false);
     else if (resolve == AS_GLOW && plain)
-        finish_rows(job, t, bloom, false, AS_GLOW, true);
+        finish_rows(job, t, bloom, NULL, AS_GLOW, true);
     else if (resolve == AS_GLOW)
-        finish_rows(job, t, bloom, false, AS_GLOW, false);
+        finish_rows(job, t, bloom, NULL, AS_GLOW, false);
     else if (plain)
-        finish_rows(job, t, bloom, has_ground, AS_MATTER, true);
+        finish_rows(job, t, bloom, ground, AS_MATTER, true);
     else
-        finish_rows(job, t, bloom, has_ground, AS_MATTER, false);
+        finish_rows(job, t, bloom, ground, AS_MATTER, false);
 }
 
 static void gather(const mote_resolving *job, size_t begin, size_t end)

@@ -129,11 +129,12 @@ void dust(inout Particle p)
     p.size = 0.5;
 }
 
-/* One under about a pixel is drawn a pixel wide and as much fainter, so it glides and never flickers. */
+/* One under about a pixel is drawn a pixel wide and as much fainter, so it glides and never flickers.
+ * One that is barely a disc is a square, which is quicker. */
 void soft(inout Particle p)
 {
     float size = min(p.size, U.largest);
-    p.size = size < 0.72 ? 0.5 : size;
+    p.size = size < 0.72 ? 0.5 : size < U.smallest_disc ? min(size, LARGEST_PLAIN_SIZE) : size;
     p.occludes = square(size / p.size);
     p.weight *= p.occludes;
 }
