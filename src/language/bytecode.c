@@ -3,7 +3,7 @@
 typedef struct value {
     mote_instruction instruction;
     uint32_t uses, last_use;
-    uint32_t place;  /* or its number among the scalars */
+    uint32_t place;  /* a scalar's number; or a register's, or from MOTE_MOST_REGISTERS up a field's */
     uint32_t output; /* the place of a field that it is for, or 0 */
     bool is_merged;  /* into the one step that uses it */
 } value;
@@ -48,39 +48,63 @@ static void count_uses(assembler *as)
 }
 
 /* Makes `outer` do the work of `inner` too, if nothing else needs that. */
-static bool merge(assembler *as, mote_instruction *outer, mote_ref inner, mote_op inner_op, mote_ref other,
+static void merge(assembler *as, mote_instruction *outer, mote_ref inner, mote_op inner_op, mote_ref other,
                   mote_op both)
 {
     value *first = &as->values[inner];
     if (first->instruction.op != inner_op || first->uses > 1 || !first->instruction.varies)
-        return false;
+        return;
     *outer = (mote_instruction){
         .op = both, .varies = true, .a = first->instruction.a, .b = first->instruction.b, .c = other};
-    return first->is_merged = true;
+    first->is_merged = true;
 }
+
+/* Which of the outer operation's operands the inner one may be. */
+static const struct {
+    uint8_t outer, inner, both;
+    bool in_a, in_b;
+} pairs[] = {{MOTE_OP_ADD, MOTE_OP_MULTIPLY, MOTE_OP_MULTIPLY_ADD, true, true},
+             {MOTE_OP_SUBTRACT, MOTE_OP_MULTIPLY, MOTE_OP_SUBTRACT_PRODUCT, false, true},
+             {MOTE_OP_MIN, MOTE_OP_MAX, MOTE_OP_CLAMP, true, false},
+             {MOTE_OP_MULTIPLY, MOTE_OP_MULTIPLY, MOTE_OP_SCALE_PRODUCT, true, true},
+             {MOTE_OP_MULTIPLY, MOTE_OP_ADD, MOTE_OP_SCALE_SUM, true, true},
+             {MOTE_OP_MULTIPLY, MOTE_OP_SUBTRACT, MOTE_OP_SCALE_DIFFERENCE, true, true}};
 
 static void merge_pairs(assembler *as)
 {
     for (uint32_t i = 0; i < as->code->count; i++) {
         mote_instruction *step = &as->values[i].instruction;
-        if (step->op == MOTE_OP_ADD &&
-            !merge(as, step, step->b, MOTE_OP_MULTIPLY, step->a, MOTE_OP_MULTIPLY_ADD))
-            merge(as, step, step->a, MOTE_OP_MULTIPLY, step->b, MOTE_OP_MULTIPLY_ADD);
-        else if (step->op == MOTE_OP_SUBTRACT)
-            merge(as, step, step->b, MOTE_OP_MULTIPLY, step->a, MOTE_OP_SUBTRACT_PRODUCT);
-        else if (step->op == MOTE_OP_MIN)
-            merge(as, step, step->a, MOTE_OP_MAX, step->b, MOTE_OP_CLAMP);
+        if (step->op == MOTE_OP_SUBTRACT && as->values[step->b].instruction.a == step->a)
+            merge(as, step, step->b, MOTE_OP_NEAREST, MOTE_FALSE, MOTE_OP_PAST_NEAREST);
+        for (size_t k = 0; k < MOTE_COUNT_OF(pairs); k++) {
+            if (step->op == pairs[k].outer && pairs[k].in_b)
+                merge(as, step, step->b, pairs[k].inner, step->a, pairs[k].both);
+            if (step->op == pairs[k].outer && pairs[k].in_a)
+                merge(as, step, step->a, pairs[k].inner, step->b, pairs[k].both);
+        }
     }
+}
+
+static uint32_t address_of(uint32_t place, bool varies)
+{
+    enum { WORD = 4, LANES = WORD * MOTE_BYTECODE_BATCH };
+    if (!varies)
+        return place * WORD + MOTE_IN_SCALARS;
+    return place < MOTE_MOST_REGISTERS ? place * LANES + MOTE_IN_REGISTERS
+                                       : (place - MOTE_MOST_REGISTERS) * LANES + MOTE_IN_FIELDS;
 }
 
 static void add_step(assembler *as, const mote_instruction *instruction, uint32_t result)
 {
-    mote_bytecode_step step = {.op = instruction->op, .result = (uint16_t)result};
-    for (int k = 0; k < mote_arity(instruction->op); k++) {
+    mote_bytecode_step step = {
+        .result = address_of(result, instruction->varies || instruction->op == MOTE_OP_COPY)};
+    uint32_t scalars = 0;
+    for (int k = 0; k < 3; k++) {
         const value *operand = &as->values[operand_of(instruction, k)];
-        step.operands[k] = (uint16_t)operand->place;
-        step.scalars |= (uint8_t)(!operand->instruction.varies << k);
+        step.operands[k] = address_of(operand->place, operand->instruction.varies);
+        scalars |= (uint32_t)(k < mote_arity(instruction->op) && !operand->instruction.varies) << k;
     }
+    step.action = MOTE_ACTION(instruction->op, scalars);
     as->steps[as->out->step_count++] = step;
 }
 
@@ -186,6 +210,6 @@ const mote_bytecode *mote_assemble(mote_compiler *compiler, const mote_code *cod
         if (is_computed(&as.values[i]) && as.values[i].instruction.varies)
             add_varying_step(&as, i);
     add_outputs(&as);
-    as.out->size = (uint32_t)((char *)(as.steps + as.out->step_count) - (char *)as.out + 3) / 4 * 4;
+    as.out->size = (uint32_t)((char *)(as.steps + as.out->step_count) - (char *)as.out);
     return compiler->failed ? NULL : as.out;
 }

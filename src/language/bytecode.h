@@ -7,11 +7,17 @@
 
 enum { MOTE_MOST_STEPS = 10000, MOTE_MOST_SCALARS = 4096, MOTE_MOST_REGISTERS = 128 };
 
-/* A place below MOTE_MOST_REGISTERS is a register; from there up, one of the particle's scalars, in order. */
+/* An address is an offset in bytes plus, in its two low bits, what it is an offset into. A register, and each
+ * scalar of a particle's fields, is a word for each particle of a batch. */
+enum { MOTE_IN_REGISTERS, MOTE_IN_FIELDS, MOTE_IN_SCALARS, MOTE_SPACE_BITS = 3 };
+enum { MOTE_BYTECODE_BATCH = 256 };
+
+/* `scalars` has a bit for each operand that is a scalar. */
+#define MOTE_ACTION(op, scalars) ((op)*8 + (scalars))
+
 typedef struct mote_bytecode_step {
-    uint8_t op;
-    uint8_t scalars; /* a bit for each operand that is a scalar and not a place */
-    uint16_t result, operands[3];
+    uint32_t action;
+    uint32_t result, operands[3];
 } mote_bytecode_step;
 
 /* Followed by a word for each constant, a word for each uniform with its offset in bytes, and the steps. The

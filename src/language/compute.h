@@ -8,10 +8,14 @@ typedef enum mote_op {
 #define OPERATION(name, ...) MOTE_OP_##name,
 #include "language/operations.def"
     MOTE_OP_SELECT, /* a ? b : c */
-    /* Only in the bytecode. The first three do the work of two, and round as the two would. */
+    /* Only in the bytecode. All but the last do the work of two, and round as the two would. */
     MOTE_OP_MULTIPLY_ADD,     /* a * b + c */
     MOTE_OP_SUBTRACT_PRODUCT, /* c - a * b */
     MOTE_OP_CLAMP,            /* min(max(a, b), c) */
+    MOTE_OP_SCALE_PRODUCT,    /* a * b * c */
+    MOTE_OP_SCALE_SUM,        /* (a + b) * c */
+    MOTE_OP_SCALE_DIFFERENCE, /* (a - b) * c */
+    MOTE_OP_PAST_NEAREST,     /* a - nearest(a) */
     MOTE_OP_COPY,
     /* Not computed */
     MOTE_OP_CONSTANT, /* bits */
@@ -47,6 +51,10 @@ MOTE_INLINE uint32_t mote_compute(mote_op op, uint32_t first, uint32_t second, u
     case MOTE_OP_MULTIPLY_ADD: return mote_bits_of(x * y + z);
     case MOTE_OP_SUBTRACT_PRODUCT: return mote_bits_of(z - x * y);
     case MOTE_OP_CLAMP: return mote_bits_of(mote_minf(mote_maxf(x, y), z));
+    case MOTE_OP_SCALE_PRODUCT: return mote_bits_of(x * y * z);
+    case MOTE_OP_SCALE_SUM: return mote_bits_of((x + y) * z);
+    case MOTE_OP_SCALE_DIFFERENCE: return mote_bits_of((x - y) * z);
+    case MOTE_OP_PAST_NEAREST: return mote_bits_of(x - mote_nearestf(x));
     default: return first;
     }
 }
@@ -57,7 +65,7 @@ MOTE_INLINE int mote_arity(mote_op op)
 #define OPERATION(name, result, operand, arity, ...) arity,
 #include "language/operations.def"
     };
-    return op < MOTE_OP_SELECT ? arities[op] : op == MOTE_OP_COPY ? 1 : 3;
+    return op < MOTE_OP_SELECT ? arities[op] : op >= MOTE_OP_PAST_NEAREST ? 1 : 3;
 }
 
 #endif

@@ -20,7 +20,7 @@ typedef struct author {
 typedef struct grammar {
     char letter;
     uint32_t leaves;
-    const char *patterns[32];
+    const char *patterns[40];
 } grammar;
 
 /* A vector is cut before it is indexed, since Mesa 22 takes `U.wind.yzy[1]` for U.wind.y. */
@@ -32,6 +32,7 @@ static const grammar grammars[] = {
         "floor($F)", "fract($F)", "ceil($F)", "sign($F)", "step($F, $F)", "clamp($F, -2.0, 3.0)",
         "cut(mix($F, $F, 0.25))", "($B ? $F : $F)", "float($I & 7)", "float($B)", "cut(dot($V, $V))",
         "list[$I & 3]", "cut($V)[$U % 3u]", "mod($F, 2.0)", "trunc($F)",
+        "cut(($F + $F) * $F)", "cut($F * ($F - $F))", "cut($F * $F * 0.5)",
     }},
     {'V', 4, {
         "v", "w", "U.wind", "s.v", "vec3($F)", "vec3($F, ($V).zx)", "($V).yzy", "cut($V + $V)",
