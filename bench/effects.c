@@ -80,6 +80,7 @@ static void compare(const char *name, char **settings)
     }
     printf("%-9s %7.2f ms built in, %7.2f ms as a file: %.2f times\n", name, means[0], means[1],
            means[1] / means[0]);
+    fflush(stdout);
     mote_scene_destroy(scenes[0]);
     mote_scene_destroy(scenes[1]);
 }
