@@ -13,6 +13,7 @@ DESTDIR=$root cmake --install "$build" --prefix /usr --strip >/dev/null
 version=$("$root/usr/bin/motefx" --version | cut -d ' ' -f 2)
 architecture=$(dpkg --print-architecture)
 libdir=$(dirname "$(find "$root" -name libmotefx.a)")
+abi=$(readlink "$libdir/libmotefx.so" | sed "s/.*[.]//")
 
 # Where Debian wants them.
 mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
@@ -22,7 +23,7 @@ strip --strip-debug --enable-deterministic-archives "$libdir"/*.a
 mkdir "$root/DEBIAN"
 echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
 for library in motefx motefx-gl motefx-files; do
-    echo "lib$library ${version%%.*} motefx (>= $version)"
+    echo "lib$library $abi motefx (>= $version)"
 done >"$root/DEBIAN/shlibs"
 (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 
@@ -32,7 +33,7 @@ mapfile -t opened < <(strings "$root/usr/bin/motefx" | grep -E '^lib[-_.A-Za-z0-
 cc -shared -nostdlib -Wl,--no-as-needed "${opened[@]/#/-l:}" -o "$root/opened.so"
 printf 'Source: motefx\n\nPackage: motefx\nArchitecture: any\n' >"$work/debian/control"
 libraries=$(cd "$work" && dpkg-shlibdeps -O -xmotefx --warnings=0 -l"$libdir" \
-    "$root/usr/bin/motefx" "$libdir"/*.so."$version" "$root/opened.so")
+    "$root/usr/bin/motefx" "$libdir"/*.so."$abi" "$root/opened.so")
 rm "$root/opened.so"
 
 sed -e "s/@VERSION@/$version/; s/@ARCHITECTURE@/$architecture/; s/@SIZE@/$(du -sk "$root/usr" | cut -f 1)/" \
