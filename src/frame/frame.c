@@ -128,7 +128,8 @@ static float airborne_share(const mote_draw *draw)
 {
     const mote_moment *moment = &draw->moment;
     const float s = MOTE_CLAMP(moment->fraction, 0, 1);
-    const float cloud = moment->uniforms.from.air * (1 - s) + moment->uniforms.to.air * s;
+    const float from_air = moment->from->velocities ? 1 : moment->uniforms.from.air;
+    const float cloud = from_air * (1 - s) + moment->uniforms.to.air * s;
     return draw->caster_stride || draw->only_casts ? MOTE_CLAMP(12 * s * (1 - s), cloud * cloud, 1) : 1;
 }
 

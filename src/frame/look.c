@@ -9,7 +9,7 @@
 #define GLOW_SIDE 0.76f
 #define GLOW_DENSITY 2.8f
 #define CLOSED_SIDE 1.75f
-#define CLOSED_DENSITY 2.6f
+#define CLOSED_DENSITY 4.0f
 #define LOOSE_SIDE 0.82f
 #define LOOSE_DENSITY 1.8f
 #define DUST_AREA 1.3f
@@ -92,6 +92,9 @@ static void set_end(const mote_styling *s, const mote_pose *pose, float share, E
     }
     end->size = 0.5f * side_of(s, CLOSED_SIDE * mote_closed_spacing(s->body, s->placement, pose));
     end->weight *= s->look == MOTE_LOOK_SOLID ? SOLID_DENSITY : CLOSED_DENSITY;
+    /* The widest gaps between beads need a little more to close them. */
+    if (isnan(s->options->point_size))
+        end->size *= 1 + 0.14f * saturate(5 * (end->size * s->pixels_a_unit - SMALLEST_BEAD) + 0.5f);
     end->weight *= pose->is_cloud ? 0.22f : 1;
     end->air = pose->is_cloud ? 1 : pose->stats.air;
     /* Dust is as thick from a thin logo as it can be without swelling, and no wall from a large model. */

@@ -43,12 +43,6 @@ mote_stage_set mote_yield_to_models(const mote_styling *s, mote_draw *draw);
 /* mark.c */
 mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw);
 
-/* Light that only adds can hide nothing. */
-static inline int mote_look_of(const mote_scene *scene, const mote_options *options)
-{
-    return scene->options.blend == MOTE_BLEND_ADDITIVE ? MOTE_LOOK_GLOW : options->look;
-}
-
 /* A row that measures places in the scene, made to measure them in a body. */
 static inline vec4 mote_row_in_body(vec4 row, const mote_transform *t)
 {

@@ -17,9 +17,7 @@ enum { FEWEST_TEXELS_A_SPAN = 24, MOST_TEXELS_A_SPAN = 248, MOST_VIEW_CELLS_HIGH
 
 static float widest_spacing(const mote_body *body, const mote_placement *placement)
 {
-    if (body->interruption.to)
-        return mote_closed_spacing(body, placement, body->interruption.home);
-    float widest = 0;
+    float widest = body->interruption.to ? mote_closed_spacing(body, placement, body->interruption.home) : 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         widest = max(widest, mote_closed_spacing(body, placement, recipe->pose));
     return widest;
@@ -104,7 +102,8 @@ static Ground plan_ground(const mote_frame *frame, const mote_camera *camera)
                     .pool = decoded(mote_rgb(options->floor_color.rgb[0])),
                     .map_top = region.top,
                     .map_width = region.width,
-                    .map_height = region.height};
+                    .map_height = region.height,
+                    .picture_size = vec2((float)frame->view->width, (float)frame->view->height)};
 }
 
 void mote_plan_maps(mote_frame *frame, const mote_camera *camera)

@@ -1,5 +1,7 @@
 #include "moment/keyed.h"
 
+#include "motion/prelude.h"
+
 #include "moment/layout.h"
 #include "moment/moment.h"
 #include "plan/resolve.h"
@@ -129,6 +131,11 @@ void mote_keyed_scene(const mote_scene *scene, double time, double aspect, mote_
     out->aspect = aspect;
     if (scene->options.layout != MOTE_LAYOUT_STAGE)
         mote_bound_layout(out);
+    else if (scene->reframing.duration > 0) {
+        const float s = ease((float)((time - scene->reframing.start) / scene->reframing.duration));
+        out->middle = mix3(scene->old_middle, scene->middle, s);
+        out->radius = mix(scene->old_radius, scene->radius, s);
+    }
 }
 
 static void key_placement(const mote_scene *scene, const mote_body *body, double time, mote_placement *out)

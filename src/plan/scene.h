@@ -137,6 +137,8 @@ struct mote_scene {
     mote_framing framing, old_framing;
     vec3 middle; /* of a ball round every shape and heap */
     float radius;
+    vec3 old_middle; /* and as they were when `reframing` began */
+    float old_radius;
     mote_span reframing; /* when the camera moves from the old one */
 };
 
@@ -189,6 +191,12 @@ static inline unsigned mote_background_tone(const mote_options *options)
            : lightness < 0.3f         ? MOTE_TONE_DARK
            : lightness > 0.8f         ? MOTE_TONE_LIGHT
                                       : 0;
+}
+
+/* Light that only adds can hide nothing. */
+static inline int mote_look_of(const mote_scene *scene, const mote_options *options)
+{
+    return scene->options.blend == MOTE_BLEND_ADDITIVE ? MOTE_LOOK_GLOW : options->look;
 }
 
 #endif

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "motion/prelude.h"
+
 #define VELOCITY_INTERVAL (1.0 / 256)
 
 mote_target *mote_target_create(const mote_script *script, const mote_target_desc *desc, mote_error *error)
@@ -50,6 +52,7 @@ typedef struct catching {
     const mote_host *host;
     mote_moment now, soon;
     float presence;
+    bool glows;
 } catching;
 
 static void fill_caught(const void *context, mote_batch *batch)
@@ -71,9 +74,11 @@ static void fill_caught(const void *context, mote_batch *batch)
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         mote_set_lane(batch->to, i,
                       scale(sub(later[i], mote_lane(batch->position, i)), 1 / (float)VELOCITY_INTERVAL));
-        /* A pose has no weight for each particle, but the light hides one with no openness. */
-        if (batch->weight[i] < 0.99f * job->presence) {
-            batch->openness[i] = MOTE_MIN(batch->openness[i], 0.25f * batch->weight[i] / job->presence);
+        /* A pose has no weight for each particle, but the light hides one with no openness. A glow is dimmed
+         * by little openness; of matter, a share of the particles goes instead. */
+        const float left = batch->weight[i] / job->presence;
+        if (left < (job->glows ? 0.99f : chance(batch->random[i] >> 7))) {
+            batch->openness[i] = job->glows ? MOTE_MIN(batch->openness[i], 0.25f * left) : 0;
             batch->loose[i] = 1;
         }
     }
@@ -86,7 +91,7 @@ static mote_pose *catch_pose(const mote_scene *scene, const mote_body *planned, 
     mote_keyed_body keyed;
     mote_key_body(scene, planned, 0, time, &keyed);
     const mote_body *body = &keyed.body;
-    catching job = {.host = &scene->host};
+    catching job = {.host = &scene->host, .glows = mote_look_of(scene, &body->options) == MOTE_LOOK_GLOW};
     mote_moment_at(scene, body, &keyed.placement, time, &job.now);
     mote_moment_at(scene, body, &keyed.placement, time + VELOCITY_INTERVAL, &job.soon);
     /* Drift goes on over the new step, so it must not be caught as well. */
@@ -195,6 +200,10 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
             return false;
     }
 
+    mote_scene shown;
+    mote_keyed_scene(scene, desc->time, scene->aspect, &shown);
+    scene->old_middle = shown.middle;
+    scene->old_radius = shown.radius;
     scene->old_framing = mote_framing_at(scene, desc->time);
     const mote_interruption old = body->interruption;
     body->interruption = *next;

@@ -80,6 +80,8 @@ static void carry_on(mote_scene *next, mote_scene *old)
             mote_sprite_finish(body->sprite, &next->options);
     }
     next->old_framing = old->old_framing;
+    next->old_middle = old->old_middle;
+    next->old_radius = old->old_radius;
     next->reframing = old->reframing;
     if (next->reframing.duration)
         mote_scene_frame(next);

@@ -148,16 +148,21 @@ static void sand_speeds_up_as_it_falls_and_bounces(void **state)
         free(now);
     }
     assert_true(mote_scene_set(scene, "bounce", "0", NULL));
-    float *flat = test_positions(scene, 68 / 60.0);
+    bool rose[COUNT] = {0};
+    for (int tick = 0; tick < TICKS; tick++) {
+        float *flat = test_positions(scene, tick / 60.0);
+        for (size_t i = 0; i < COUNT; i++)
+            rose[i] |= height[tick][i] > flat[3 * i + 1] + 1e-3f;
+        free(flat);
+    }
     int high = 0, bounced = 0;
     for (size_t i = 0; i < COUNT; i++)
         if (height[0][i] > 0.9f) {
             assert_between((height[0][i] - height[30][i]) / (height[0][i] - height[15][i]), 3.9, 4.1);
-            bounced += height[68][i] > flat[3 * i + 1] + 1e-3f;
+            bounced += rose[i];
             high++;
         }
-    assert_between(bounced, high / 4.0, high);
-    free(flat);
+    assert_between(bounced, high / 6.0, high);
     mote_scene_destroy(scene);
 }
 

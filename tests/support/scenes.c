@@ -1,6 +1,8 @@
 #include "support/scenes.h"
 
 #include "base/maths.h"
+#include "plan/scene.h"
+#include "read/picture.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,23 +17,49 @@ bool test_set_all(mote_script *script, const char *options, mote_error *error)
     return true;
 }
 
-mote_scene *test_scene_with(const mote_host *host, const mote_mesh *mesh, const char *format, ...)
+static mote_scene *scene_of(const mote_host *host, const mote_mesh *mesh, const mote_loader *loader,
+                            const char *format, va_list arguments)
 {
     static const uint8_t corners[] = {255, 0, 0, 255, 0, 0, 0, 0, 255, 255, 255, 128, 0, 255, 0, 255};
     char options[2048];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(options, sizeof options, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
-    va_end(arguments);
     mote_error error;
     mote_script *script = mote_script_create(host, &error);
     assert_ok(script && test_set_all(script, options, &error) &&
                   (!mesh || mote_script_add_mesh(script, "mine", mesh, &error)) &&
                   mote_script_add_image(script, "corners", &(mote_image){2, 2, corners}, &error),
               error);
-    mote_scene *scene = mote_scene_create(script, NULL, &error);
+    mote_scene *scene = mote_scene_create(script, &(mote_scene_desc){.loader = loader}, &error);
     mote_script_destroy(script);
     assert_ok(scene, error);
+    return scene;
+}
+
+mote_scene *test_scene_with(const mote_host *host, const mote_mesh *mesh, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    mote_scene *scene = scene_of(host, mesh, NULL, format, arguments);
+    va_end(arguments);
+    return scene;
+}
+
+static bool load_picture(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,
+                         mote_error *error)
+{
+    (void)name;
+    const test_picture *picture = user;
+    return mote_picture_shape(&(mote_image){picture->width, picture->height, picture->rgba}, MOTE_PICTURE,
+                              desc, out, error);
+}
+
+mote_scene *test_scene_of_picture(test_picture picture, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const mote_loader loader = {.shape = load_picture, .user = &picture};
+    mote_scene *scene = scene_of(NULL, NULL, &loader, format, arguments);
+    va_end(arguments);
     return scene;
 }
 
@@ -99,6 +127,15 @@ test_light test_light_of(test_picture picture)
     light.y /= light.total;
     free(picture.rgba);
     return light;
+}
+
+double test_mean_difference(test_picture a, test_picture b)
+{
+    const size_t pixels = (size_t)a.width * a.height;
+    double sum = 0;
+    for (size_t i = 0; i < 4 * pixels; i++)
+        sum += i % 4 == 3 ? 0 : abs(a.rgba[i] - b.rgba[i]);
+    return sum / (3 * (double)pixels);
 }
 
 double test_psnr(const uint8_t *a, const uint8_t *b, size_t size)

@@ -25,6 +25,10 @@ typedef struct test_picture {
     uint8_t *rgba; /* free it */
 } test_picture;
 
+/* Every file that the options name is this picture. */
+mote_scene *test_scene_of_picture(test_picture picture, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 test_picture test_draw(const mote_host *host, const mote_scene *scene, mote_view view);
 
 typedef struct test_light {
@@ -35,6 +39,8 @@ typedef struct test_light {
 
 /* For a black background. Frees the picture. */
 test_light test_light_of(test_picture picture);
+/* Of red, green and blue, in levels. Frees neither. */
+double test_mean_difference(test_picture a, test_picture b);
 double test_psnr(const uint8_t *a, const uint8_t *b, size_t size);
 
 static inline const uint8_t *test_pixel(test_picture picture, size_t x, size_t y)

@@ -18,6 +18,7 @@ struct Ground {
     float map_top;
     float map_width;
     float map_height;
+    vec2 picture_size;
 };
 
 MapRegion region_of(Ground ground)

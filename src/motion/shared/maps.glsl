@@ -14,7 +14,7 @@ const float VIEW_MAP_OVERHANG = 6.0;
 const float NEAREST_DEPTH = 65535.0;
 
 /* Half a side, in pixels, above which a particle of matter is shaded as a ball. */
-const float SMALLEST_BEAD = 1.3;
+const float SMALLEST_BEAD = 1.25;
 
 /* Casters lie in runs of this many. */
 const int CASTER_RUN = 16;

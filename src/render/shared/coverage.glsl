@@ -47,7 +47,7 @@ float bead_shade(float dx, float dy, float size, float bead)
 }
 
 /* Half a streak's length at most, in picture heights. */
-const float LONGEST_STREAK = 0.05;
+const float LONGEST_STREAK = 0.08;
 
 /* The point of a streak that is nearest to a pixel, from -1 to 1 along its axis. */
 float along_streak(float dx, float dy, float axis_x, float axis_y)

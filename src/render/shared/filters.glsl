@@ -12,36 +12,38 @@ float third_nearest(vec4 cells)
 }
 
 /* A texel of the view's map, until the last pass: the nearness of the nearest surface that fills two by two
- * cells; the distance of the furthest thing seen; whether every cell has something in it; and the first again, unfiltered. */
+ * cells; the distance of the furthest cell, which is endless if it is empty; the distance that two cells reach
+ * or pass; and the first again, unfiltered. */
 vec4 gathered_view(int x, int y)
 {
-    float surface = 0.0, distance = 0.0, closed = 1.0;
+    float surface = 0.0, furthest = 0.0, first = 0.0, second = 0.0;
     for (int j = 0; j < 2; j++)
         for (int i = 0; i < 2; i++) {
             int left = 2 * x + i, top = 2 * y + j;
             float own = map_cell(left, top);
             surface = max(surface, third_nearest(vec4(own, map_cell(left + 1, top), map_cell(left, top + 1), map_cell(left + 1, top + 1))));
-            distance = max(distance, own > 0.0 ? NEAREST_DEPTH + 1.0 - own : 0.0);
-            closed = min(closed, own);
+            furthest = max(furthest, NEAREST_DEPTH - own);
+            float distance = own > 0.0 ? NEAREST_DEPTH - own : 0.0;
+            second = max(second, min(first, distance));
+            first = max(first, distance);
         }
-    return vec4(surface, distance, closed, surface);
+    return vec4(surface, furthest, second, surface);
 }
 
 vec4 widened_view(int x, int y, int dx, int dy)
 {
     vec4 before = map_texel(x - dx, y - dy), own = map_texel(x, y), after = map_texel(x + dx, y + dy);
-    return vec4(max(max(before.xy, own.xy), after.xy), min(min(before.z, own.z), after.z), own.w);
+    return vec4(max(max(before.xyz, own.xyz), after.xyz), own.w);
 }
 
 /* Where to cut the slices: the distance at which the front one ends, and the nearness at which the back one
- * starts. Then the nearness of the furthest thing seen, and whether all that lies behind that is hidden.
+ * starts. Then the nearness behind which all is hidden, and that behind which the inside of a shell is.
  * The nearest surface is always in the middle slice, and never with what it hides, whichever texel is read. */
 vec4 sliced_view(vec4 around, float cell)
 {
-    float furthest = NEAREST_DEPTH + 1.0 - around.y;
     /* The steeper the surface, the deeper its slice has to be. */
     float back = max(around.w - 1.5 * (around.x - around.w) - 1.3 * cell, around.x - 11.0 * cell);
-    return around.x > 0.0 ? vec4(NEAREST_DEPTH - around.x - cell, back, furthest, around.z) : vec4(0.0);
+    return around.x > 0.0 ? vec4(NEAREST_DEPTH - around.x - cell, back, NEAREST_DEPTH - around.yz) : vec4(0.0);
 }
 
 /* Four moments of depth, from -1 at the light to 1 where nothing is; each less one. */

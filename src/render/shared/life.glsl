@@ -45,8 +45,10 @@ vec3 edge_light(float since)
 void emerge(inout Particle p)
 {
     float per_handover = 1.0 / (HANDOVER * U.longest);
-    p.weight *= mix(1.0, saturate((U.time - broken_at(p.turn)) * per_handover), U.from.has_model) *
-                mix(1.0, saturate((healed_at(p.arrival_turn) - U.time) * per_handover), U.to.has_model);
+    float out_of = mix(1.0, saturate((U.time - broken_at(p.turn)) * per_handover), U.from.has_model) *
+                   mix(1.0, saturate((healed_at(p.arrival_turn) - U.time) * per_handover), U.to.has_model);
+    /* Cubed, because a small share of its density already makes a surface opaque. */
+    p.weight *= out_of * out_of * out_of;
 }
 
 /* The renderer has put the model's nearness in p.texel. */

@@ -85,8 +85,10 @@ void find_in_view(inout Particle p)
 void hide(inout Particle p)
 {
     p.slice = NEAREST_DEPTH - p.nearness < p.texel.x ? 0.0 : p.nearness < p.texel.y ? 2.0 : 1.0;
-    float shown = saturate(2.0 + (p.nearness - p.texel.z) * (0.5 / U.maps.view_cell));
-    p.weight *= max(p.texel.w, p.reversed) > 0.0 && p.texel.z > 0.0 ? shown : 1.0;
+    float limit = p.reversed > 0.0 ? p.texel.w : p.texel.z;
+    p.weight *= saturate(2.0 + (p.nearness - limit) * (0.5 / U.maps.view_cell));
+    /* The back slice may hold both sides of a thing, and then its near side must prevail. */
+    p.weight *= p.reversed > 0.0 ? 0.5 : p.slice > 1.0 ? 2.5 - 1.5 * p.air : 1.0;
 }
 
 /* A reflection lies behind everything. */

@@ -11,7 +11,8 @@ void note_tail(inout Particle p)
 void streak(inout Particle p)
 {
     vec2 way = vec2(p.x, p.y) - p.axis;
-    float half_length = length(way), kept = min(half_length, LONGEST_STREAK * U.picture_height);
+    /* Its round ends count towards its length, so that two streaks join with no bead. */
+    float half_length = length(way), kept = clamp(half_length - 0.9 * p.size, 0.0, LONGEST_STREAK * U.picture_height);
     p.axis = way * (kept / max(half_length, 1e-6));
     p.weight *= p.size / (p.size + 1.06 * kept);
     p.bead *= saturate(1.0 - kept);

@@ -5,7 +5,8 @@
  * with those moments could cast (Peters and Klein, "Moment Shadow Mapping", 2015). */
 float light_reaching(vec4 texel, float z)
 {
-    vec4 m = mix(texel + 1.0, vec4(0.0, 0.375, 0.0, 0.375), 3e-5);
+    /* As if a few cells were always empty. Otherwise the first that is would change the answer, and flicker. */
+    vec4 m = mix(0.97 * texel + 1.0, vec4(0.0, 0.375, 0.0, 0.375), 1e-4);
     float variance = m.y - m.x * m.x, skew = m.z - m.x * m.y, flatness = m.w - m.y * m.y;
     /* The two other depths at which such matter could lie are the roots of a x^2 + b x + c. */
     float lead = z - m.x;
@@ -23,7 +24,7 @@ float light_reaching(vec4 texel, float z)
     float under = behind_both ? (z - first) * (z - second) : (first - z) * (first - second);
     float share = over / max(under, 1e-20);
     float shadow = behind_both ? 1.0 - share : first < z ? share : 0.0;
-    return saturate(1.04 - 1.08 * shadow);
+    return saturate(1.04 - 1.14 * shadow);
 }
 
 /* A place in the light's map: x and y in spans, and z from -1 to 1. It is lifted off its surface, by more where
