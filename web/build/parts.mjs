@@ -7,13 +7,14 @@ const startingWith = (...patterns) => new RegExp(`^(${patterns.join("|")})`);
 export const PARTS = {
     motion: startingWith(
         "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
+        "src/pose/letters", "src/pose/order_map\\.c:mote_order_map_finish",
         "src/render/gl/models\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|halve)\\.",
     ),
     source: startingWith("src/render/cpu/(models|raster_simd|fragments_simd)\\."),
     cpu: startingWith("src/render/cpu/", "web/wasm/cpu\\."),
     baked: startingWith("src/bake/(?!settings)", "web/wasm/baked\\."),
     shapes: startingWith(
-        "src/sample/(builtin|points|volume|thin|model|materials)", "src/base/model\\.c:(?!mote_model_size)", "src/sound/spectrum",
+        "src/sample/(builtin|points|volume|thin|model|materials)", "src/base/model\\.c:(?!mote_model_size)", "src/sound/spectrum", "src/pose/order_map",
         "src/read/(picture|stencil|paper|ink|regions|card|gltf/pose)\\.", "src/script/script_read", "web/wasm/scene_file",
     ),
     formats: startingWith("src/read/(?!gltf/|(reader|texture|exif|upright|subject|strays|ground)\\.)", "web/wasm/unpack"),

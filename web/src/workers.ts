@@ -2,9 +2,10 @@
 import { type Ask, connect } from "./channel.js";
 import { moduleNamed } from "./modules.js";
 import type { Files } from "./files.js";
+import { decodeSound } from "./sound.js";
 import type { WorkerCalls } from "./worker/main.js";
 
-export type PageCalls = Files & { module: typeof moduleNamed; warn: typeof warn };
+export type PageCalls = Files & { module: typeof moduleNamed; warn: typeof warn; decodeSound: typeof decodeSound };
 
 export interface Helper {
     ask: Ask<WorkerCalls>;
@@ -25,7 +26,7 @@ export function startWorker(files?: Files): Helper {
     script ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     const worker = new Worker(script, { name: "motefx" });
     return {
-        ask: connect(worker, { ...files, module: moduleNamed, warn }),
+        ask: connect(worker, { ...files, module: moduleNamed, warn, decodeSound }),
         end: () => {
             worker.terminate();
         },

@@ -22,6 +22,7 @@ bool IMPORT(fetch)(const char *model, const char *name, mote_bytes *out);
 bool IMPORT(image)(const char *model, uint32_t id, const uint8_t *file, size_t size, mote_image *out);
 bool IMPORT(draco)(const char *model, uint32_t id, const uint8_t *packed, size_t size, int32_t attribute,
                    uint32_t components, mote_bytes *out);
+bool IMPORT(sound)(const char *name, mote_bytes *samples);
 bool IMPORT(backdrop)(bool *is_dark);
 void IMPORT(warn)(void *user, const char *message);
 
@@ -185,6 +186,18 @@ bool web_open_image(const char *name, mote_arena *arena, mote_image *out)
     if (kind == OTHER_FILE || kind == MESH)
         return mote_fail(&web.error, MOTE_ERROR_FORMAT, "this is not a picture");
     return kind == PICTURE_FILE ? decode_picture(&job, found.file, arena, out) : kind != FAILED;
+}
+
+bool web_open_sound(const char *name, mote_sound *out)
+{
+    mote_bytes samples;
+    if (!page_sound(name, &samples))
+        return false;
+    *out = (mote_sound){.samples = (const void *)samples.data,
+                        .frame_count = samples.size / sizeof(float),
+                        .channels = 1,
+                        .rate = 48000};
+    return true;
 }
 
 bool web_open_text(const char *name, mote_bytes *out)

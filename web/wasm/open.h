@@ -8,6 +8,7 @@
 
 bool web_open_shape(const char *name, const mote_read_desc *desc, mote_shape *out);
 bool web_open_image(const char *name, mote_arena *arena, mote_image *out);
+bool web_open_sound(const char *name, mote_sound *out);
 bool web_open_text(const char *name, mote_bytes *out);
 
 /* unpack.c: these are as in mote_platform. */

@@ -45,9 +45,16 @@ static bool load_text(void *user, const char *name, mote_arena *arena, mote_byte
     return web_open_text(name, out) || mote_fail_in(error, "%s", name);
 }
 
+static bool load_sound(void *user, const char *name, mote_arena *arena, mote_sound *out, mote_error *error)
+{
+    (void)user, (void)arena;
+    return web_open_sound(name, out) || mote_fail_in(error, "%s", name);
+}
+
 static const mote_loader *rewound_loader(void)
 {
-    static const mote_loader loader = {.shape = load_shape, .image = load_image, .text = load_text};
+    static const mote_loader loader = {
+        .shape = load_shape, .image = load_image, .text = load_text, .sound = load_sound};
     next_opened = &first_opened;
     return &loader;
 }

@@ -46,6 +46,16 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
         return isPicture ? [Source.PictureFile, await bytesIn(found)] : [Source.OtherFile, await bytesOf(found)];
     }
 
+    /** With its channels mixed. */
+    async function hear(name: string): Promise<Float32Array> {
+        const file = await bytesIn(await ask("open", name) as FileContent);
+        const channels = await ask("decodeSound", file.slice().buffer).then(
+            (buffers) => buffers.map((buffer) => new Float32Array(buffer)),
+            () => Promise.reject(failure("format", "this browser finds no sound in it")),
+        );
+        return channels[0].map((_, i) => channels.reduce((sum, channel) => sum + channel[i], 0) / channels.length);
+    }
+
     const unpacker = () => answer("unpack", async () => await import(await ask("address", "unpack")) as typeof Unpack);
     const warned = new Set<string>();
 
@@ -81,6 +91,10 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
         image(modelAt, id, at, size, out) {
             const decode = id === ON_ITS_OWN ? decodeImage : decodeTexture;
             writeImage(core, out, answer(`image ${id} ${core.text(modelAt)}`, () => decode(new Blob([core.bytes(at, size)]))));
+        },
+        sound(nameAt, out) {
+            const name = core.text(nameAt);
+            writeBytes(core, out, answer(`sound ${name}`, () => hear(name)));
         },
         compile(nameAt, at, size) {
             const compiler = answer("compiler", () => new Core(() => ask("module", "compiler")).start());
