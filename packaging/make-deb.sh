@@ -29,7 +29,7 @@ done >"$root/DEBIAN/shlibs"
 
 # The libraries that are opened with dlopen appear in the program only as their names. A stand-in that links
 # to each lets dpkg-shlibdeps find their packages, which differ between releases.
-mapfile -t opened < <(strings "$root/usr/bin/motefx" | grep -E '^lib[-_.A-Za-z0-9]+\.so\.[0-9]+$' | sort -u)
+mapfile -t opened < <(strings "$root/usr/bin/motefx" | grep -oE 'lib[-_.A-Za-z0-9]+\.so\.[0-9]+$' | sort -u)
 cc -shared -nostdlib -Wl,--no-as-needed "${opened[@]/#/-l:}" -o "$root/opened.so"
 printf 'Source: motefx\n\nPackage: motefx\nArchitecture: any\n' >"$work/debian/control"
 libraries=$(cd "$work" && dpkg-shlibdeps -O -xmotefx --warnings=0 -l"$libdir" \
