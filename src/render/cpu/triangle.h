@@ -161,7 +161,9 @@ FN floats4 read_map(const map_reader *reader, float u, float v)
     const uint32_t level = (uint32_t)reader->level;
     const float further = reader->level - (float)level;
     const floats4 own = read_level(reader, level, u, v);
-    return further > 0 ? own * (1 - further) + read_level(reader, level + 1, u, v) * further : own;
+    if (!(further > 0))
+        return own;
+    return own * (1 - further) + read_level(reader, level + 1, u, v) * further;
 }
 
 #endif
