@@ -26,6 +26,10 @@ for shot in nine-figures:3.05 classic-morph:2.4 sand:8.1 wind:2.6 title:4.4 supe
     picture "${shot%:*}" 1280 "$(still shot play "examples/${shot%:*}.json" --at "${shot#*:}")"
 done
 
+reveal=(play examples/reveal.json --resolution 608x1080)
+picture reveal 1800 "$(still wide play examples/reveal.json --at 0.8)" "$(still early "${reveal[@]}" --at 1.3)" \
+    "$(still late "${reveal[@]}" --at 3.5)"
+
 picture front 1800 "$(still front play examples/title.json -n 400k --set opacity=0.6 --set brightness=1.8 --at 4.95 --resolution 2700x1000 --set camera.zoom=1.33)"
 
 halfway=(morph shape:figure shape:knot -n 300k --resolution 900x900 --at 2.25 --set turbulence=0 --set swirl=0 --set spread=0)

@@ -35,7 +35,7 @@ static knot knot_at(const mote_scene *scene, const mote_track *track, int index)
                       0};
     }
     const bool closed = given > 1 && *track->keys[given - 1].time - *track->keys->time >= scene->period;
-    const int count = given - closed;
+    const int count = MOTE_MAX(given - closed, 1);
     const int loop = closed && index == count && !track->returns ? 0 : (index + 3 * count) / count - 3;
     const mote_key *key = &track->keys[index - loop * count];
     return (knot){key, *key->time + loop * scene->period, loop};

@@ -1,8 +1,6 @@
 /* Colours laid over a pose's own at the time of drawing. */
 #include "moment/moment.h"
 
-#include <string.h>
-
 #include "motion/prelude.h"
 
 _Static_assert((int)LONGEST_GRADIENT == (int)MOTE_MOST_COLORS, "a stop for each colour");
@@ -12,7 +10,7 @@ mote_paint mote_paint_for(const mote_placement *placement, mote_paint paint)
     if (paint.is_own && !placement->recolored)
         return paint;
     paint.is_baked &=
-        !memcmp(&paint.colors, &placement->options.color, sizeof paint.colors) && !placement->color_is_keyed;
+        mote_same_colors(&paint.colors, &placement->options.color) && !placement->color_is_keyed;
     paint.colors = placement->options.color;
     return paint;
 }

@@ -8,6 +8,7 @@
 #include "read/read.h"
 #include "script/script.h"
 #include <motefx/scene.h>
+#include <string.h>
 
 struct mote_loader {
     bool (*shape)(void *user, const char *name, const mote_read_desc *desc, mote_shape *out,
@@ -37,6 +38,11 @@ typedef struct mote_paint {
     bool is_baked;  /* a heap or a cloud already holds the gradient of the shape that it came from */
     bool is_hidden; /* under the colour that a life ended with */
 } mote_paint;
+
+static inline bool mote_same_colors(const mote_colors *a, const mote_colors *b)
+{
+    return a->count == b->count && a->kept == b->kept && !memcmp(a->rgb, b->rgb, a->count * sizeof *a->rgb);
+}
 
 /* How one pose is made: by sampling options.shape, or by an effect from another pose. */
 typedef struct mote_recipe {

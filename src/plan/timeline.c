@@ -57,8 +57,7 @@ static mote_paint paint_of(const mote_node *node, const mote_options *options)
 
 static bool same_paint(const mote_paint *a, const mote_paint *b)
 {
-    return !memcmp(&a->colors, &b->colors, sizeof a->colors) &&
-           (a->gradient == b->gradient || a->colors.count == 1);
+    return mote_same_colors(&a->colors, &b->colors) && (a->gradient == b->gradient || a->colors.count == 1);
 }
 
 /* With a colour set they are not read at all, unless something goes back to them. */

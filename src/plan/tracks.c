@@ -59,7 +59,7 @@ static uint32_t channels_for(const planner *p, const mote_option_name *name, con
     if (type != MOTE_TYPE_COLOR && type != MOTE_TYPE_COLORS)
         return type == MOTE_TYPE_PARAMS ? 4 : type == MOTE_TYPE_VECTOR ? 3 : type == MOTE_TYPE_RANGE ? 2 : 1;
     uint32_t most = MOTE_MAX(stops_of(p, name, NULL), 1);
-    for (; count--; first = first->next) {
+    for (; first && count--; first = first->next) {
         const uint32_t stops = stops_of(p, name, mote_node_text_of(first, name));
         most = stops <= 1 || stops == most ? most : most == 1 ? stops : MOTE_MOST_COLORS;
     }
