@@ -22,7 +22,7 @@ vec4 ground_light(Ground ground, float x, float y)
     float shadow = ground.shadow * covered * saturate(4.0 * min(sharpness.x, sharpness.y));
     /* Its faint skirt ends inside the picture, so that a transparent one shows no box on a page. */
     vec2 inset = min(vec2(x, y), ground.picture_size - vec2(x, y)) / ground.picture_size;
-    float skirt = 0.05 * (1.0 - ease(12.0 * min(inset.x, inset.y)));
+    float skirt = 0.05 * (1.0 - ease(5.0 * min(inset.x, inset.y)));
     shadow = max(shadow - skirt, 0.0);
     float reach = square(square(max(1.0 - ground.pool_spread * dot(place, place), 0.0)));
     /* A pool is faint and bright, as the light of a lamp is, so that it suits any dark background. */

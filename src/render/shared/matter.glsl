@@ -143,7 +143,9 @@ void light_matter(inout Particle p)
     /* Light that has bounced from grain to grain is deeper in colour, which keeps shaded dust from looking dirty. */
     vec3 bounced = p.color * (1.0 / max(max(p.color.r, p.color.g), max(p.color.b, 1e-3)));
     vec3 tint = mix(vec3(1.0), bounced, 0.45 * p.air * saturate(1.0 - lamp));
-    p.color = (p.color * tint * (lamp * (1.0 + 0.16 * p.air * U.lighting)) + sheen) * max(1.0 + grain, 0.0);
+    /* Coloured dust is a little brighter than its shape. White dust is dimmer, or a white page would swallow it. */
+    float gain = 1.0 + p.air * U.lighting * (0.16 - 0.4 * saturate(min(min(p.color.r, p.color.g), p.color.b)));
+    p.color = (p.color * tint * (lamp * gain) + sheen) * max(1.0 + grain, 0.0);
     p.bead = U.lighting * max(1.0 - bare, p.air);
 
     /* Discs face the camera, so a surface seen edge on would be crowded, and its outline swollen. */
