@@ -4,8 +4,8 @@
 
 #include "motion/prelude.h"
 
-/* However many particles there are, about this many glint, and are this wide in a picture 1080 pixels high.
- */
+/* About this many glint of 200k, and twice as many of sixteen times that. They are this wide in a picture
+ * 1080 pixels high. */
 #define GLINTING 2200.0
 #define GLINT_PIXELS 1.5f
 
@@ -41,7 +41,9 @@ static void set_directions(const mote_styling *s, bool mirrored, Uniforms *u)
 static mote_stage_set light_matter(mote_draw *draw)
 {
     Uniforms *u = &draw->moment.uniforms;
-    u->glinting = (uint32_t)(4294967296.0 * MOTE_MIN(GLINTING / (double)draw->moment.from->count, 0.02));
+    const double count = (double)draw->moment.from->count;
+    u->glinting =
+        (uint32_t)(4294967296.0 * MOTE_MIN(GLINTING * sqrt(sqrt((float)count / 2e5f)) / count, 0.02));
     u->glint_size = 0.5f * GLINT_PIXELS * u->picture_height / 1080;
     return MOTE_STAGE(light_matter) | (u->sparkle > 0 ? MOTE_STAGE(glint) : 0) |
            (u->shadow * u->lighting > 0

@@ -122,7 +122,11 @@ static mote_stage_set set_sizes(const mote_styling *s, mote_draw *draw)
     draw->usual_size = max(u->from.size, u->to.size) * (u->size_over_depth / s->depth + u->size_fixed);
     if (s->look == MOTE_LOOK_GLOW)
         return u->size_variation > 0 ? MOTE_STAGE(vary) : 0;
-    u->air_weight = is_solid ? 1 : LOOSE_DENSITY / CLOSED_DENSITY;
+    /* Where many share a pixel they leave no gaps, and less density makes for a smoother outline. */
+    const float thinning = is_solid ? 1 : mix(0.72f, 1, saturate(2.2f * draw->usual_size - 0.3f));
+    u->from.weight *= thinning;
+    u->to.weight *= thinning;
+    u->air_weight = is_solid ? 1 : LOOSE_DENSITY / (CLOSED_DENSITY * thinning);
     /* Uneven sizes would leave holes in a surface, so unless they are asked for they are only for dust. */
     const bool is_asked = !isnan(s->options->size_variation);
     return MOTE_STAGE(loosen) | (u->size_variation == 0 ? 0

@@ -175,7 +175,7 @@ mote_stage_set mote_place_in_maps(const mote_styling *s, mote_draw *draw)
         return hidden;
     draw->caster_stride = caster_stride(s->frame, s->body, widest_spacing(s->body, s->placement));
     u->caster_cover = 5.6f * (float)draw->caster_stride;
-    u->from.floor_shadow = mote_is_flat(draw->moment.from) && !s->body->grounded ? 0 : 0.3f;
-    u->to.floor_shadow = mote_is_flat(draw->moment.to) && !s->body->grounded ? 0 : 0.3f;
+    u->from.floor_shadow = mote_is_flat(draw->moment.from) && !s->body->grounded ? 0 : 0.8f;
+    u->to.floor_shadow = mote_is_flat(draw->moment.to) && !s->body->grounded ? 0 : 0.8f;
     return hidden | (mote_is_lit(s->options) ? MOTE_STAGE(face) : 0);
 }

@@ -19,6 +19,8 @@ vec4 ground_light(Ground ground, float x, float y)
     float covered = mix(mix(map_texel(i, j).x, map_texel(i + 1, j).x, s.x),
                         mix(map_texel(i, j + 1).x, map_texel(i + 1, j + 1).x, s.x), s.y);
     vec2 sharpness = sharpness_at(place);
+    /* Casters mark several times what they cover, so that a faint shadow has enough marks to be smooth. */
+    covered *= 0.4 + covered * (0.1 + 0.45 * covered * covered);
     float shadow = ground.shadow * covered * saturate(4.0 * min(sharpness.x, sharpness.y));
     /* Its faint skirt ends inside the picture, so that a transparent one shows no box on a page. */
     vec2 inset = min(vec2(x, y), ground.picture_size - vec2(x, y)) / ground.picture_size;

@@ -59,7 +59,7 @@ vec4 caster_mark(int map, Particle p)
             place = vec2(along(U.floor_x, position), along(U.floor_z, position)) +
                     (U.floor_lean + ray.xy * (0.42 + 0.3 * ray.z)) * height;
             region = U.maps.regions[FLOOR_MAP];
-            cover *= mix(U.from.floor_shadow, U.to.floor_shadow, p.blend) / (1.0 + 3.0 * height);
+            cover *= mix(U.from.floor_shadow, U.to.floor_shadow, p.blend) / (1.0 + 4.5 * height);
         }
         vec2 sharpness = sharpness_at(place);
         cell = 2.0 * texel_of_place(region, place);
@@ -149,11 +149,11 @@ void light_matter(inout Particle p)
     p.bead = U.lighting * max(1.0 - bare, p.air);
 
     /* Discs face the camera, so a surface seen edge on would be crowded, and its outline swollen. */
-    float crowding = p.reversed > 0.0 ? saturate(2.5 * facing - 0.35) : min(0.35 + facing, 1.0);
+    float crowding = p.reversed > 0.0 ? saturate(2.5 * facing - 0.35) : min(clamp(p.size, 0.1, 0.35) + facing, 1.0);
     p.weight *= mix(crowding, 1.0, max(bare, p.air));
 }
 
-/* A set number of particles catch the light, and are never too small to see, whatever the count. */
+/* A few particles catch the light, and are never too small to see, whatever the count. */
 void glint(inout Particle p)
 {
     uint bits = reroll(p.random, 0x1b873593u);
@@ -162,4 +162,5 @@ void glint(inout Particle p)
     float strength = bits < U.glinting ? mix(0.6 * (1.0 - bare), 1.0, p.air) : 0.0;
     p.color *= 1.0 + U.sparkle * square(strength) * (0.3 + 7.0 * flash) * (0.15 + 0.85 * p.sun);
     p.size = max(p.size, U.glint_size * strength);
+    p.weight *= 1.0 + 1.5 * strength * p.air;
 }
