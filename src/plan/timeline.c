@@ -208,7 +208,7 @@ static bool add_move(builder *b, const mote_node *node, int effect, bool reverse
     mote_paint paint = shape ? shape->paint : b->paint;
     if (played->ending != MOTE_ENDS_SHAPED && !options.reverse) {
         paint = repainted(b, node, &options);
-        to = derived_recipe(b, b->current, &options, &paint);
+        to = derived_recipe(b, b->current ? b->current : b->shape, &options, &paint);
     } else if (!shape && names_its_own_shape(node)) {
         options.shape = sets(node, MOTE_OPTION_shape) ? options.shape : b->shape->options.shape;
         to = shape_recipe(b, node, &options);

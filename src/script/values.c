@@ -53,7 +53,7 @@ static const char *read_number(const char *text, double *out)
     return count ? text + (suffix >= 0) : NULL;
 }
 
-/* With `in_beats`, a number may end in b, which is noted there. */
+/* With `in_beats`, a number may end in b or beats, which is noted there. */
 static int read_numbers(const char *text, double *out, bool *in_beats, int most)
 {
     const bool bracketed = *text == '[' || *text == '(';
@@ -65,7 +65,9 @@ static int read_numbers(const char *text, double *out, bool *in_beats, int most)
             return 0;
         text = past_blanks(text);
         if (in_beats && (in_beats[count] = *text == 'b' || *text == 'B'))
-            text = past_blanks(text + 1);
+            text = past_blanks(text + (mote_word_index("beat|beats|", text, strcspn(text, " ,])")) < 0
+                                           ? 1
+                                           : strcspn(text, " ,])")));
         count++;
     } while (*text == ',');
     return text[bracketed && (*text == ']' || *text == ')')] ? 0 : count;

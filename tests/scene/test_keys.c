@@ -51,7 +51,7 @@ static void a_keyed_frame_is_the_frame_with_that_value(void **state)
             const double number = MOTE_CLAMP(i ? 0.75 : 0.25, option->low, option->high);
             snprintf(values[i], sizeof *values, option->type == MOTE_TYPE_VECTOR ? "%g,0,0.1" : "%g", number);
             if (option->type == MOTE_TYPE_COLOR || option->type == MOTE_TYPE_COLORS)
-                strcpy(values[i], i ? "#406080" : "#f00");
+                snprintf(values[i], sizeof *values, "%s", i ? "#406080" : "#f00");
         }
         mote_scene *fixed = test_scene("%s %s=%s", base, option->key, values[1]);
         mote_scene *keyed = test_scene("%s keys.0.%s=%s keys.1.time=1 keys.1.%s=%s", base, option->key,
@@ -136,7 +136,7 @@ static void keys_can_light_an_unlit_body(void **state)
 static void times_can_be_in_beats(void **state)
 {
     (void)state;
-    mote_scene *scene = test_scene(ONCE "timeline.0=explode timeline.0.start=3b duration=1b,2b bpm=90 "
+    mote_scene *scene = test_scene(ONCE "timeline.0=explode timeline.0.start=3Beats duration=1b,2b bpm=90 "
                                         "react.0.to=beat react.0.size=3 react.0.decay=1b");
     const mote_span span = mote_scene_transition(scene, 0);
     assert_true(span.start == 2 && span.duration == 4 / 3.0);
@@ -205,7 +205,7 @@ static void onsets_are_where_notes_begin(void **state)
     for (int tick = 1; tick < 100 * SECONDS; tick++)
         if (size_of(scene, 0, tick / 100.0) > size_of(scene, 0, (tick - 1) / 100.0) + 0.05) {
             assert_true(found < 3);
-            assert_between(tick / 100.0, expected[found] - 0.001, expected[found] + 0.021);
+            assert_between(tick / 100.0, expected[found % 3] - 0.001, expected[found % 3] + 0.021);
             found++;
         }
     assert_int_equal(found, 3);

@@ -246,9 +246,9 @@ static void every_option_does_something_in_each_of_its_places(void **state)
     static const char *const scenes[] = {
         ("bodies.0.timeline.0=morph bodies.0.timeline.0.shape=shape:knot bodies.0.timeline.0.duration=1b,4b "
          "floor.style=grid look=glow"),
-        "bodies.0.timeline.0=crumble bodies.0.timeline.0.duration=2 camera.depth_of_field=2 point_size=200 "
-        "color=red,blue",
-        "bodies.0.timeline.0=dissolve bodies.0.timeline.0.stagger=radial layout=column edge.glow=2",
+        ("bodies.0.timeline.0=crumble bodies.0.timeline.0.duration=2 camera.depth_of_field=2 point_size=200 "
+         "color=red,blue"),
+        ("bodies.0.timeline.0=dissolve bodies.0.timeline.0.stagger=radial layout=column edge.glow=2"),
         "bodies.0.effect=explode lead=0.2 duration=1", "duration=1"};
     static const struct {
         const char *prefix;
