@@ -22,7 +22,8 @@ still() {
     echo "$scratch/$1.png"
 }
 
-for shot in nine-figures:3.05 classic-morph:2.4 sand:8.1 wind:2.6 title:4.4 supernova:1.3 tornado:3.2 paper:1.9 stars:2.9; do
+for shot in nine-figures:3.05 classic-morph:2.4 sand:2.85 wind:2.6 title:4.3 supernova:1.5 tornado:3.2 paper:1.9 stars:2.9 \
+    embers:2.6 ink:2.6 snap:2.7; do
     picture "${shot%:*}" 1280 "$(still shot play "examples/${shot%:*}.json" --at "${shot#*:}")"
 done
 
@@ -30,14 +31,32 @@ reveal=(play examples/reveal.json --resolution 608x1080)
 picture reveal 1800 "$(still wide play examples/reveal.json --at 0.8)" "$(still early "${reveal[@]}" --at 1.3)" \
     "$(still late "${reveal[@]}" --at 3.5)"
 
-picture front 1800 "$(still front play examples/title.json -n 400k --set opacity=0.6 --set brightness=1.8 --at 4.95 --resolution 2700x1000 --set camera.zoom=1.33)"
+build/motefx play examples/name.json --renderer cpu --resolution 1000x400 --fps 20 --quality web -o docs/images/front.webp
+
+# preset NAME TIME ARGUMENT...
+preset() { picture "preset-$1" 640 "$(still preset morph --preset "$1" --resolution 1280x720 --at "$2" "${@:3}")"; }
+preset default 2 shape:knot shape:figure -n 600k
+preset logo 2.2 examples/reveal.svg
+preset photo 2.1 examples/dusk.svg
+preset snap 2.7 shape:knot
+preset sand 2.6 shape:knot
+preset embers 2.7 shape:knot
+preset smoke 2.9 shape:knot
+preset ink 2.7 shape:knot
+
+frames=()
+for look in look=matter at_rest=source look=glow "look=solid -n 6k"; do
+    # shellcheck disable=SC2086 # the last has two arguments
+    frames+=("$(still "${look% -n*}" dissolve shape:knot -n 400k --set $look --resolution 800x640 --at 2)")
+done
+picture looks 1800 "${frames[@]}"
 
 halfway=(morph shape:figure shape:knot -n 300k --resolution 900x900 --at 2.25 --set turbulence=0 --set swirl=0 --set spread=0)
 picture pairing 1200 "$(still index "${halfway[@]}" --set pairing=index)" "$(still optimal "${halfway[@]}")"
 
 frames=()
-for effect in morph:2.2 crumble:2 scatter:2.6 explode:1.15 dissolve:2.6 vortex:2.9; do
-    frames+=("$(still "${effect%:*}" morph shape:figure shape:knot --set "effect=${effect%:*}" -n 400k --resolution 600x720 --at "${effect#*:}")")
+for effect in morph:2 crumble:2.1 scatter:2.2 explode:1.2 dissolve:2.3 vortex:2.9; do
+    frames+=("$(still "${effect%:*}" morph shape:figure shape:knot --set "effect=${effect%:*}" --set floor.style=none -n 600k --resolution 600x720 --at "${effect#*:}")")
 done
 picture effects 1800 "${frames[@]}"
 
