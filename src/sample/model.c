@@ -119,7 +119,7 @@ static corner corner_of(const modelling *job, const mote_part *part, size_t tria
     /* Lifted along its own normal and not the face's, so that the faces round a vertex agree. */
     mote_light_corner(job->light, &(mote_side){.normal = normal}, 3 * triangle + which, vertex, &normal,
                       &out.in_grid);
-    mote_store(out.vertex.position, mote_to_frame(&job->work->fitted, mesh->positions + 3 * vertex));
+    mote_store(out.vertex.position, mote_fitted(&job->work->fitted, mesh->positions + 3 * vertex));
     mote_store(out.vertex.normal, normal);
     out.vertex.is_closed = job->side.is_closed && !(MOTE_MAX(part->alpha_cutoff, part->alpha_unseen) > 0);
     for (size_t k = 0; k < 4; k++) {
@@ -172,7 +172,7 @@ static bool add_picture(modelling *job, mote_materials *materials)
         float at[3];
         for (int i = 0; i < 3; i++)
             at[i] = u * picture->width * axes[i] + v * picture->height * axes[3 + i];
-        mote_store(corners[k].vertex.position, mote_to_frame(&job->work->fitted, at));
+        mote_store(corners[k].vertex.position, mote_fitted(&job->work->fitted, at));
     }
     const mote_part part = {.texture = {&picture->image, MOTE_WRAP_CLAMP, MOTE_WRAP_CLAMP},
                             .alpha_cutoff = picture->is_opaque ? 0 : 0.5f / 255};

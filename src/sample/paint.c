@@ -49,7 +49,7 @@ static void load_face(const painting *job, uint32_t triangle, face *out)
     for (size_t corner = 0; corner < 3; corner++) {
         const size_t vertex = mote_mesh_corner(mesh, triangle, corner);
         mote_vector *values = out->corners[corner];
-        values[POSITION] = mote_to_frame(&job->tables->work->fitted, mesh->positions + 3 * vertex);
+        values[POSITION] = mote_fitted(&job->tables->work->fitted, mesh->positions + 3 * vertex);
         values[COLOR] = mote_load_padded(out->part->color);
         if (mesh->colors)
             values[COLOR] *= linear(job->tables, mesh->colors + 4 * vertex);

@@ -73,7 +73,7 @@ static float typical_area(const float *positions, size_t stride, size_t count)
 
 static mote_vector position_of(const spreading *job, size_t index)
 {
-    const mote_vector at = mote_to_frame(&job->points->frame, job->points->positions + 3 * index);
+    const mote_vector at = mote_fitted(&job->points->frame, job->points->positions + 3 * index);
     return mote_clamp(at, mote_load(job->work->out->min), mote_load(job->work->out->max));
 }
 

@@ -7,8 +7,8 @@
 typedef struct mote_points {
     const float *positions;
     size_t count;
-    mote_frame frame; /* to the cloud's */
-    bool repeats;     /* too few are used again, not filled in */
+    mote_fitting frame; /* to the cloud's */
+    bool repeats;       /* too few are used again, not filled in */
 } mote_points;
 
 /* Sets the cloud's positions and area. Leaves in its colours which of the points each came from. */

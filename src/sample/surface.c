@@ -24,7 +24,7 @@ static size_t weld(const building *job, uint32_t *table, size_t size)
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         /* Steps of 2^-24 join a seam where one side has 1e-17 for 0. Unused vertices may be anywhere. */
         const mote_vector most = {1, 1, 1},
-                          exact = mote_to_frame(&job->work->unit, mesh->positions + 3 * vertex);
+                          exact = mote_fitted(&job->work->unit, mesh->positions + 3 * vertex);
         const mote_integers steps = mote_truncate(mote_clamp(exact, -most, most) * 0x1p24f);
         const mote_vector at = __builtin_convertvector(steps, mote_vector) * 0x1p-24f;
         size_t slot = mote_hash((uint32_t)steps[0] * 0x9e3779b1U + (uint32_t)steps[1] * 0x85ebca77U +

@@ -14,9 +14,9 @@ typedef float mote_vector __attribute__((vector_size(16)));
 typedef int32_t mote_integers __attribute__((vector_size(16)));
 
 /* Takes a position p to (p + offset) * scale. */
-typedef struct mote_frame {
+typedef struct mote_fitting {
     double offset[3], scale;
-} mote_frame;
+} mote_fitting;
 
 typedef struct mote_sampling {
     const mote_host *host;
@@ -24,11 +24,11 @@ typedef struct mote_sampling {
     const mote_sample_desc *desc;
     mote_cloud *out;
     mote_error *error;
-    mote_arena arena;   /* lasts until the sampling ends */
-    uint32_t seed;      /* hashed */
-    mote_frame fitted;  /* from the mesh to `out` */
-    mote_frame unit;    /* from the mesh to a longest side of 1 about the origin */
-    mote_vector extent; /* of the mesh, in the unit frame */
+    mote_arena arena;    /* lasts until the sampling ends */
+    uint32_t seed;       /* hashed */
+    mote_fitting fitted; /* from the mesh to `out` */
+    mote_fitting unit;   /* from the mesh to a longest side of 1 about the origin */
+    mote_vector extent;  /* of the mesh, in the unit frame */
 } mote_sampling;
 
 /* A place on the surface: the weights of a triangle's second and third corners. Sites are as large
@@ -48,7 +48,7 @@ static inline bool mote_sampling_progress(const mote_sampling *work, float fract
     return mote_progress(work->host, "sampling", fraction, work->error);
 }
 
-static inline mote_vector mote_to_frame(const mote_frame *frame, const float *position)
+static inline mote_vector mote_fitted(const mote_fitting *frame, const float *position)
 {
     mote_vector moved = {0};
     for (int k = 0; k < 3; k++)

@@ -1,5 +1,5 @@
 #include "bake/block.h"
-#include "support/testing.h"
+#include "support/scenes.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,6 +127,39 @@ static void bake_keeps_a_sprite_but_not_its_folder(void **state)
     free(file.data);
 }
 
+static mote_scene *textured_source(void)
+{
+    static const uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 0, 255};
+    mote_part part = mote_part_defaults();
+    part.triangle_count = 2;
+    part.texture.image = &(mote_image){2, 2, pixels};
+    const mote_mesh mesh = {.vertex_count = 4,
+                            .positions = (const float[]){0, 0, 0, 1, 0, 0, 1, 1, 0.5f, 0, 1, 0},
+                            .uvs = (const float[]){0, 1, 1, 1, 1, 0, 0, 0},
+                            .triangle_count = 2,
+                            .indices = (const uint32_t[]){0, 1, 2, 0, 2, 3},
+                            .part_count = 1,
+                            .parts = &part};
+    return test_scene_with(NULL, &mesh, "shape=mine count=20 at_rest=source static=true");
+}
+
+static void bake_keeps_a_source_and_its_texture(void **state)
+{
+    (void)state;
+    const mote_view view = {.width = 64, .height = 64};
+    mote_scene *scene = textured_source();
+    const buffer file = baked(scene);
+    mote_scene *again = opened(NULL, file, NULL);
+    assert_non_null(again);
+    const test_picture before = test_draw(NULL, scene, view), after = test_draw(NULL, again, view);
+    assert_between(test_mean_difference(before, after), 0, 0.5);
+    assert_true(test_light_of(after).total > 200);
+    free(before.rgba);
+    mote_scene_destroy(scene);
+    mote_scene_destroy(again);
+    free(file.data);
+}
+
 static void bake_codes_any_records(void **state)
 {
     (void)state;
@@ -164,12 +197,10 @@ static void bake_refuses_every_cut_and_changed_byte(void **state)
     free(file.data);
 }
 
-static void bake_survives_damage_behind_a_right_checksum(void **state)
+static void damage_behind_a_right_checksum(mote_scene *scene)
 {
-    (void)state;
     test_memory memory = {0};
     const mote_host host = test_counting_host(&memory);
-    mote_scene *scene = make_scene(NULL, small);
     const buffer file = baked(scene);
     size_t refused = 0, tries = 0;
     for (size_t at = 12; at < file.size - 4; at += 1 + at / 60, tries++) {
@@ -178,6 +209,8 @@ static void bake_survives_damage_behind_a_right_checksum(void **state)
         memcpy(file.data + file.size - 4, &(uint32_t){mote_crc32(0, file.data, file.size - 4)}, 4);
         mote_scene *again = opened(&host, file, NULL);
         refused += !again;
+        if (again && again->options.at_rest == MOTE_AT_REST_SOURCE)
+            free(test_draw(NULL, again, (mote_view){.width = 16, .height = 16}).rgba);
         mote_scene_destroy(again);
         file.data[at] ^= flip;
     }
@@ -185,6 +218,13 @@ static void bake_survives_damage_behind_a_right_checksum(void **state)
     assert_true(refused > tries / 2);
     mote_scene_destroy(scene);
     free(file.data);
+}
+
+static void bake_survives_damage_behind_a_right_checksum(void **state)
+{
+    (void)state;
+    damage_behind_a_right_checksum(make_scene(NULL, small));
+    damage_behind_a_right_checksum(textured_source());
 }
 
 static bool open_and_bake(const mote_host *host, void *context, mote_error *error)
@@ -242,6 +282,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bake_keeps_every_particle),
         cmocka_unit_test(bake_keeps_a_sprite_but_not_its_folder),
+        cmocka_unit_test(bake_keeps_a_source_and_its_texture),
         cmocka_unit_test(bake_codes_any_records),
         cmocka_unit_test(bake_refuses_every_cut_and_changed_byte),
         cmocka_unit_test(bake_survives_damage_behind_a_right_checksum),

@@ -11,7 +11,10 @@ for source in tests/fuzz/fuzz_*.c; do
     case $name in
     scene) cp examples/*.json tests/scene/version-1.json build-fuzz/scene ;;
     effect) cp examples/effects/* src/motion/effects/* src/motion/shared/for_users.glsl build-fuzz/effect ;;
-    mote) cp tests/bake/version-1.mote build-fuzz/mote ;;
+    mote)
+        cp tests/bake/version-1.mote build-fuzz/mote
+        build/motefx morph text:I shape:cube -n 30 --set at_rest=source -o build-fuzz/mote/source.mote
+        ;;
     *) cp -r "tests/fuzz/cases/$name/." "build-fuzz/$name" ;;
     esac
     log=build-fuzz/$name.log

@@ -7,8 +7,8 @@
     F(cairo_surface_set_device_scale)                                                                        \
     F(cairo_create) F(cairo_scale) F(cairo_translate) F(cairo_set_source_rgb)
 
-bool mote_canvas_open(mote_canvas *canvas, int coarseness, double x, double y, double width, double height,
-                      mote_error *error)
+bool mote_drawing_open(mote_drawing *canvas, int coarseness, double x, double y, double width, double height,
+                       mote_error *error)
 {
     struct {
         CAIRO_FUNCTIONS(MOTE_FUNCTION_POINTER)
@@ -19,8 +19,8 @@ bool mote_canvas_open(mote_canvas *canvas, int coarseness, double x, double y, d
         return mote_fail(error, MOTE_ERROR_FORMAT, "there is nothing to draw");
     const double scale = MOTE_DRAWN_SIZE / fmax(width, height);
     const int columns = (int)fmax(round(width * scale), 1), rows = (int)fmax(round(height * scale), 1);
-    *canvas = (mote_canvas){.size = {(uint32_t)columns, (uint32_t)rows},
-                            .pixels = mote_helper_pixels((uint32_t)columns, (uint32_t)rows, error)};
+    *canvas = (mote_drawing){.size = {(uint32_t)columns, (uint32_t)rows},
+                             .pixels = mote_helper_pixels((uint32_t)columns, (uint32_t)rows, error)};
     if (!canvas->pixels)
         return false;
     cairo_surface_t *surface = lib.cairo_image_surface_create_for_data(canvas->pixels, CAIRO_FORMAT_ARGB32,
@@ -33,7 +33,7 @@ bool mote_canvas_open(mote_canvas *canvas, int coarseness, double x, double y, d
     return true;
 }
 
-void mote_canvas_write(const mote_canvas *canvas, const mote_helper_job *job)
+void mote_drawing_write(const mote_drawing *canvas, const mote_helper_job *job)
 {
     const size_t count = (size_t)canvas->size[0] * canvas->size[1];
     /* Cairo keeps blue first. */

@@ -8,16 +8,16 @@
 /* The longest side of drawn text and SVG. */
 enum { MOTE_DRAWN_SIZE = 2048 };
 
-typedef struct mote_canvas {
+typedef struct mote_drawing {
     cairo_t *cairo; /* set to draw in white */
     uint32_t size[2];
     uint8_t *pixels;
-} mote_canvas;
+} mote_drawing;
 
 /* Fits this rectangle of the drawing to MOTE_DRAWN_SIZE. Whoever draws takes the pixels to be `coarseness`
  * times as large. */
-bool mote_canvas_open(mote_canvas *canvas, int coarseness, double x, double y, double width, double height,
-                      mote_error *error);
-void mote_canvas_write(const mote_canvas *canvas, const mote_helper_job *job);
+bool mote_drawing_open(mote_drawing *canvas, int coarseness, double x, double y, double width, double height,
+                       mote_error *error);
+void mote_drawing_write(const mote_drawing *canvas, const mote_helper_job *job);
 
 #endif

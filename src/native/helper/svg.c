@@ -80,11 +80,11 @@ bool mote_render_svg(mote_helper_job *job, mote_error *error)
         return refuse(cause, error);
     const RsvgRectangle shown =
         mote_helper_has_option(job, "crop") || !has_page ? crop_to_ink(ink, &page) : page;
-    mote_canvas canvas;
-    if (!mote_canvas_open(&canvas, coarseness, shown.x, shown.y, shown.width, shown.height, error))
+    mote_drawing canvas;
+    if (!mote_drawing_open(&canvas, coarseness, shown.x, shown.y, shown.width, shown.height, error))
         return false;
     if (!lib.rsvg_handle_render_document(handle, canvas.cairo, &page, &cause))
         return refuse(cause, error);
-    mote_canvas_write(&canvas, job);
+    mote_drawing_write(&canvas, job);
     return true;
 }

@@ -157,11 +157,11 @@ bool mote_render_text(mote_helper_job *job, mote_error *error)
         wrap_if_long(&lib, layout);
     PangoRectangle ink;
     lib.pango_layout_get_pixel_extents(layout, &ink, NULL);
-    mote_canvas canvas;
+    mote_drawing canvas;
     if (!check_glyphs(&lib, layout, error) ||
-        !mote_canvas_open(&canvas, 1, ink.x, ink.y, ink.width, ink.height, error))
+        !mote_drawing_open(&canvas, 1, ink.x, ink.y, ink.width, ink.height, error))
         return false;
     lib.pango_cairo_show_layout(canvas.cairo, layout);
-    mote_canvas_write(&canvas, job);
+    mote_drawing_write(&canvas, job);
     return true;
 }

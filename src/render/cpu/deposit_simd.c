@@ -57,7 +57,7 @@ FN void find_marks(const target *t, bool dots, mote_pass pass, bool sliced, int3
 {
     const mote_batch *restrict batch = t->batch;
     const Uniforms *u = &t->draw->moment.uniforms;
-    const float width = u->picture_width, lines = u->picture_height, unit = u->unit,
+    const float width = u->picture_width, height = u->picture_height, unit = u->unit,
                 slack = 1 + 0.65f * (t->draw->sprite == MOTE_SPRITE_ROUND);
     const vec4 mean = t->draw->image ? u->sprite_mean : vec4(1, 1, 1, 1);
     const bool has_axes = t->has_axes, occluders = pass == MOTE_PASS_NEAREST;
@@ -75,7 +75,7 @@ FN void find_marks(const target *t, bool dots, mote_pass pass, bool sliced, int3
         /* WebAssembly has no masked load, so there it is always made. */
         const float share = MOTE_COMPACT || occluders ? batch->occludes[i] : 1;
         const float weight = pick(i < count, batch->weight[i] * pick(occluders, share, 1), 0);
-        const bool seen = is_visible(x, y, reach, weight, width, lines);
+        const bool seen = is_visible(x, y, reach, weight, width, height);
         /* Measured from the margin's corner, so that truncating rounds down. */
         const float from_x = pick(seen & !is_large, x + (dots ? MOTE_MARGIN : MOTE_MARGIN - size), 0);
         const float from_y = pick(seen & !is_large, y + (dots ? MOTE_MARGIN : MOTE_MARGIN - size), 0);

@@ -91,7 +91,7 @@ vec4 deposit_of(vec3 color, float weight, float unit)
     return vec4(saturate(share) * most, amount);
 }
 
-bool is_visible(float x, float y, float reach, float weight, float width, float lines)
+bool is_visible(float x, float y, float reach, float weight, float width, float height)
 {
-    return min(min(x, width - x), min(y, lines - y)) > (weight > 0.0 ? -reach : 1e9);
+    return min(min(x, width - x), min(y, height - y)) > (weight > 0.0 ? -reach : 1e9);
 }
