@@ -1,4 +1,5 @@
 /* The JSON Schema of a scene file, from the table of options. */
+#include "base/format.h"
 #include "base/words.h"
 #include "cli/manual.h"
 #include "script/script.h"
@@ -86,6 +87,19 @@ static void print_members(bool *first, mote_place place, const char *group)
     }
 }
 
+/* Whether this is the first option in `place` of a group such as "camera", whose name it then gives. */
+static bool opens_group(mote_option_id id, mote_place place, char name[MOTE_PATH_SIZE])
+{
+    const char *key = mote_option_key_in(id, place);
+    const size_t length = strcspn(key, ".");
+    bool opens = key[length] && id != MOTE_OPTION_param && mote_option_stands_in(id, place);
+    for (mote_option_id earlier = 0; opens && earlier < id; earlier++)
+        opens = !mote_option_stands_in(earlier, place) ||
+                strncmp(mote_option_key_in(earlier, place), key, length + 1) != 0;
+    mote_format(name, MOTE_PATH_SIZE, "%.*s", (int)length, key);
+    return opens;
+}
+
 static void print_place(const char *name, mote_place place, const char *group)
 {
     bool first = true;
@@ -99,10 +113,14 @@ static void print_place(const char *name, mote_place place, const char *group)
     for (mote_effect_id effect = MOTE_EFFECT_hold + 1;
          effect < MOTE_EFFECT_COUNT && (place & MOTE_SCOPE_BODY) && !*group; effect++)
         print_member(&first, mote_effects[effect].name, (int)strlen(mote_effects[effect].name), "step");
-    static const char *const scene_only[] = {"$schema", "version", "camera", "floor", "light", "pointer"};
-    const bool has_groups = place & (MOTE_IN_SCENE | MOTE_IN_KEY | MOTE_IN_REACTION) && !*group;
-    for (size_t i = place == MOTE_IN_SCENE ? 0 : 2; has_groups && i < MOTE_COUNT_OF(scene_only); i++)
-        print_member(&first, scene_only[i], (int)strlen(scene_only[i]), i ? scene_only[i] : "schema");
+    char inner[MOTE_PATH_SIZE];
+    for (mote_option_id id = 0; id < MOTE_OPTION_COUNT && !*group; id++)
+        if (opens_group(id, place, inner))
+            print_member(&first, inner, (int)strlen(inner), inner);
+    if (place == MOTE_IN_SCENE && !*group) {
+        print_member(&first, "$schema", (int)strlen("$schema"), "schema");
+        print_member(&first, "version", (int)strlen("version"), "version");
+    }
     printf("}},\n");
 }
 
@@ -113,10 +131,10 @@ void mote_print_schema(void)
     printf("{\n  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n  \"title\": \"motefx scene\",\n"
            "  \"allOf\": [{\"$ref\": \"#/definitions/scene\"}],\n  \"definitions\": {\n");
     print_place("scene", MOTE_IN_SCENE, "");
-    print_place("camera", MOTE_IN_SCENE, "camera.");
-    print_place("floor", MOTE_IN_SCENE, "floor.");
-    print_place("light", MOTE_IN_SCENE, "light.");
-    print_place("pointer", MOTE_IN_SCENE, "pointer.");
+    char name[MOTE_PATH_SIZE], group[MOTE_PATH_SIZE];
+    for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++)
+        if (opens_group(id, MOTE_IN_SCENE, name) && mote_format(group, sizeof group, "%s.", name))
+            print_place(name, MOTE_IN_SCENE, group);
     print_place("camera_key", MOTE_IN_CAMERA_KEY, "");
     print_place("key", MOTE_IN_KEY, "");
     print_place("reaction", MOTE_IN_REACTION, "");
@@ -129,12 +147,12 @@ void mote_print_schema(void)
                mote_list_kinds[list].name, mote_list_kinds[list].most, items[list]);
     for (mote_option_id id = 0; id < MOTE_OPTION_COUNT; id++)
         print_option(id);
-    printf(
-        "    \"shape_or_step\": {\"anyOf\": [{\"$ref\": \"#/definitions/shape\"}, {\"$ref\": "
-        "\"#/definitions/step\"}]},\n"
-        "    \"effect_or_step\": {\"anyOf\": [{\"$ref\": \"#/definitions/effect\"}, {\"$ref\": "
-        "\"#/definitions/step\"}]},\n"
-        "    \"numbers_as_text\": {\"type\": \"string\", \"pattern\": \"^[-+0-9.][-+0-9.,eEkKmMgGbB ]*$\"},\n"
-        "    \"schema\": {\"type\": \"string\"},\n    \"version\": {\"enum\": [1, %d]}\n  }\n}\n",
-        MOTE_SCENE_VERSION);
+    printf("    \"shape_or_step\": {\"anyOf\": [{\"$ref\": \"#/definitions/shape\"}, {\"$ref\": "
+           "\"#/definitions/step\"}]},\n"
+           "    \"effect_or_step\": {\"anyOf\": [{\"$ref\": \"#/definitions/effect\"}, {\"$ref\": "
+           "\"#/definitions/step\"}]},\n"
+           "    \"numbers_as_text\": {\"type\": \"string\", \"pattern\": \"^[-+0-9.][-+0-9.,eEkKmMgGbBats "
+           "]*$\"},\n"
+           "    \"schema\": {\"type\": \"string\"},\n    \"version\": {\"enum\": [1, %d]}\n  }\n}\n",
+           MOTE_SCENE_VERSION);
 }
