@@ -69,6 +69,8 @@ MOTE_API double mote_scene_period(const mote_scene *scene);
 MOTE_API uint32_t mote_scene_body_count(const mote_scene *scene);
 MOTE_API uint32_t mote_scene_clone_count(const mote_scene *scene, uint32_t body);
 MOTE_API size_t mote_scene_particle_count(const mote_scene *scene, uint32_t body);
+/* Of those, how many are in memory: all, unless there are more than the option `stored`. */
+MOTE_API size_t mote_scene_stored_count(const mote_scene *scene, uint32_t body);
 
 typedef struct mote_span {
     double start, duration;
@@ -119,7 +121,7 @@ typedef struct mote_target_desc {
     uint32_t body;          /* of the script, for its options */
     const char *options;    /* optional, on top of those: "color=#f80;up=z" */
     const float *positions; /* roughly where the particles will be: from mote_scene_evaluate */
-    size_t count;
+    size_t count;           /* the body's particle count, or only its stored count */
     const mote_loader *loader;
     const mote_jobs *jobs; /* optional: other threads than the script's, so that frames do not wait */
     MOTE_RESERVED(6);

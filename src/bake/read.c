@@ -108,9 +108,12 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
     if (!is_sound(&job.shape) && !mote_damaged(&in->file, "a shape's bounds or flags make no sense"))
         return NULL;
     const uint32_t flags = job.shape.flags;
-    mote_pose_stats stats = {.spacing = job.shape.spacing, .presence = 1, .color = job.shape.color};
+    mote_pose_stats stats = {.spacing = job.shape.spacing,
+                             .presence = 1,
+                             .color = job.shape.color,
+                             .drawn = mote_drawn_for(&body->options, count)};
     stats.flags = (flags & MOTE_BAKED_ONE_COLOR ? MOTE_ONE_COLOR : MOTE_HAS_DETAILS) |
-                  (mote_is_lit(&body->options) ? MOTE_HAS_DETAILS : 0) |
+                  (mote_is_lit(&body->options) || stats.drawn ? MOTE_HAS_DETAILS : 0) |
                   (flags & MOTE_BAKED_MODEL_COLOR ? MOTE_MODEL_COLOR : 0) |
                   (flags & MOTE_BAKED_BANDED ? MOTE_BANDED : 0);
     memcpy(stats.min, job.shape.min, sizeof stats.min);

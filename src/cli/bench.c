@@ -56,8 +56,9 @@ bool mote_run_bench(const mote_host *host, const mote_request *request, mote_err
     const bool done = scene && time_frames(&renderer, scene, &mean, &slowest, error);
     if (done)
         printf("{\"ms\": %.4f, \"slowest_ms\": %.4f, \"prepare_ms\": %.1f, \"renderer\": \"%s\", \"count\": "
-               "%zu}\n",
-               1e3 * mean, 1e3 * slowest, 1e3 * prepared, renderer.name, mote_scene_particle_count(scene, 0));
+               "%zu, \"stored\": %zu}\n",
+               1e3 * mean, 1e3 * slowest, 1e3 * prepared, renderer.name, mote_scene_particle_count(scene, 0),
+               mote_scene_stored_count(scene, 0));
     mote_scene_destroy(scene);
     mote_renderer_close(&renderer);
     mote_script_destroy(script);

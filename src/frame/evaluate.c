@@ -20,7 +20,9 @@ typedef struct evaluating {
     const mote_host *host;
     const mote_particles *out;
     const mote_particle_details *details;
-    size_t skipped; /* of the first batch */
+    size_t first;   /* the stored particle that begins the first batch */
+    size_t skipped; /* of that batch */
+    size_t row;     /* of `out`, for the first that is not skipped */
     instant now, before, after;
     mote_stage_set stages; /* beyond the moment's own */
     float radii[2];        /* at its two ends */
@@ -87,15 +89,14 @@ static void evaluate_range(void *context, size_t begin, size_t end, uint32_t wor
 {
     (void)worker;
     const evaluating *job = context;
-    const mote_particles *out = job->out;
     const mote_particle_details *details = job->details;
     mote_batch batch = {0};
     for (size_t at = begin; at < end; at += MOTE_BATCH) {
         const size_t first = at ? 0 : job->skipped, count = MOTE_MIN(end - at, (size_t)MOTE_BATCH);
-        batch.first = out->first - job->skipped + at;
+        batch.first = job->first + at;
         mote_moment_move(job->host, &job->now.moment, job->stages, &batch);
         for (size_t i = first; i < count; i++)
-            store_particle(job, &batch, i, at + i - job->skipped);
+            store_particle(job, &batch, i, job->row + at + i - job->skipped);
         if (!details->velocities)
             continue;
         vec3 earlier[MOTE_BATCH];
@@ -104,10 +105,24 @@ static void evaluate_range(void *context, size_t begin, size_t end, uint32_t wor
             earlier[i] = place_of(job, &job->before, &batch, i);
         mote_moment_move(job->host, &job->after.moment, 0, &batch);
         for (size_t i = first; i < count; i++)
-            store(details->velocities, at + i - job->skipped,
+            store(details->velocities, job->row + at + i - job->skipped,
                   scale(sub(place_of(job, &job->after, &batch, i), earlier[i]),
                         (float)(0.5 / VELOCITY_INTERVAL)));
     }
+}
+
+/* From job->row to the end of that particle's generation, or of what is wanted. */
+static void evaluate_generation(const mote_body *body, evaluating *job)
+{
+    const size_t stored = mote_first_pose(body)->count, number = job->out->first + job->row,
+                 index = number % stored, count = MOTE_MIN(stored - index, job->out->count - job->row);
+    instant *const instants[] = {&job->now, &job->before, &job->after};
+    for (size_t i = 0; i < (job->details->velocities ? 3 : 1); i++)
+        mote_moment_descend(body, (uint32_t)(number / stored), &instants[i]->moment);
+    job->skipped = index % MOTE_BATCH;
+    job->first = index - job->skipped;
+    mote_parallel_for(job->host, job->skipped + count, 32 * MOTE_BATCH, evaluate_range, job);
+    job->row += count;
 }
 
 /* Sizes are the look's to choose, and `point_size` is stated in a picture 1080 pixels high. What is not drawn
@@ -146,11 +161,8 @@ bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double 
     mote_scene keyed;
     mote_keyed_scene(scene, time, details->aspect ? details->aspect : scene->aspect, &keyed);
     scene = &keyed;
-    evaluating job = {.host = &scene->host,
-                      .out = out,
-                      .details = details,
-                      .skipped = out->first % MOTE_BATCH,
-                      .now = instant_at(scene, body, details, time)};
+    evaluating job = {
+        .host = &scene->host, .out = out, .details = details, .now = instant_at(scene, body, details, time)};
     if (out->colors || details->normals || details->radii)
         job.stages = (mote_keeping_stages(&job.now.moment) & ~(details->normals ? 0 : MOTE_STAGE(surface)));
     if (details->velocities) {
@@ -159,7 +171,8 @@ bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body, double 
     }
     if (details->radii)
         find_radii(scene, body, time, &job);
-    mote_parallel_for(job.host, job.skipped + out->count, 32 * MOTE_BATCH, evaluate_range, &job);
+    while (job.row < out->count)
+        evaluate_generation(&scene->bodies[body], &job);
     return true;
 }
 

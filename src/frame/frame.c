@@ -22,6 +22,10 @@ static bool advance(const mote_frame *frame, mote_draw *draw)
     const mote_scene *scene = frame->scene;
     if (!draw->started)
         return draw->started = true;
+    if (!frame->first_generation_only &&
+        ++draw->generation < mote_generations(mote_first_pose(body_at(scene, draw->body))))
+        return true;
+    draw->generation = 0;
     draw->mirrored = !draw->mirrored && scene->options.floor_reflection > 0 && draw->body < scene->body_count;
     if (draw->mirrored || ++draw->placement < body_at(scene, draw->body)->placement_count)
         return true;
@@ -61,6 +65,7 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
         const mote_body *body = &keyed.body;
         const mote_placement *placement = &keyed.placement;
         mote_moment_at(scene, body, placement, time, &draw->moment);
+        mote_moment_descend(body, draw->generation, &draw->moment);
         Uniforms *u = &draw->moment.uniforms;
         u->unit = frame->unit;
         mote_apply_look(frame, body, placement, time, draw);
@@ -168,8 +173,10 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
                                  all_streak ? ceil(scene->options.motion_blur / LONGEST_EXPOSURE) : 8);
     out->streaked_share = (float)MOTE_MIN(STREAKED_PARTICLES / (particles + 1), 1);
     for (uint32_t i = 0; i <= scene->body_count; i++)
-        out->most_draws += (size_t)body_at(scene, i)->placement_count * out->exposures *
-                           (1 + (scene->options.floor_reflection > 0));
+        if (body_at(scene, i)->placement_count)
+            out->most_draws += (size_t)body_at(scene, i)->placement_count * out->exposures *
+                               mote_generations(mote_first_pose(body_at(scene, i))) *
+                               (1 + (scene->options.floor_reflection > 0));
     out->particle_count = particles * out->exposures;
     out->usual_weight = (float)(light / (particles + 1e-9) / out->exposures);
     out->unit = 1;

@@ -25,6 +25,7 @@ typedef struct mote_frame {
     uint32_t exposures;    /* times at which everything is drawn, for motion blur */
     float streaked_share;  /* of an exposure, that a streak covers */
     bool has_solids, has_models;
+    bool first_generation_only;
     float usual_weight; /* of a particle on one pixel, over all draws */
     float unit;         /* what a density of 1 comes to in an integer sum */
     int resolve;        /* AS_GLOW, AS_ADDED or AS_MATTER; only the last has maps and slices */
@@ -47,7 +48,7 @@ typedef struct mote_draw {
     float usual_size;       /* half a side in pixels, at the body's middle */
     float largest_size;     /* the most to expect, for choosing how to draw */
     float usual_weight;     /* of such a particle, on one pixel */
-    uint32_t body, placement, exposure;
+    uint32_t body, placement, exposure, generation;
     bool mirrored, started;
     mote_camera camera;
 } mote_draw;
@@ -63,11 +64,12 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw);
 /* models.c: the model to draw for the start (0) or end (1) of a draw, if any. Sets its uniforms for that. */
 const mote_model *mote_model_at_end(mote_draw *draw, int end);
 
-/* The frame whose draws mark the maps: the same, at the middle of the shutter. */
+/* The frame whose draws mark the maps: the same, at the middle of the shutter, with each body drawn once. */
 static inline mote_frame mote_casting_frame(const mote_frame *frame)
 {
     mote_frame instant = *frame;
     instant.exposures = 1;
+    instant.first_generation_only = true;
     return instant;
 }
 
@@ -90,10 +92,10 @@ static inline mote_stage_set mote_depth_stages(mote_stage_set stages)
     return stages & ~MOTE_COLORING_STAGES;
 }
 
-/* A caster needs the stages up to those that read the maps. */
+/* A caster is a stored particle, and needs the stages up to those that read the maps. */
 static inline mote_stage_set mote_caster_stages(mote_stage_set stages)
 {
-    return stages & (MOTE_STAGE(emerge) - 1) & ~MOTE_COLORING_STAGES;
+    return stages & (MOTE_STAGE(emerge) - 1) & ~(MOTE_COLORING_STAGES | MOTE_STAGE(descend));
 }
 
 /* What runs first, where a draw has streaks, to find their tails. */

@@ -38,10 +38,10 @@ static void set_directions(const mote_styling *s, bool mirrored, Uniforms *u)
     u->highlight = direction(add(u->key_light, direction(sub(u->eye, u->center))));
 }
 
-static mote_stage_set light_matter(mote_draw *draw)
+static mote_stage_set light_matter(const mote_body *body, mote_draw *draw)
 {
     Uniforms *u = &draw->moment.uniforms;
-    const double count = (double)draw->moment.from->count;
+    const double count = (double)mote_drawn_count(mote_first_pose(body));
     u->glinting =
         (uint32_t)(4294967296.0 * MOTE_MIN(GLINTING * sqrt(sqrt((float)count / 2e5f)) / count, 0.02));
     u->glint_size = 0.5f * GLINT_PIXELS * u->picture_height / 1080;
@@ -64,5 +64,6 @@ mote_stage_set mote_set_lights(const mote_styling *s, mote_draw *draw)
         u->brightness *= 1 - 0.45f * ease(2 * mote_background_lightness(&s->frame->scene->options) - 0.5f);
     if (!mote_is_lit(s->options))
         return 0;
-    return MOTE_STAGE(surface) | (s->look == MOTE_LOOK_GLOW ? MOTE_STAGE(light) : light_matter(draw));
+    return MOTE_STAGE(surface) |
+           (s->look == MOTE_LOOK_GLOW ? MOTE_STAGE(light) : light_matter(s->body, draw));
 }

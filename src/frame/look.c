@@ -26,6 +26,11 @@ static float longest_side(const mote_body *body)
     return max(max(extent.x, extent.y), max(extent.z, 1));
 }
 
+float mote_drawn_spacing(const mote_body *body, const mote_pose *pose)
+{
+    return pose->stats.spacing / sqrt((float)mote_generations(mote_first_pose(body)));
+}
+
 static float spacing_up_to(const mote_body *body, const mote_placement *placement, float spacing,
                            float widest)
 {
@@ -34,7 +39,7 @@ static float spacing_up_to(const mote_body *body, const mote_placement *placemen
 
 float mote_closed_spacing(const mote_body *body, const mote_placement *placement, const mote_pose *pose)
 {
-    return spacing_up_to(body, placement, pose->stats.spacing, WIDEST_CLOSED_SPACING);
+    return spacing_up_to(body, placement, mote_drawn_spacing(body, pose), WIDEST_CLOSED_SPACING);
 }
 
 static void set_projection(const mote_styling *s, Uniforms *u)
@@ -64,7 +69,7 @@ static void set_glowing_end(const mote_styling *s, const mote_pose *pose, End *e
 {
     const mote_options *scene = &s->frame->scene->options;
     /* Finer in the air, where a cloud of full-sized particles would be a wall. */
-    const float spacing = pose->stats.spacing * mix(1, 0.6f, saturate(2 * pose->stats.air - 1));
+    const float spacing = mote_drawn_spacing(s->body, pose) * mix(1, 0.6f, saturate(2 * pose->stats.air - 1));
     const float side = side_of(s, GLOW_SIDE * spacing_up_to(s->body, s->placement, spacing, WIDEST_SPACING));
     end->size = 0.5f * side;
     if (scene->blend == MOTE_BLEND_ADDITIVE) {
@@ -93,13 +98,17 @@ static void set_end(const mote_styling *s, const mote_pose *pose, float share, E
     end->size = 0.5f * side_of(s, CLOSED_SIDE * mote_closed_spacing(s->body, s->placement, pose));
     end->weight *= s->look == MOTE_LOOK_SOLID ? SOLID_DENSITY : CLOSED_DENSITY;
     /* The widest gaps between beads need a little more to close them. */
-    if (isnan(s->options->point_size))
+    if (isnan(s->options->point_size)) {
+        /* Children are less even than stored particles, which matters once each is a pixel wide. */
+        if (mote_first_pose(s->body)->stats.drawn)
+            end->size *= 1 + 0.2f * saturate(4 * end->size * s->pixels_a_unit - 1);
         end->size *= 1 + 0.14f * saturate(5 * (end->size * s->pixels_a_unit - SMALLEST_BEAD) + 0.5f);
+    }
     end->weight *= pose->is_cloud ? 0.22f : 1;
     end->air = pose->is_cloud ? 1 : pose->stats.air;
     /* Dust is as thick from a thin logo as it can be without swelling, and no wall from a large model. */
     const float area = square(pose->stats.spacing) * (float)pose->count / square(longest_side(s->body));
-    const float loose = pose->stats.spacing * clamp(sqrt(sqrt(DUST_AREA / area)), 0.75f, 1.9f);
+    const float loose = mote_drawn_spacing(s->body, pose) * clamp(sqrt(sqrt(DUST_AREA / area)), 0.75f, 1.9f);
     const float loose_side = LOOSE_SIDE * spacing_up_to(s->body, s->placement, loose, WIDEST_SPACING);
     end->air_size = s->look == MOTE_LOOK_SOLID ? 0.65f * end->size : 0.5f * side_of(s, loose_side);
     end->air_size = isnan(s->options->point_size) ? end->air_size : end->size;
@@ -148,7 +157,7 @@ static mote_stage_set set_atmosphere(const mote_styling *s, mote_draw *draw)
     u->aperture = 0.028f * s->camera->depth_of_field * u->picture_height;
     u->edge_blur = 0.009f * (float)scene->edge_blur * u->picture_height;
     u->blur_budget = max(3.5f * square(draw->usual_size + 0.5f),
-                         2 * square(u->picture_height) / (float)draw->moment.from->count);
+                         2 * square(u->picture_height) / (float)mote_drawn_count(mote_first_pose(s->body)));
     return (u->fog + u->mirror_fade + u->rim_fade > 0 ? MOTE_STAGE(fade) : 0) |
            (is_floor ? 0 : mote_set_pointer(s, u)) |
            (u->aperture > 0 || u->edge_blur > 0 ? MOTE_STAGE(defocus) : 0);

@@ -43,6 +43,9 @@ mote_stage_set mote_yield_to_models(const mote_styling *s, mote_draw *draw);
 /* mark.c */
 mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw);
 
+/* Between the particles that are drawn, in the body's own frame. */
+float mote_drawn_spacing(const mote_body *body, const mote_pose *pose);
+
 /* A row that measures places in the scene, made to measure them in a body. */
 static inline vec4 mote_row_in_body(vec4 row, const mote_transform *t)
 {

@@ -15,12 +15,13 @@
 #define LIGHT_DEPTHS 4.0f
 enum { FEWEST_TEXELS_A_SPAN = 24, MOST_TEXELS_A_SPAN = 248, MOST_VIEW_CELLS_HIGH = 540 };
 
+/* Between the particles of one generation, from which the casters are taken. */
 static float widest_spacing(const mote_body *body, const mote_placement *placement)
 {
     float widest = body->interruption.to ? mote_closed_spacing(body, placement, body->interruption.home) : 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         widest = max(widest, mote_closed_spacing(body, placement, recipe->pose));
-    return widest;
+    return widest * sqrt((float)mote_generations(mote_first_pose(body)));
 }
 
 /* Within a block, the stored order spreads any run of particles evenly, so every block gives one. */
@@ -47,7 +48,7 @@ static bool choose_casters(mote_frame *frame)
     bool stands = false;
     for (const mote_body *body = scene->bodies; body < end; body++)
         for (uint32_t i = 0; i < body->placement_count && is_matter(scene, body); i++) {
-            count += (double)mote_first_pose(body)->count;
+            count += (double)mote_drawn_count(mote_first_pose(body));
             area += (double)mote_first_pose(body)->count * square(widest_spacing(body, &body->placements[i]));
             stands |= body->grounded || body->interruption.to;
             for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
@@ -174,7 +175,7 @@ mote_stage_set mote_place_in_maps(const mote_styling *s, mote_draw *draw)
     if (s->look == MOTE_LOOK_GLOW)
         return hidden;
     draw->caster_stride = caster_stride(s->frame, s->body, widest_spacing(s->body, s->placement));
-    u->caster_cover = 5.6f * (float)draw->caster_stride;
+    u->caster_cover = 5.6f * (float)draw->caster_stride * (float)mote_generations(mote_first_pose(s->body));
     u->from.floor_shadow = mote_is_flat(draw->moment.from) && !s->body->grounded ? 0 : 0.8f;
     u->to.floor_shadow = mote_is_flat(draw->moment.to) && !s->body->grounded ? 0 : 0.8f;
     return hidden | (mote_is_lit(s->options) ? MOTE_STAGE(face) : 0);

@@ -73,7 +73,8 @@ mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
 
     draw->usual_weight *= min(4 * square(draw->usual_size), 1);
     const float spacing =
-        max(moment->from->stats.spacing, moment->to->stats.spacing) * length(s->transform.x);
+        max(mote_drawn_spacing(s->body, moment->from), mote_drawn_spacing(s->body, moment->to)) *
+        length(s->transform.x);
     const bool is_dust = draw->usual_size * largest_growth(moment) < 0.4f &&
                          spacing * s->camera->pixels_a_unit < DUST_SPACING * s->depth &&
                          !(moment->stages & MOTE_STAGE(defocus)) && !draw->image;

@@ -40,9 +40,13 @@ static inline double mote_body_pace(const mote_body *body)
 const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
                               double time, double *elapsed);
 
-/* `time` is the scene's. */
+/* Of the stored particles. `time` is the scene's. */
 void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
                     double time, mote_moment *out);
+
+/* generation.c: from the stored particles themselves to one generation of their children, if they have any.
+ */
+void mote_moment_descend(const mote_body *body, uint32_t generation, mote_moment *moment);
 
 /* The start of the effect in `options`, between two poses. */
 void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const mote_options *options,

@@ -24,6 +24,7 @@ typedef struct mote_pose_stats {
     float velocity_scale; /* units a second for one stored step */
     uint32_t color;       /* with MOTE_ONE_COLOR: every particle's */
     uint32_t flags;
+    uint32_t drawn; /* the body's count, where that is more than is stored; otherwise 0 */
 } mote_pose_stats;
 
 enum {
@@ -46,7 +47,7 @@ typedef struct mote_pose {
     uint8_t lone_tones;                /* of the mote_shape that it was sampled from */
     bool is_bare;                      /* a picture, or points with no surface: nothing for a lamp to model */
     bool is_cloud;                     /* such points, too uneven to be a surface */
-    size_t count;
+    size_t count;                      /* of those stored */
     uint32_t *places, *details, *velocities;
     mote_order_map *letters; /* once a step has needed them */
     mote_model *model;       /* to draw in place of resting particles; often NULL */
@@ -105,6 +106,18 @@ mote_pose *mote_pose_build(const mote_host *host, const mote_pose_stats *stats, 
 static inline size_t mote_padded(size_t count)
 {
     return (count + MOTE_BATCH - 1) / MOTE_BATCH * MOTE_BATCH;
+}
+
+static inline size_t mote_drawn_count(const mote_pose *pose)
+{
+    return pose->stats.drawn ? pose->stats.drawn : pose->count;
+}
+
+/* Times that the stored particles are drawn. In each, every one has a child with its own place and path,
+ * whose number is generation * count + index. The last generation may lack a few. */
+static inline uint32_t mote_generations(const mote_pose *pose)
+{
+    return (uint32_t)((mote_drawn_count(pose) - 1) / pose->count + 1);
 }
 
 /* A picture, text or the like, which is best seen from straight ahead. */

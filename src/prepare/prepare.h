@@ -11,6 +11,11 @@ typedef struct mote_shape_source {
     bool as_stored; /* see mote_read_desc */
 } mote_shape_source;
 
+/* Of `count` particles: few enough for the option `stored`, and as near as can be to a whole share of them.
+ */
+size_t mote_count_to_store(const mote_options *body, size_t count);
+/* The body's count, if `stored` particles stand for more; otherwise 0. */
+uint32_t mote_drawn_for(const mote_options *options, size_t stored);
 /* The error gives the count that would fit. A limit of 0 is none. */
 bool mote_memory_fits(uint64_t particles, uint64_t bytes, uint64_t limit, const char *memory,
                       mote_error *error);

@@ -27,9 +27,9 @@ mote_target *mote_target_create(const mote_script *script, const mote_target_des
         options.shape = desc->shape;
         target->host = plan->host;
         target->host.jobs = desc->jobs ? *desc->jobs : plan->host.jobs;
-        target->pose = mote_shape_pose(&target->host, &options,
-                                       (mote_shape_source){.script = script, .loader = desc->loader},
-                                       desc->positions, desc->count, desc->body, error);
+        target->pose = mote_shape_pose(
+            &target->host, &options, (mote_shape_source){.script = script, .loader = desc->loader},
+            desc->positions, mote_count_to_store(&options, desc->count), desc->body, error);
     }
     if (target && target->pose && mote_node_text(&node, MOTE_OPTION_color))
         target->pose->stats.flags |= MOTE_OWN_PAINT;
@@ -145,7 +145,8 @@ static bool read_step(mote_scene *scene, const mote_retarget_desc *desc, mote_op
                          desc->time);
     const mote_body *body = &scene->bodies[desc->body];
     const mote_pose *pose = desc->target ? desc->target->pose : mote_first_pose(body);
-    if (pose->count != mote_first_pose(body)->count || (mote_is_lit(&body->options) && !pose->details))
+    if (pose->count != mote_first_pose(body)->count ||
+        ((mote_is_lit(&body->options) || mote_first_pose(body)->stats.drawn) && !pose->details))
         return mote_fail(error, MOTE_ERROR_ARGUMENT, "the target was made for another body");
     mote_arena arena = {.host = &scene->host};
     mote_node node = {.place = MOTE_IN_STEP};

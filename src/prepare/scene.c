@@ -139,6 +139,11 @@ uint32_t mote_scene_body_count(const mote_scene *scene)
 
 size_t mote_scene_particle_count(const mote_scene *scene, uint32_t body)
 {
+    return body < scene->body_count ? mote_drawn_count(mote_first_pose(&scene->bodies[body])) : 0;
+}
+
+size_t mote_scene_stored_count(const mote_scene *scene, uint32_t body)
+{
     return body < scene->body_count ? mote_first_pose(&scene->bodies[body])->count : 0;
 }
 

@@ -15,10 +15,25 @@ enum { DEFAULT_COUNT = 200000 };
 /* A built-in shape is finely divided only to be smooth. A dot on each vertex would run together. */
 enum { BUILTIN_VERTICES = 6000 };
 
+size_t mote_count_to_store(const mote_options *body, size_t count)
+{
+    if (count <= (size_t)body->stored || body->sampling == MOTE_SAMPLING_VERTICES)
+        return count;
+    const size_t generations = (count - 1) / (size_t)body->stored + 1;
+    return (count - 1) / generations + 1;
+}
+
+uint32_t mote_drawn_for(const mote_options *options, size_t stored)
+{
+    const size_t count = (size_t)mote_unless_auto(options->count, DEFAULT_COUNT);
+    return count > stored && mote_count_to_store(options, count) == stored ? (uint32_t)count : 0;
+}
+
 typedef struct packing {
     mote_cloud *cloud;       /* gives up its model */
     const uint32_t *partner; /* NULL for the first shape */
     mote_order order;
+    uint32_t drawn;
     mote_painter painter;
     bool painted;
     mote_point_spreader *spread;
@@ -51,7 +66,7 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
     /* Points along a line have next to no area, and would be too fine to see. */
     const float area =
         max(cloud->area, 0.04f * square(length(sub(mote_vec3(cloud->max), mote_vec3(cloud->min)))));
-    mote_pose_stats stats = {.spacing = sqrt(area / (float)cloud->count), .presence = 1};
+    mote_pose_stats stats = {.spacing = sqrt(area / (float)cloud->count), .presence = 1, .drawn = job.drawn};
     memcpy(stats.min, cloud->min, sizeof stats.min);
     memcpy(stats.max, cloud->max, sizeof stats.max);
     stats.color = options->color.rgb[0];
@@ -61,7 +76,7 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
     stats.flags = (options->color.count == 1 ? MOTE_ONE_COLOR
                    : job.painted             ? 0
                                              : MOTE_MODEL_COLOR) |
-                  (options->color.count != 1 || mote_is_lit(options) ? MOTE_HAS_DETAILS : 0) |
+                  (options->color.count != 1 || mote_is_lit(options) || stats.drawn ? MOTE_HAS_DETAILS : 0) |
                   (job.order.banded_count ? MOTE_BANDED : 0) |
                   (options->pairing >= MOTE_PAIRING_RANDOM ? MOTE_SCATTERED : 0);
     mote_pose *pose = mote_pose_build(host, &stats, false, cloud->count, fill_from_cloud, &job, error);
@@ -130,7 +145,7 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
             .fit = (mote_fit)options->fit,
             .scale = options->shape_scale,
             .offset = {options->shape_offset[0], options->shape_offset[1], options->shape_offset[2]},
-            .lit = mote_is_lit(options),
+            .lit = mote_is_lit(options) || mote_drawn_for(options, count),
             .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
             .picture = shape.picture.image.pixels ? &shape.picture : NULL};
         done = mote_sample(host, &shape.mesh, &desc, out, error) || mote_fail_in(error, "%s", options->shape);
@@ -198,7 +213,9 @@ static mote_pose *next_pose(const mote_host *host, const mote_options *options, 
 bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source source, mote_error *error)
 {
     const mote_host *host = &scene->host;
-    size_t count = (size_t)mote_unless_auto(body->options.count, 0);
+    const bool by_vertices = body->recipes->options.sampling == MOTE_SAMPLING_VERTICES;
+    size_t count = mote_count_to_store(
+        &body->options, (size_t)mote_unless_auto(body->options.count, by_vertices ? 0 : DEFAULT_COUNT));
     uint32_t ordinal = (uint32_t)(body - scene->bodies), shapes_left = 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         shapes_left += !recipe->source;
@@ -212,6 +229,7 @@ bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source sour
             return false;
         count = cloud.count;
         const packing job = {.cloud = &cloud,
+                             .drawn = mote_drawn_for(&body->options, count),
                              .order = mote_order_of(count, body->banded && count >= MOTE_BANDED_FROM)};
         const blending blend = {previous, mote_first_pose(body), 1.0f / (float)(shapes_left-- + 1), job.order,
                                 NULL};
@@ -233,7 +251,9 @@ mote_pose *mote_shape_pose(const mote_host *host, const mote_options *options, m
     if (mote_sample_shape(host, options, source, count, (uint32_t)options->seed, &cloud, error) &&
         (reference.positions = mote_alloc(host, count, 3 * sizeof(float), error))) {
         memcpy(reference.positions, positions, count * 3 * sizeof(float));
-        pose = paired_pose(host, options, &reference, (packing){.cloud = &cloud}, ordinal, error);
+        pose =
+            paired_pose(host, options, &reference,
+                        (packing){.cloud = &cloud, .drawn = mote_drawn_for(options, count)}, ordinal, error);
     }
     mote_cloud_free(host, &cloud);
     return pose;
@@ -245,12 +265,12 @@ bool mote_memory_fits(uint64_t particles, uint64_t bytes, uint64_t limit, const 
     if (!limit || bytes <= limit)
         return true;
     const double margin = 0.9; /* for the shapes themselves, and since free memory varies */
-    return mote_fail(
-        error, MOTE_ERROR_MEMORY,
-        "%llu particles need %llu MB of %s memory, and %llu MB is free; a count of %llu would fit",
-        (unsigned long long)particles, (unsigned long long)(bytes / 1000000), memory,
-        (unsigned long long)(limit / 1000000),
-        (unsigned long long)(margin * (double)particles * (double)limit / (double)bytes));
+    return mote_fail(error, MOTE_ERROR_MEMORY,
+                     "%llu particles need %llu MB of %s memory, and %llu MB is free; a count of %llu would "
+                     "fit, as would more with `stored` set to that",
+                     (unsigned long long)particles, (unsigned long long)(bytes / 1000000), memory,
+                     (unsigned long long)(limit / 1000000),
+                     (unsigned long long)(margin * (double)particles * (double)limit / (double)bytes));
 }
 
 bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *desc, mote_error *error)
@@ -260,7 +280,8 @@ bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *des
     uint64_t largest = 0, stored = 0, passing = 0;
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const mote_body *body = &scene->bodies[i];
-        const uint64_t count = (uint64_t)mote_unless_auto(body->options.count, DEFAULT_COUNT);
+        const uint64_t count =
+            mote_count_to_store(&body->options, (size_t)mote_unless_auto(body->options.count, DEFAULT_COUNT));
         const bool bare = !mote_is_lit(&body->options) && body->options.color.count == 1;
         largest = MOTE_MAX(largest, count);
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {

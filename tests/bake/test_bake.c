@@ -67,6 +67,7 @@ static void assert_same_pose(const mote_pose *a, const mote_pose *b)
 {
     const End end_a = mote_pose_end(a), end_b = mote_pose_end(b);
     assert_int_equal(a->count, b->count);
+    assert_int_equal(a->stats.drawn, b->stats.drawn);
     assert_int_equal(a->stats.flags, b->stats.flags);
     size_t other_details = 0;
     for (size_t i = 0; i < a->count; i++) {
@@ -84,6 +85,7 @@ static void bake_keeps_every_particle(void **state)
     (void)state;
     static const char *const scripts[][13] = {
         {"count", "70001", "shapes.0", "shape:knot", "shapes.1", "shape:galaxy", NULL},
+        {"count", "9001", "stored", "1000", "shape", "shape:torus", "preset", "plain", NULL},
         {"count", "9000", "shapes.0", "shape:torus", "shapes.1", "shape:cube", "preset", "plain", NULL},
         {"count", "1", "bodies.0.shape", "shape:sphere", "bodies.1.shape", "shape:cube",
          "bodies.1.clones.0.color", "red", "camera.keys.0.fov", "20", "crumble.reach", "2", NULL}};

@@ -139,7 +139,7 @@ test("bad input is status 1, names the file, and leaves the old output", (t) => 
         refused(["morph", "shape:cube", name, ...small, "-o", "old.png"], 1, new RegExp(name), { cwd });
     refused([...morph, "-o", "nowhere/a.png"], 1, /nowhere/, { cwd });
     refused([...morph, "-o", "a.mp4"], 1, /ffmpeg/, { cwd, env: { PATH: cwd } });
-    refused(["morph", "shape:cube", "shape:torus", "shape:knot", ...Array(60).fill(0).map((_, i) => `${i}.glb`), "-n", "4G", "-o", "old.png"], 1, /a count of \d+ would fit/, { cwd });
+    refused(["morph", "shape:cube", "shape:torus", "shape:knot", ...Array(60).fill(0).map((_, i) => `${i}.glb`), "-n", "4G", "--set", "stored=4G", "-o", "old.png"], 1, /a count of \d+ would fit/, { cwd });
     refused([...morph, "--renderer", "compute", "-o", "old.png"], 1, /OpenGL 4\.3/, { cwd, env: { __EGL_VENDOR_LIBRARY_FILENAMES: join(cwd, "none.json") } });
     assert.equal(readFileSync(join(cwd, "old.png"), "utf8"), "old");
     assert.equal(readdirSync(cwd).length, 6);

@@ -52,7 +52,7 @@ test("an MP4 has the exact rate, and keeps within its level's bit rate", (t) => 
 test("under a memory limit, the count said to fit does, and a picture that cannot is named", { skip: sanitized && "ASan maps terabytes" }, (t) => {
     const out = join(scratch(t), "a.png");
     const limited = (...args) => spawnSync("prlimit", ["--as=500000000", program, ...morph, "--threads", 2, "--at", 2, "-o", out, ...args].map(String), { encoding: "utf8" });
-    const [, count] = /a count of (\d+) would fit/.exec(limited("-n", "100M").stderr);
+    const [, count] = /a count of (\d+) would fit/.exec(limited("-n", "100M", "--set", "stored=100M").stderr);
     assert.ok(count > 2e6, count);
     const fitted = limited("-n", count);
     assert.equal(fitted.status, 0, fitted.stderr);

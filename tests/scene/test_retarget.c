@@ -195,7 +195,7 @@ static void preparation_can_be_cancelled_or_refused_beforehand(void **state)
     assert_null(mote_scene_create(script, NULL, &error));
     assert_int_equal(error.kind, MOTE_ERROR_CANCELLED);
 
-    assert_true(test_set_all(script, "count=1G", NULL));
+    assert_true(test_set_all(script, "count=1G stored=1G", NULL));
     assert_null(mote_scene_create(script, &(mote_scene_desc){.graphics_memory_limit = 2400000000U}, &error));
     assert_non_null(strstr(error.message, "graphics memory"));
     assert_non_null(strstr(error.message, "a count of 90000000 would fit"));

@@ -11,7 +11,7 @@ bool EXPORT(set)(const char *path, const char *value)
 bool EXPORT(give_positions)(uint32_t body, double time, double idle_time)
 {
     web.scene->idle_time = idle_time;
-    const size_t count = mote_scene_particle_count(web.scene, body);
+    const size_t count = mote_scene_stored_count(web.scene, body);
     float *positions = mote_alloc(&web.host, count, 3 * sizeof *positions, &web.error);
     const bool done =
         positions &&

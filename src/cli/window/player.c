@@ -215,10 +215,16 @@ static bool prepare_target(void *context, mote_error *error)
 {
     const mote_player *player = context;
     mote_preparation *preparation = player->queue;
-    const size_t count = mote_scene_particle_count(player->scene, preparation->body);
+    const size_t count = mote_scene_stored_count(player->scene, preparation->body);
     float *positions = mote_alloc(player->host, count, 3 * sizeof *positions, error);
     /* These options were chosen for another file. */
-    const mote_target_desc desc = { .shape = preparation->path, .body = preparation->body, .options = "part=;animation=", .positions = positions, .count = count, .loader = mote_file_loader(), .jobs = NULL};
+    const mote_target_desc desc = {.shape = preparation->path,
+                                   .body = preparation->body,
+                                   .options = "part=;animation=",
+                                   .positions = positions,
+                                   .count = count,
+                                   .loader = mote_file_loader(),
+                                   .jobs = NULL};
     if (positions && mote_scene_evaluate(player->scene, preparation->body, preparation->time,
                                          &(mote_particles){.count = count, .positions = positions}, error))
         preparation->target = mote_target_create(mote_scene_script(player->scene), &desc, error);

@@ -22,6 +22,15 @@ struct End {
     float bare;         /* 1 where its colours are all there is to see: a picture, or points with no surface */
     float has_model;    /* 1 where a model is drawn in place of resting particles */
     float floor_shadow; /* how much its casters cover in the floor's map */
+    float patch_radius; /* within which a stored particle's children lie */
+};
+
+/* Which children a draw is of. All zero where every particle is stored. */
+struct Generation {
+    uint first;  /* the number of its first particle */
+    uint count;  /* of its particles */
+    float reach; /* how far they lie from their parents, in patch radii */
+    float angle; /* and which way, in turns from a parent's own */
 };
 
 /* One stop on the pointer's trail, in pixels. */
@@ -214,6 +223,7 @@ struct Uniforms {
     float per_near;
     float smallest_disc; /* in pixels */
 
+    Generation generation;
     Life life;
     ModelEnd model;
     Run run;

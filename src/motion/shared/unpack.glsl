@@ -16,7 +16,7 @@ void exact_color(inout Particle p)
 
 uint random_of(uint index)
 {
-    return hash(index ^ U.seed);
+    return hash((U.generation.first + index) ^ U.seed);
 }
 
 float pace_of(uint index)
@@ -37,6 +37,24 @@ void unpack(inout Particle p)
     p.rate = 1.0 / (1.0 - U.spread);
 }
 
+/* At right angles to the normal (Duff and others, "Building an Orthonormal Basis, Revisited", 2017). */
+vec3 along_surface(uint detail, vec2 offset)
+{
+    vec3 n = direction(stored_normal(detail));
+    float side = n.z < 0.0 ? -1.0 : 1.0;
+    float tilt = (offset.x * n.x + offset.y * n.y) / (side + n.z);
+    return vec3(offset, 0.0) - tilt * vec3(side * n.xy, 1.0 + side * n.z);
+}
+
+/* A parent's children lie on a sunflower's spiral, so they are even at any count. */
+void descend(inout Particle p)
+{
+    float angle = U.generation.angle + chance(hash(p.stored.index));
+    vec2 offset = vec2(wave(angle), wave(angle + 0.25)) * U.generation.reach;
+    p.from += along_surface(p.stored.from_detail, offset * U.from.patch_radius);
+    p.to += along_surface(p.stored.to_detail, offset * U.to.patch_radius);
+}
+
 void paint(inout Particle p)
 {
     p.color = mix(stored_color(p.from_levels, U.from), stored_color(p.to_levels, U.to), p.blend);
@@ -46,7 +64,7 @@ void paint(inout Particle p)
 void veil(inout Particle p)
 {
     float from = float(stored_unseen(p.stored.from_detail)), to = float(stored_unseen(p.stored.to_detail));
-    p.weight *= 1.0 - mix(from, to, p.blend);
+    p.weight *= p.stored.index <= U.generation.count - 1u ? 1.0 - mix(from, to, p.blend) : 0.0;
 }
 
 void surface(inout Particle p)

@@ -102,7 +102,8 @@ static bool is_before(const mote_draw *a, const mote_draw *b)
 {
     return a->body != b->body             ? a->body < b->body
            : a->placement != b->placement ? a->placement < b->placement
-                                          : a->mirrored < b->mirrored;
+           : a->mirrored != b->mirrored   ? a->mirrored < b->mirrored
+                                          : a->generation < b->generation;
 }
 
 bool mote_draw_passes(const mote_host *host, const mote_scene *scene, const mote_view *view,
