@@ -134,7 +134,9 @@ static const char *read_integer(lexer *l, const char *at, const char *end, mote_
     const uint32_t radix = hex ? 16 : *at == '0' ? 8 : 10;
     uint64_t value = 0;
     for (at += hex ? 2 : 0; at < end && value <= UINT32_MAX; at++) {
-        const uint32_t digit = is_digit(*at) ? *at - '0' : is_letter(*at) ? (*at | 32) - 'a' + 10 : radix;
+        const uint32_t digit = (uint32_t)(is_digit(*at)    ? *at - '0'
+                                          : is_letter(*at) ? (*at | 32) - 'a' + 10
+                                                           : 16);
         if (digit >= radix)
             break;
         value = value * radix + digit;

@@ -386,7 +386,8 @@ static bool start_loose(builder *b)
     if (!leaves(b, options.effect))
         mote_step_options(b->scene, b->body, b->first_node,
                           (int)mote_effect_of(b->scene, options.effect)->partner, &options);
-    return first->from = derived_recipe(b, first->to, &options, &first->from_paint);
+    first->from = derived_recipe(b, first->to, &options, &first->from_paint);
+    return first->from;
 }
 
 bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error)
