@@ -16,9 +16,9 @@ typedef enum mote_stage {
     MOTE_STAGE_COUNT
 } mote_stage;
 
-typedef uint64_t mote_stage_set;
+__extension__ typedef unsigned __int128 mote_stage_set;
 #define MOTE_STAGE(name) ((mote_stage_set)1 << MOTE_STAGE_##name)
-_Static_assert(MOTE_STAGE_COUNT <= 64, "a stage set has 64 bits");
+_Static_assert(MOTE_STAGE_COUNT <= 128, "a stage set has 128 bits");
 
 /* What an effect that has a shade() adds to a draw. */
 #define MOTE_EFFECT_SHADING                                                                                  \

@@ -39,11 +39,12 @@ static void write_head(const mote_gl *gl, mote_stage_set stages, mote_shader_fla
                       "#define DETAILED %d\n#define MOVING %d\n#define HELD %d\n#define RUN_STAGES ",
                       !!(stages & (MOTE_STAGE(surface) | MOTE_STAGE(veil))), !!(stages & MOTE_STAGE(coast)),
                       !!(stages & MOTE_STAGE(hold)));
-    for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
-        if (mote_tail_stages(stages) >> i & 1)
+    mote_stage_set tail = mote_tail_stages(stages);
+    for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++, tail >>= 1)
+        if (tail & 1)
             at += mote_format(at, (size_t)(end - at), "%s(p);", stage_names[i]);
-    for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++)
-        if (stages >> i & 1)
+    for (unsigned i = 0; i < MOTE_STAGE_COUNT; i++, stages >>= 1)
+        if (stages & 1)
             at += mote_format(at, (size_t)(end - at),
                               i == MOTE_STAGE_hide ? "%s(p);if(p.weight<=0.0)return;" : "%s(p);",
                               stage_names[i]);
