@@ -64,7 +64,7 @@ for own in leap:1.55,2,2.5 ripple:1.9,2.3,2.8 voxels:1.8,2.6,3.3 rings:1.7,2.7,3
     frames=()
     IFS=, read -ra times <<<"${own#*:}"
     for time in "${times[@]}"; do
-        frames+=("$(still "$time" "examples/effects/${own%:*}.glsl" shape:figure shape:knot -n 300k --resolution 600x600 --set camera.zoom=0.7 --at "$time")")
+        frames+=("$(still "$time" "examples/effects/${own%:*}.glsl" shape:figure shape:knot -n 300k --resolution 600x600 --at "$time")")
     done
     picture "own-${own%:*}" 900 "${frames[@]}"
 done

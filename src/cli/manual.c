@@ -12,7 +12,7 @@ const char *const mote_examples[] = {
 };
 
 const char *const mote_effect_help[MOTE_EFFECT_COUNT] = {
-#define EFFECT(name, ending, partner, classic, shades, defaults, help) help,
+#define EFFECT(name, ending, partner, classic, shades, defaults, help, reads) help,
 #include "motion/effects.def"
 };
 

@@ -44,8 +44,10 @@ static void write_caption(const mote_scene *scene, uint64_t frame, double time, 
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
         mote_moment moment;
         mote_moment_at(scene, body, body->placements, time, &moment);
-        if (moment.effect->id != MOTE_EFFECT_hold && !strstr(out + before_effects, moment.effect->name))
-            length += mote_format(out + length, LONGEST_CAPTION - length, "   %s", moment.effect->name);
+        const char *slash = strrchr(moment.effect->name, '/'),
+                   *name = slash ? slash + 1 : moment.effect->name;
+        if (moment.effect->id != MOTE_EFFECT_hold && !strstr(out + before_effects, name))
+            length += mote_format(out + length, LONGEST_CAPTION - length, "   %s", name);
     }
 }
 

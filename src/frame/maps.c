@@ -18,10 +18,11 @@ enum { FEWEST_TEXELS_A_SPAN = 24, MOST_TEXELS_A_SPAN = 248, MOST_VIEW_CELLS_HIGH
 /* Between the particles of one generation, from which the casters are taken. */
 static float widest_spacing(const mote_body *body, const mote_placement *placement)
 {
+    const float generations = (float)mote_generations(mote_first_pose(body));
     float widest = body->interruption.to ? mote_closed_spacing(body, placement, body->interruption.home) : 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         widest = max(widest, mote_closed_spacing(body, placement, recipe->pose));
-    return widest * sqrt((float)mote_generations(mote_first_pose(body)));
+    return widest * sqrt(generations);
 }
 
 /* Within a block, the stored order spreads any run of particles evenly, so every block gives one. */

@@ -116,6 +116,15 @@ static void add_language(generator *g, const char *bundle, const char *path, con
     }
 }
 
+/* Of the options that reach particles only through an effect, each followed by a bar. */
+static void print_options_read(mote_printer *table, const char *loops)
+{
+    static const char *const uniforms[] = {"(*U).swirl", "(*U).reach", "(*U).bounce"};
+    for (size_t i = 0; i < sizeof uniforms / sizeof *uniforms; i++)
+        if (strstr(loops, uniforms[i]))
+            mote_print(table, "%s|", strchr(uniforms[i], '.') + 1);
+}
+
 static void add_effect(generator *g, const char *path, const mote_syntax *before,
                        const mote_syntax *const *list)
 {
@@ -125,13 +134,8 @@ static void add_effect(generator *g, const char *path, const mote_syntax *before
     mote_traits traits;
     if (!mote_read_traits(&g->compiler, before, path, &traits))
         return;
-    mote_printer *table = file_named(g, "motion/effects.def");
-    mote_print(table, "EFFECT(%s, ", name);
-    generate_capitals(table, mote_ending_names[traits.ending], strlen(mote_ending_names[traits.ending]));
-    mote_print(table, ", %s, %s, %d, \"%s\", ", traits.partner ? traits.partner->text : name,
-               traits.classic ? traits.classic->text : name, traits.entries[MOTE_ENTRY_SHADE] != NULL,
-               traits.options);
-    mote_print(table, "\"%s\")\n", traits.help ? traits.help->text : "");
+    const mote_printer *loops = file_named(g, "motion/loops.h");
+    const size_t start = loops->length;
     for (int i = 0; i < MOTE_ENTRY_COUNT; i++) {
         snprintf(longer, sizeof longer, "%s_%s", name, mote_entry_names[i]);
         if (traits.entries[i])
@@ -141,6 +145,15 @@ static void add_effect(generator *g, const char *path, const mote_syntax *before
         else
             mote_print(file_named(g, "motion/loops.h"), "#define loop_%s NULL\n", longer);
     }
+    mote_printer *table = file_named(g, "motion/effects.def");
+    mote_print(table, "EFFECT(%s, ", name);
+    generate_capitals(table, mote_ending_names[traits.ending], strlen(mote_ending_names[traits.ending]));
+    mote_print(table, ", %s, %s, %d, \"%s\", ", traits.partner ? traits.partner->text : name,
+               traits.classic ? traits.classic->text : name, traits.entries[MOTE_ENTRY_SHADE] != NULL,
+               traits.options);
+    mote_print(table, "\"%s\", \"", traits.help ? traits.help->text : "");
+    print_options_read(table, loops->text + start);
+    mote_print(table, "\")\n");
     snprintf(longer, sizeof longer, "EFFECT_%s", name);
     for (; *list; list++)
         if (*list != traits.entries[MOTE_ENTRY_PLACE])

@@ -30,6 +30,7 @@ typedef struct mote_effect {
     mote_effect_id classic; /* takes its place under the option of that name */
     bool shades;
     const struct mote_program *program; /* of a user's effect; NULL for a built-in */
+    const char *reads; /* of a built-in: which of swirl, reach and bounce, each followed by a bar */
 } mote_effect;
 
 extern const mote_effect mote_effects[MOTE_EFFECT_COUNT];

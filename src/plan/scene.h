@@ -65,6 +65,8 @@ typedef struct mote_step {
     double start, duration;
     const mote_node *node; /* NULL unless it was written */
     mote_paint from_paint, to_paint;
+    bool has_path; /* it goes from shape to shape, and strays well outside both */
+    vec3 path[6];  /* the furthest that it goes each way */
 } mote_step;
 
 /* A body, or one of its clones, as it stands in the scene. */

@@ -66,6 +66,9 @@ void mote_carry_params(const mote_params *before, const mote_params *after, mote
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
                             const mote_pose *from, mote_paint baked, mote_error *error);
 
+/* paths.c */
+void mote_body_measure_paths(const mote_scene *scene, const mote_body *body);
+
 /* staging.c: sets side by side the bodies and clones that have no position. */
 void mote_scene_arrange(mote_scene *scene);
 void mote_scene_frame(mote_scene *scene);

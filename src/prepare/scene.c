@@ -18,6 +18,8 @@ bool mote_scene_complete(mote_scene *scene, mote_error *error)
                 return false;
     if (!mote_scene_listen(scene, error))
         return false;
+    for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        mote_body_measure_paths(scene, body);
     mote_scene_arrange(scene);
     mote_scene_frame(scene);
     return mote_scene_lay_floor(scene, error);

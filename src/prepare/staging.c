@@ -151,12 +151,23 @@ static bool is_chosen(choice chosen, framed f)
             (chosen.last == MOTE_ENDS_HEAPED && !is_airborne(f)));
 }
 
+static void take_in_paths(const mote_body *body, const mote_transform *t, survey *s)
+{
+    const mote_pose *only = s->chosen.only;
+    for (const mote_step *step = body->steps; step; step = step->next)
+        if (step->has_path && (!only || only == step->from->pose || only == step->to->pose))
+            for (size_t k = 0; k < MOTE_COUNT_OF(step->path); k++)
+                take_in(s, add(t->origin, mote_turned(t, step->path[k])));
+}
+
 static void take_in_scene(const mote_scene *scene, double time, survey *s)
 {
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (uint32_t p = 0; p < body->placement_count; p++) {
             const mote_placement placement = mote_keyed_placement(scene, body, p, time);
             const mote_transform t = mote_placement_at(scene, &placement, time);
+            if (s->chosen.last == MOTE_ENDS_GONE && !body->interruption.to)
+                take_in_paths(body, &t, s);
             framed f;
             for (uint32_t i = 0; framed_at(body, i, &f); i++)
                 for (int k = 0; k < MOTE_OUTLINE_POINTS && is_chosen(s->chosen, f); k++) {

@@ -15,10 +15,10 @@ typedef struct corner {
 } corner;
 
 typedef struct modelling {
-    mote_sampling *work;
-    const mote_light *light;
     mote_model head;
     mote_side side; /* of the triangle in hand */
+    mote_sampling *work;
+    const mote_light *light;
     float longest_square;
     uint64_t most_triangles;
     uint32_t *indices; /* NULL while counting */
@@ -185,7 +185,7 @@ static bool add_picture(modelling *job, mote_materials *materials)
 static bool add_all(modelling *job, mote_materials *materials)
 {
     job->head.triangle_count = 0;
-    return job->light ? add_mesh(job, materials) : add_picture(job, materials);
+    return job->work->desc->picture ? add_picture(job, materials) : add_mesh(job, materials);
 }
 
 static mote_model *write_model(const modelling *job, const mote_materials *materials)

@@ -1,6 +1,8 @@
 /* Options that stand in a step which has no use for them. */
 #include "base/error.h"
+#include "base/words.h"
 #include "script/script.h"
+#include <string.h>
 
 typedef enum step_kind { UNKNOWN, HOLDS, LEAVES, ARRIVES, LISTED, LISTED_FOR_TIMELINE } step_kind;
 
@@ -8,6 +10,7 @@ typedef struct step {
     const mote_node *node;
     step_kind kind;
     bool gives_first_shape;
+    const mote_effect *effect; /* if it is known, and built in */
 } step;
 
 /* Why the step has no use for the option; NULL if it has. */
@@ -29,6 +32,20 @@ static bool is_paint(mote_option_id id)
     return mote_option_table[id].invalidates == MOTE_INVALIDATES_PAINT;
 }
 
+static bool reads(mote_effect_id effect, mote_option_id id)
+{
+    const char *key = mote_option_table[id].key;
+    return mote_word_index(mote_effects[effect].reads, key, strlen(key)) >= 0;
+}
+
+/* `reach` also shapes the heap or cloud from which an arrival starts. */
+static bool effect_ignores(const mote_effect *effect, mote_option_id id)
+{
+    return (id == MOTE_OPTION_swirl || id == MOTE_OPTION_reach || id == MOTE_OPTION_bounce) &&
+           !reads(effect->id, id) && !reads(effect->classic, id) &&
+           !(id == MOTE_OPTION_reach && reads(effect->partner, id));
+}
+
 static const char *why_unused(const step *s, mote_option_id id)
 {
     if (s->kind == LISTED || s->kind == LISTED_FOR_TIMELINE)
@@ -40,6 +57,8 @@ static const char *why_unused(const step *s, mote_option_id id)
         return s->gives_first_shape || s->kind == ARRIVES || s->kind == UNKNOWN
                    ? NULL
                    : "this step goes to no shape";
+    if (s->effect && s->kind != HOLDS && effect_ignores(s->effect, id))
+        return "its effect has no use for this";
     if (id == MOTE_OPTION_effect || id == MOTE_OPTION_duration || id == MOTE_OPTION_start ||
         s->kind != HOLDS || is_paint(id))
         return NULL;
@@ -72,7 +91,8 @@ static const char *why_unused_in_version_1(const step *s, mote_option_id id)
 }
 
 /* A step without an effect takes its body's, which for a list that bodies share may be any. */
-static step_kind kind_of(const mote_script *script, const mote_node *place, const mote_node *node)
+static step step_of(const mote_script *script, const mote_node *place, const mote_node *node,
+                    bool gives_first_shape)
 {
     const bool is_shared = place == &script->root && place->lists[MOTE_LIST_BODIES];
     const char *name = mote_node_text(node, MOTE_OPTION_effect),
@@ -81,12 +101,14 @@ static step_kind kind_of(const mote_script *script, const mote_node *place, cons
     mote_options options = {0};
     if (!name || !mote_option_parse(MOTE_OPTION_effect, name, &options, NULL) ||
         options.effect >= MOTE_EFFECT_COUNT)
-        return UNKNOWN;
+        return (step){node, UNKNOWN, gives_first_shape, NULL};
     if (reverse)
         mote_option_parse(MOTE_OPTION_reverse, reverse, &options, NULL);
-    return options.effect == MOTE_EFFECT_hold                                            ? HOLDS
-           : mote_effects[options.effect].ending != MOTE_ENDS_SHAPED && !options.reverse ? LEAVES
-                                                                                         : ARRIVES;
+    const mote_effect *effect = &mote_effects[options.effect];
+    const step_kind kind = effect->id == MOTE_EFFECT_hold                           ? HOLDS
+                           : effect->ending != MOTE_ENDS_SHAPED && !options.reverse ? LEAVES
+                                                                                    : ARRIVES;
+    return (step){node, kind, gives_first_shape, effect};
 }
 
 /* With `drops`, what is unused is taken out; otherwise it is an error. */
@@ -115,15 +137,16 @@ static bool judge_place(const mote_script *script, const mote_node *place, judge
 {
     unsigned index = 0;
     for (const mote_node *node = place->lists[MOTE_LIST_SHAPES]; node; node = node->next, index++)
-        if (!judge_step((step){node, place->lists[MOTE_LIST_TIMELINE] ? LISTED_FOR_TIMELINE : LISTED, false},
-                        why, drops, error))
+        if (!judge_step(
+                (step){node, place->lists[MOTE_LIST_TIMELINE] ? LISTED_FOR_TIMELINE : LISTED, false, NULL},
+                why, drops, error))
             return mote_fail_in(error, "shapes[%u]", index);
     bool has_shape = names_shapes(place) || names_shapes(&script->root);
     index = 0;
     for (const mote_node *node = place->lists[MOTE_LIST_TIMELINE]; node; node = node->next, index++) {
         const bool gives_first = !has_shape && sets(node, MOTE_OPTION_shape);
         has_shape |= gives_first;
-        if (!judge_step((step){node, kind_of(script, place, node), gives_first}, why, drops, error))
+        if (!judge_step(step_of(script, place, node, gives_first), why, drops, error))
             return mote_fail_in(error, "timeline[%u]", index);
     }
     index = 0;

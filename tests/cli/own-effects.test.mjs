@@ -20,6 +20,15 @@ test("every example looks the same in every renderer", () => {
     }
 });
 
+test("the camera makes room for the way between two shapes", () => {
+    for (const at of [1.6, 2, 2.4]) {
+        const picture = run([...morph, "--set", `effect=${join(examples, "leap.glsl")}`, "--set", "param.lift=0.8", "--set", "bloom=0",
+            "--background", "transparent", "--at", at, "--resolution", "128x72", "--renderer", "cpu", "-o", "-"]);
+        const covered = (top, bottom) => picture.subarray(512 * top, 512 * bottom).filter((level, i) => i % 4 === 3 && level > 100).length;
+        assert.ok(covered(0, 1) < 4 && covered(0, 24) > 100, `${covered(0, 1)} and ${covered(0, 24)} at ${at}`);
+    }
+});
+
 test("a file means the same however it was saved", (t) => {
     const folder = scratch(t), clean = frame([join(examples, "leap.glsl"), ...morph.slice(1)]);
     const forms = [leap.replaceAll("\n", "\r\n"), leap.replaceAll("\n", "\r"), `\ufeff#version 300 es\n${leap.trimEnd()}`, Buffer.from(`\ufeff${leap}`, "utf16le")];

@@ -90,8 +90,9 @@ static void a_surface_at_rest_has_no_pinholes(void **state)
 static double mean_of(test_picture picture, size_t channel, uint32_t left, uint32_t top, uint32_t side)
 {
     double sum = 0;
-    for (uint32_t i = 0; i < side * side; i++)
-        sum += test_pixel(picture, left + i % side, top + i / side)[channel];
+    for (uint32_t y = top; y < top + side; y++)
+        for (uint32_t x = left; x < left + side; x++)
+            sum += test_pixel(picture, x, y)[channel];
     return sum / (side * side);
 }
 
@@ -243,7 +244,8 @@ static void a_streak_is_unbroken(void **state)
             last = x;
         }
     assert_between(last - first, 65, 90);
-    const double middle = test_pixel(picture, (first + last) / 2, 135)[1];
+    const uint8_t *in_middle = test_pixel(picture, (first + last) / 2, 135);
+    const double middle = in_middle[1];
     for (uint32_t x = first + 6; x + 6 < last; x++)
         assert_between(test_pixel(picture, x, 135)[1] / middle, 0.7, 1.4);
     free(picture.rgba);

@@ -236,6 +236,23 @@ static void a_hold_uses_or_refuses_every_option(void **state)
             fail_msg("a hold accepts %s and ignores it", mote_option_table[id].key);
 }
 
+static void each_effect_uses_or_refuses_its_own_options(void **state)
+{
+    (void)state;
+    static const mote_option_id own[] = {MOTE_OPTION_swirl, MOTE_OPTION_reach, MOTE_OPTION_bounce};
+    static const char *const effects[] = {"morph",  "crumble", "scatter", "explode", "dissolve",
+                                          "vortex", "gather",  "rebuild", "reveal"};
+    for (size_t e = 0; e < sizeof effects / sizeof *effects; e++) {
+        char base[200];
+        snprintf(base, sizeof base,
+                 "count=300 shapes.0=shape:cube shapes.1=shape:torus loop=false timeline.0=%s", effects[e]);
+        const shot unchanged = shot_of(base);
+        for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+            if (!is_heeded(base, unchanged, "timeline.0.", own[i], MOTE_IN_STEP, true))
+                fail_msg("%s accepts %s and ignores it", effects[e], mote_option_table[own[i]].key);
+    }
+}
+
 static void every_option_does_something_in_each_of_its_places(void **state)
 {
     (void)state;
@@ -288,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_retarget_keeps_the_colour_that_was_set),
         cmocka_unit_test(an_effects_uniforms_follow_keys_and_the_beat),
         cmocka_unit_test(a_hold_uses_or_refuses_every_option),
+        cmocka_unit_test(each_effect_uses_or_refuses_its_own_options),
         cmocka_unit_test(every_option_does_something_in_each_of_its_places),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

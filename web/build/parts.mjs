@@ -6,7 +6,7 @@ const startingWith = (...patterns) => new RegExp(`^(${patterns.join("|")})`);
 
 export const PARTS = {
     motion: startingWith(
-        "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
+        "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/prepare/paths\\.c:measure_path", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
         "src/pose/letters", "src/pose/order_map\\.c:mote_order_map_finish",
         "src/render/gl/models\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|halve)\\.",
     ),

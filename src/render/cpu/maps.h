@@ -20,12 +20,12 @@ typedef struct mote_cell_layer {
 
 /* Start from all zero. Rows are `stride` texels long, or twice as many cells. */
 typedef struct mote_cpu_maps {
-    mote_arena arena;
-    uint32_t stride, rows, layer_count;
     mote_cell_layer layers[MOTE_MOST_CELL_LAYERS];
+    mote_arena arena;
     uint16_t *merged;
     float *gathered, *widened; /* each row is four rows, one for each channel */
     vec4 *texels;
+    uint32_t stride, rows, layer_count;
     mote_box filled[MAP_COUNT]; /* all other texels are zero */
 } mote_cpu_maps;
 

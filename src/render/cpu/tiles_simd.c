@@ -361,8 +361,8 @@ static bool sample_ground(const mote_resolving *job, tile t, ground_samples *res
     int32_t shows = 0;
     MOTE_VECTOR_LOOP
     for (uint32_t i = 0; i < GROUND_SAMPLES; i++) {
-        const vec4 light = ground_light(&maps, ground, to_float(t.x + 4 * (i % GROUND_COLUMNS)),
-                                        to_float(t.y + i / GROUND_COLUMNS) + 0.5f);
+        const uint32_t x = t.x + 4 * (i % GROUND_COLUMNS), y = t.y + i / GROUND_COLUMNS;
+        const vec4 light = ground_light(&maps, ground, to_float(x), to_float(y) + 0.5f);
         out->channels[0][i] = light.x;
         out->channels[1][i] = light.y;
         out->channels[2][i] = light.z;
