@@ -18,7 +18,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 bench() { "$motefx" bench "$@" | awk -F '[:,]' '{ print $2 + 0 }'; }
-ours() { bench "$from" "$to" "$@"; }
+# The models are Y up, as the yardstick takes them.
+ours() { bench "$from" "$to" --set up=y "$@"; }
 least() { sort -g | head -n 1; }
 best_of_three() { for _ in 1 2 3; do "$@"; done | least; }
 
@@ -37,14 +38,14 @@ milliseconds() {
 # The time to its first byte of output.
 first_frame() {
     local began=$EPOCHREALTIME
-    "$motefx" morph "$from" "$to" "$@" --at 2 -o - | {
+    "$motefx" morph "$from" "$to" --set up=y "$@" --at 2 -o - | {
         head -c 1 >/dev/null
         awk -v began="$began" -v ended="$EPOCHREALTIME" 'BEGIN { print 1000 * (ended - began) }'
         cat >/dev/null
     }
 }
 
-direct() { "$motefx" morph "$from" "$to" -n 10M --frames "0:$1" -o -; }
+direct() { "$motefx" morph "$from" "$to" --set up=y -n 10M --frames "0:$1" -o -; }
 piped() { direct "$1" | cat; }
 # raw_frame direct | piped: one more frame, so that the start does not count.
 raw_frame() {
@@ -60,7 +61,8 @@ effects_and_looks() {
     local base
     base=$("${@:2}" ours -n "$1")
     table "Default morph" "Times as long"
-    for option in effect={crumble,rebuild,scatter,gather,explode,dissolve,vortex} drift=1 look=solid color=red,blue sprite=square \
+    for option in effect={crumble,rebuild,scatter,gather,explode,dissolve,vortex} drift=1 look=glow look=solid \
+        at_rest=source life.color=red,blue color=red,blue sprite=square sprite=flake \
         sprite_image="$root/examples/star.svg" grain=1 fog=1 background=transparent floor.reflection=1 camera.depth_of_field=1 motion_blur=1; do
         row "\`${option/$root\//}\`" "$("${@:2}" ours -n "$1" --set "$option")" "$base" slower
     done
@@ -68,14 +70,19 @@ effects_and_looks() {
 
 cpu() {
     local baseline
-    ours() { bench "$from" "$to" --renderer cpu "$@"; }
+    ours() { bench "$from" "$to" --set up=y --renderer cpu "$@"; }
     baseline=$(theirs 1000000 1 points-sorted)
     table "\`points-sorted\`, 1M" "Times faster"
     row "Plain, 1M" "$(best_of_three ours -n 1M --preset plain)" "$baseline"
     row "Default look, 1M" "$(best_of_three ours -n 1M)" "$baseline"
+    row "\`look=glow\`, 1M" "$(best_of_three ours -n 1M --set look=glow)" "$baseline"
     for isa in avx2 portable; do row "Default look, 1M, \`--isa $isa\`" "$(best_of_three ours -n 1M --isa "$isa")" "$baseline"; done
     row "Default look, 200k" "$(best_of_three ours)"
-    row "Start to first PNG, 200k" "$(best_of_three milliseconds "$motefx" morph "$from" "$to" --renderer cpu -o "$scratch/first.png")"
+    row "\`look=glow\`, 10M, of which 5M stored" "$(ours -n 10M --set look=glow)"
+    for count in 10M 200M; do row "Start to first frame, $count" "$(first_frame --renderer cpu -n "$count")"; done
+    row "\`points\` on llvmpipe, default look, 200k" "$(ours --renderer points)"
+    row "The same, \`look=glow\`" "$(ours --renderer points --set look=glow)"
+    row "Start to first PNG, 200k" "$(best_of_three milliseconds "$motefx" morph "$from" "$to" --set up=y --renderer cpu -o "$scratch/first.png")"
     row "\`examples/nine-figures.json\`, 1.2M drawn" "$(best_of_three bench "$root/examples/nine-figures.json" --renderer cpu)"
     effects_and_looks 1M best_of_three
 }
@@ -90,6 +97,9 @@ gpu() {
     done
     row "\`points\`, plain, 10M, against \`points-sorted\`" "$(ours -n 10M --preset plain --renderer points)" "$(theirs 10000000 1 points-sorted)"
     for count in 1M 10M 100M; do row "Default morph, $count" "$(ours -n "$count")"; done
+    row "The same, all stored" "$(ours -n 100M --set stored=100M)"
+    row "\`look=glow\`, 100M" "$(ours -n 100M --set look=glow)"
+    row "\`at_rest=source\`, 1M" "$(ours -n 1M --set at_rest=source)"
     row "Default crumble, 100M" "$(ours -n 100M --set effect=crumble)"
     row "Gathering from a cloud, 100M" "$(bench "$from" -n 100M)"
     row "Other shapes, 100M" "$(bench shape:figure shape:knot -n 100M)"
@@ -104,6 +114,8 @@ gpu() {
 
 billion() {
     table "" ""
+    row "Default morph, 1G, of which 8M stored" "$(ours -n 1G)"
+    row "Start to first frame, default, 1G" "$(first_frame -n 1G)"
     row "Plain, 1G" "$(ours -n 1G --preset plain)"
     row "Start to first frame, plain, 1G" "$(first_frame -n 1G --preset plain)"
 }
