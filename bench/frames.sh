@@ -78,7 +78,7 @@ cpu() {
     row "\`look=glow\`, 1M" "$(best_of_three ours -n 1M --set look=glow)" "$baseline"
     for isa in avx2 portable; do row "Default look, 1M, \`--isa $isa\`" "$(best_of_three ours -n 1M --isa "$isa")" "$baseline"; done
     row "Default look, 200k" "$(best_of_three ours)"
-    row "\`look=glow\`, 10M, of which 5M stored" "$(ours -n 10M --set look=glow)"
+    row "\`look=glow\`, 10M" "$(ours -n 10M --set look=glow)"
     for count in 10M 200M; do row "Start to first frame, $count" "$(first_frame --renderer cpu -n "$count")"; done
     row "\`points\` on llvmpipe, default look, 200k" "$(ours --renderer points)"
     row "The same, \`look=glow\`" "$(ours --renderer points --set look=glow)"
@@ -114,7 +114,7 @@ gpu() {
 
 billion() {
     table "" ""
-    row "Default morph, 1G, of which 8M stored" "$(ours -n 1G)"
+    row "Default morph, 1G, of which 16M stored" "$(ours -n 1G)"
     row "Start to first frame, default, 1G" "$(first_frame -n 1G)"
     row "Plain, 1G" "$(ours -n 1G --preset plain)"
     row "Start to first frame, plain, 1G" "$(first_frame -n 1G --preset plain)"

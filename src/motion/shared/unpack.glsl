@@ -40,10 +40,9 @@ void unpack(inout Particle p)
 /* At right angles to the normal (Duff and others, "Building an Orthonormal Basis, Revisited", 2017). */
 vec3 along_surface(uint detail, vec2 offset)
 {
-    vec3 n = direction(stored_normal(detail));
-    float side = n.z < 0.0 ? -1.0 : 1.0;
-    float tilt = (offset.x * n.x + offset.y * n.y) / (side + n.z);
-    return vec3(offset, 0.0) - tilt * vec3(side * n.xy, 1.0 + side * n.z);
+    vec3 n = stored_normal(detail);
+    float size = length(n), side = n.z < 0.0 ? -1.0 : 1.0, rise = size + side * n.z;
+    return vec3(offset, 0.0) - vec3(n.xy, side * rise) * (dot(offset, n.xy) / (size * rise));
 }
 
 /* A parent's children lie on a sunflower's spiral, so they are even at any count. */
