@@ -18,7 +18,9 @@ int main(void)
     mote_scene *scene = ok ? mote_scene_create(script, NULL, &error) : NULL;
     ok = scene;
     for (int time = 0; ok && time < mote_scene_period(scene); time++) {
-        ok = mote_scene_evaluate(scene, 0, time, &(mote_particles){ .first = 0, .count = 10000, .positions = *positions, .colors = NULL}, &error);
+        ok = mote_scene_evaluate(
+            scene, 0, time,
+            &(mote_particles){.first = 0, .count = 10000, .positions = *positions, .colors = NULL}, &error);
         float top = 0;
         for (int i = 0; i < 10000; i++)
             top = positions[i][1] > top ? positions[i][1] : top;

@@ -9,7 +9,9 @@ enum { WIDTH = 640, HEIGHT = 360, FPS = 30, FRAMES = 6 * FPS, COUNT = 50000 };
 static bool head_for(mote_scene *scene, const char *shape, double time, mote_error *error)
 {
     static float positions[3 * COUNT];
-    if (!mote_scene_evaluate(scene, 0, time, &(mote_particles){ .first = 0, .count = COUNT, .positions = positions, .colors = NULL}, error))
+    if (!mote_scene_evaluate(
+            scene, 0, time,
+            &(mote_particles){.first = 0, .count = COUNT, .positions = positions, .colors = NULL}, error))
         return false;
     /* The slow step. A live program does it on another thread, and retargets when it is ready. */
     const mote_target_desc desc = {.shape = shape, .positions = positions, .count = COUNT};

@@ -37,6 +37,7 @@ bool mote_soundtrack_for_video(mote_arena *arena, const mote_scene *scene, doubl
     if (!samples)
         return false;
     mote_soundtrack_read(scene, &whole, llround(start * whole.rate), count, samples);
-    *out = (mote_sound){ .samples = samples, .frame_count = count, .channels = whole.channels, .rate = whole.rate};
+    *out = (mote_sound){
+        .samples = samples, .frame_count = count, .channels = whole.channels, .rate = whole.rate};
     return true;
 }

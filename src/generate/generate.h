@@ -7,7 +7,8 @@
 
 enum { GENERATED_NAME_SIZE = 128 };
 
-/* c.c: neither C nor WGSL has overloading, so a second function of one name is called after its first parameter too. */
+/* c.c: neither C nor WGSL has overloading, so a second function of one name is called after its first
+ * parameter too. */
 void generate_name(const mote_syntax *function, char name[GENERATED_NAME_SIZE]);
 /* A struct, a constant or a library function, for hand-written C to use. */
 void generate_c(mote_printer *out, const mote_syntax *declaration);

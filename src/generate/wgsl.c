@@ -12,7 +12,9 @@ static void print_struct(mote_printer *out, const mote_sl_type *type)
     mote_print(out, "struct %s {\n", type->name);
     for (const mote_syntax *member = type->members; member; member = member->next) {
         const bool is_bool = member->type == mote_sl_vector(MOTE_SL_BOOL, 1);
-        mote_print(out, "    @align(%u) %.*s_: ", member == type->members ? 16 : mote_sl_alignment(member->type), MOTE_SPELLED(member->token));
+        mote_print(out,
+                   "    @align(%u) %.*s_: ", member == type->members ? 16 : mote_sl_alignment(member->type),
+                   MOTE_SPELLED(member->token));
         mote_print_type(out, is_bool ? mote_sl_vector(MOTE_SL_UINT, 1) : member->type);
         mote_print(out, ",\n");
     }
@@ -24,7 +26,8 @@ static void print_block(mote_printer *out, const mote_syntax *member)
     uint32_t binding = 0;
     for (const mote_syntax *earlier = member->next; earlier; earlier = earlier->next)
         binding += earlier->kind == MOTE_SYNTAX_BLOCK_MEMBER;
-    mote_print(out, "@group(0) @binding(%u) var<uniform> %.*s_: %s;\n", binding, MOTE_SPELLED(member->token), member->type->name);
+    mote_print(out, "@group(0) @binding(%u) var<uniform> %.*s_: %s;\n", binding, MOTE_SPELLED(member->token),
+               member->type->name);
 }
 
 static void print_function(mote_printer *out, const mote_syntax *function, const char *prefix)

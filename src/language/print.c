@@ -112,7 +112,8 @@ static void print_scalar(mote_printer *out, mote_sl_base base, mote_ref value, b
     mote_print(out, base == MOTE_SL_INT ? to_int[out->dialect] : "t_%u", value);
 }
 
-static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_ref *scalars, const mote_sl_type *outer)
+static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_ref *scalars,
+                        const mote_sl_type *outer)
 {
     if (type->form == MOTE_SL_SCALAR) {
         print_scalar(out, type->base, *scalars, outer && outer->members);
@@ -218,7 +219,8 @@ void mote_print_instruction(mote_printer *out, const mote_code *code, uint32_t n
     mote_print_definition(out, code, number);
     const bool is_read = instruction->op == MOTE_OP_INPUT || instruction->op == MOTE_OP_RESULT;
     const bool may_be_signed = is_read && instruction->scalar == MOTE_SCALAR_W;
-    const bool may_be_word = is_read && instruction->scalar == MOTE_SCALAR_B && out->dialect == MOTE_DIALECT_WGSL;
+    const bool may_be_word =
+        is_read && instruction->scalar == MOTE_SCALAR_B && out->dialect == MOTE_DIALECT_WGSL;
     mote_print(out, "%s", may_be_signed ? to_word[out->dialect] : may_be_word ? "bool(" : "");
     if (instruction->op == MOTE_OP_CONSTANT) {
         mote_print_constant(out, instruction->scalar, instruction->bits);
@@ -298,7 +300,8 @@ void mote_print_function(mote_printer *out, const mote_code *code, const char *n
         mote_print(out, "%s", indent);
         print_variable(out, variable, output->offset);
         mote_print(out, " = ");
-        print_scalar(out, mote_sl_base_at(variable->type, output->offset), output->value, variable->type->members);
+        print_scalar(out, mote_sl_base_at(variable->type, output->offset), output->value,
+                     variable->type->members);
         mote_print(out, ";\n");
     }
     if (code->function->type->size) {

@@ -93,7 +93,8 @@ mote_headless *mote_headless_open(const mote_host *host, mote_gl_method method, 
         return NULL;
     h->host = *host;
     if (open_context(h, method, true) || (!needs_gpu && open_context(h, method, false)))
-        h->gl = mote_gl_create(host, &(mote_gl_desc){ .get_function = mote_headless_function, .method = method}, error);
+        h->gl = mote_gl_create(
+            host, &(mote_gl_desc){.get_function = mote_headless_function, .method = method}, error);
     else
         mote_error_set(error, MOTE_ERROR_GRAPHICS, "no EGL driver here offers %s; --renderer cpu needs none",
                        method == MOTE_GL_COMPUTE ? "OpenGL 4.3" : "OpenGL ES 3");

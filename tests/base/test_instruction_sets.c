@@ -1,5 +1,5 @@
-/* Several tests compare the instruction sets that this processor has. This one is skipped, so that the results
- * say so, if that leaves any out. */
+/* Several tests compare the instruction sets that this processor has. This one is skipped, so that the
+ * results say so, if that leaves any out. */
 #include "support/testing.h"
 #include <stdio.h>
 

@@ -53,7 +53,8 @@ static void digest(const mote_host *host, const char *settings)
     mote_scene *scene = mote_scene_create(script, NULL, &error);
     mote_cpu *cpu = scene ? mote_cpu_create(host, &error) : NULL;
     check(cpu);
-    const mote_particles all = { .first = 0, .count = mote_scene_particle_count(scene, 0), .positions = positions, .colors = colors};
+    const mote_particles all = {
+        .first = 0, .count = mote_scene_particle_count(scene, 0), .positions = positions, .colors = colors};
     if (all.count > MOST_PARTICLES)
         abort();
     uint64_t particles = 0, frames = 0;

@@ -1,6 +1,6 @@
 /* Frames against their stored hashes, so that a mistake which every renderer shares is seen.
- * Each line of the list is a hash, a time and options. After a change that is meant, look at the pictures, and
- * run ./dev hashes. To add a frame, add a line with any hash and do the same. */
+ * Each line of the list is a hash, a time and options. After a change that is meant, look at the pictures,
+ * and run ./dev hashes. To add a frame, add a line with any hash and do the same. */
 #include "support/scenes.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +21,9 @@ static int read_list(void **state)
 {
     (void)state;
     FILE *file = fopen(LIST, "rb");
-    for (frame *f = frames; file && f < frames + MOST_FRAMES && fscanf(file, "%16s %15s %511[^\r\n]", f->hash, f->time, f->options) == 3; f++)
+    for (frame *f = frames; file && f < frames + MOST_FRAMES &&
+                            fscanf(file, "%16s %15s %511[^\r\n]", f->hash, f->time, f->options) == 3;
+         f++)
         frame_count++;
     return !file || fclose(file) || !frame_count;
 }
@@ -29,7 +31,8 @@ static int read_list(void **state)
 static void hash_frame(const frame *f, char out[17])
 {
     mote_scene *scene = test_scene("%s", f->options);
-    const test_picture picture = test_draw(NULL, scene, (mote_view){.time = strtod(f->time, NULL), .width = WIDTH, .height = HEIGHT});
+    const test_picture picture =
+        test_draw(NULL, scene, (mote_view){.time = strtod(f->time, NULL), .width = WIDTH, .height = HEIGHT});
     uint64_t hash = 0xcbf29ce484222325;
     size_t marked = 0;
     for (size_t i = 0; i < 4 * WIDTH * HEIGHT; i++) {
@@ -71,7 +74,8 @@ static void remake(void **state)
 
 int main(int count, char **arguments)
 {
-    const struct CMUnitTest checking[] = {cmocka_unit_test(frames_are_as_stored)}, remaking[] = {cmocka_unit_test(remake)};
+    const struct CMUnitTest checking[] = {cmocka_unit_test(frames_are_as_stored)},
+                            remaking[] = {cmocka_unit_test(remake)};
     if (count == 2 && strcmp(arguments[1], "remake") == 0)
         return cmocka_run_group_tests(remaking, read_list, NULL);
     return cmocka_run_group_tests(checking, read_list, NULL);

@@ -56,8 +56,8 @@ static bool open_with_gl(mote_screen *screen, const mote_request *request, mote_
                          method == MOTE_GL_COMPUTE ? "4.3" : "3.3", mote_glfw_problem());
     mote_glfw.glfwMakeContextCurrent(screen->window);
     mote_glfw.glfwSwapInterval(1);
-    screen->gl.gl =
-        mote_gl_create(screen->host, &(mote_gl_desc){ .get_function = mote_glfw.glfwGetProcAddress, .method = method}, error);
+    screen->gl.gl = mote_gl_create(
+        screen->host, &(mote_gl_desc){.get_function = mote_glfw.glfwGetProcAddress, .method = method}, error);
     return screen->gl.gl;
 }
 

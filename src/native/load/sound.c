@@ -23,7 +23,10 @@ static bool read_sound(mote_files *files, const char *path, mote_sound *out, mot
                          frames ? "a sound must be shorter than an hour" : "its sound is empty");
     float *samples = mote_arena_alloc(files->arena, frames, CHANNELS * sizeof(float), error);
     if (samples)
-        *out = (mote_sound){ .samples = memcpy(samples, decoded.data, frames * CHANNELS * sizeof(float)), .frame_count = frames, .channels = CHANNELS, .rate = RATE};
+        *out = (mote_sound){.samples = memcpy(samples, decoded.data, frames * CHANNELS * sizeof(float)),
+                            .frame_count = frames,
+                            .channels = CHANNELS,
+                            .rate = RATE};
     return samples;
 }
 
