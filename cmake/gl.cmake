@@ -1,5 +1,5 @@
 # The OpenGL renderers. They need GL's headers to build, and no GL library to link.
-motefx_sources(gl_sources render/gl render/points render/compute)
+motefx_sources(gl_sources render/gpu render/gl render/points render/compute)
 add_library(motefx_gl STATIC ${gl_sources})
 motefx_configure(motefx_gl)
 target_link_libraries(motefx_gl PUBLIC motefx_core)

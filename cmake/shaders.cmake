@@ -2,20 +2,24 @@
 #   FILE.glsl.h         a file's structs, constants and functions, in C
 #   FOLDER/loops.h      the stages in motion/ or render/, as loops over a batch
 #   motion/effects.def  a row for each effect
-#   stages.wgsl         every struct, function, stage and effect, for WebGPU; no renderer uses it yet
 #   choices.h           an enum for each list of choices in src/script/options.def
-#   shader_sources.h    MOTE_GLSL_<BUNDLE> for each bundle and effect, and MOTE_GLSL_LIBRARY, which is what comes
-#                       before the effects and so what a user's effect may call
-# `language` is the stage language. `verbatim` is any GLSL, for GPUs alone.
+#   shaders.glsl        the bundles, each ended by a zero, from which render/gpu/variants.c makes a shader
+#   shaders.wgsl        the same in WGSL
+#   shader_names.h      an enum of the bundles, and the list of samplers
+#   shader_sources.h    shaders.glsl as a string; and MOTE_GLSL_LIBRARY, which is what comes before the effects and so
+#                       what a user's effect may call
+# `language` is the stage language. A `kernel` is for GPUs alone: it may also loop freely, use buffers, images, atomics
+# and shared memory, and read the variant's constants. `verbatim` is any GLSL, or any WGSL with a declaration to a line.
 set(shaders
   verbatim:COMMON:render/gl/prelude.glsl
+  verbatim:COMMON:render/gpu/prelude.wgsl
   language:COMMON:motion/shared/maths.glsl
   language:COMMON:motion/shared/maps.glsl
   language:COMMON:motion/shared/run.glsl
   language:PARTICLE:motion/shared/uniforms.glsl
   language:PARTICLE:motion/shared/particle.glsl
   language:STAGES:motion/shared/paths.glsl
-  verbatim:FOR_USERS:motion/shared/for_users.glsl
+  for_users:NONE:motion/shared/for_users.glsl
 
   effect:EFFECT:motion/effects/hold.glsl
   effect:EFFECT:motion/effects/morph.glsl
@@ -34,7 +38,6 @@ set(shaders
   language:COMMON:motion/shared/finish.glsl
   language:COMMON:render/shared/coverage.glsl
   language:COMMON:render/shared/resolve.glsl
-  verbatim:PARTICLE:render/gl/particle.glsl
   language:STAGES:motion/shared/words.glsl
   language:STAGES:motion/shared/unpack.glsl
   language:STAGES:motion/shared/gradient.glsl
@@ -48,19 +51,30 @@ set(shaders
   language:STAGES:render/shared/life.glsl
   language:STAGES:render/shared/shapes.glsl
   language:MODELS:render/shared/model.glsl
-  verbatim:MODEL:render/gl/model.glsl
   language:POST:render/shared/filters.glsl
   language:POST:render/shared/ground.glsl
   language:POST:render/shared/bloom.glsl
-  verbatim:POST:render/gl/post.glsl
+
+  kernel:COMMON:render/gpu/images.glsl
+  kernel:COMMON:render/compute/sums.glsl
+  kernel:PARTICLE:render/gpu/particle.glsl
+  kernel:MODEL_VERTEX:render/gpu/model_vertex.glsl
+  kernel:MODEL_FRAGMENT:render/gpu/model_fragment.glsl
+  kernel:COMPUTE_CAST:render/compute/cast.glsl
+  verbatim:DEPOSIT:render/compute/lanes.glsl
+  verbatim:DEPOSIT:render/compute/lanes.wgsl
+  kernel:DEPOSIT:render/compute/deposit.glsl
+  kernel:POST:render/gpu/post.glsl
+  kernel:COMPUTE_PASS:render/compute/pass.glsl
+  kernel:WIDEN:render/compute/widen.glsl
+  kernel:CLEAR:render/compute/clear.glsl
+  kernel:TO_MAPS:render/compute/to_maps.glsl
+  kernel:TO_LIGHT:render/compute/to_light.glsl
+  kernel:TO_PICTURE:render/compute/to_picture.glsl
   verbatim:POINTS_STORED:render/points/stored.glsl
   verbatim:POINTS_CAST:render/points/cast.glsl
-  verbatim:COMPUTE_CAST:render/compute/cast.glsl
   verbatim:POINTS:render/points/points.glsl
-  verbatim:POINTS_PASS:render/points/pass.glsl
-  verbatim:SUMS:render/compute/sums.glsl
-  verbatim:DEPOSIT:render/compute/deposit.glsl
-  verbatim:COMPUTE_PASS:render/compute/pass.glsl)
+  verbatim:POINTS_PASS:render/points/pass.glsl)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 motefx_sources(generator_sources language generate)
@@ -88,7 +102,8 @@ list(TRANSFORM shaders REPLACE ".*:(.*)" "${PROJECT_SOURCE_DIR}/src/\\1" OUTPUT_
 set(generated_headers ${shaders})
 list(FILTER generated_headers INCLUDE REGEX "^language:")
 list(TRANSFORM generated_headers REPLACE ".*:(.*)" "\\1.h")
-list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h choices.h stages.wgsl)
+list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h choices.h
+  shader_names.h shaders.glsl shaders.wgsl)
 list(TRANSFORM generated_headers PREPEND ${generated}/)
 foreach(header ${generated_headers})
   get_filename_component(folder ${header} DIRECTORY)

@@ -24,9 +24,7 @@ static bool use_gl(mote_renderer *renderer, mote_gl_method method, mote_error *e
 {
     renderer->headless = mote_headless_open(renderer->host, method, renderer->automatic, error);
     if (renderer->headless)
-        renderer->name = mote_headless_renderer(renderer->headless)->backend == &mote_compute_backend
-                             ? "compute"
-                             : "points";
+        renderer->name = mote_headless_renderer(renderer->headless)->computes ? "compute" : "points";
     return renderer->headless;
 }
 

@@ -84,10 +84,11 @@ static bool has_types_of_c(const mote_syntax *function)
 
 void generate_name(const mote_syntax *function, char name[GENERATED_NAME_SIZE])
 {
-    const mote_syntax *earlier = function->next;
-    while (earlier && !mote_same_name(earlier->token, function->token))
-        earlier = earlier->next;
-    const bool suffixed = earlier && function->a;
+    const mote_syntax *oldest = function;
+    for (const mote_syntax *earlier = function->next; earlier; earlier = earlier->next)
+        oldest = mote_same_name(earlier->token, function->token) ? earlier : oldest;
+    /* A kernel defines a host function under its own name. */
+    const bool suffixed = oldest != function && oldest->b && function->a;
     mote_format(name, GENERATED_NAME_SIZE, "%.*s%s%s", MOTE_SPELLED(function->token), suffixed ? "_" : "",
                 suffixed ? function->a->type->name : "");
 }

@@ -15,14 +15,18 @@ void generate_c(mote_printer *out, const mote_syntax *declaration);
 /* A stage, as loop_NAME, which runs it over a batch. */
 void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name);
 
-/* glsl.c: the language is GLSL already, so a declaration is its own tokens. Both write C string literals. */
+/* glsl.c: the language is GLSL already, so a declaration is its own tokens. */
 void generate_glsl(mote_printer *out, const mote_syntax *declaration);
-/* Hand-written GLSL, less its comments and indentation. */
+/* Hand-written GLSL or WGSL, less its comments and indentation. */
 void generate_verbatim(mote_printer *out, const char *text);
+/* As a macro that is a C string. */
+void generate_string(mote_printer *out, const char *name, const mote_printer *text);
 
-/* wgsl.c: every name but a type's ends in _. An effect's functions begin with `prefix`. */
-void generate_wgsl_prelude(mote_printer *out);
-void generate_wgsl(mote_printer *out, const mote_syntax *declaration, const char *prefix);
+/* wgsl.c */
+void generate_wgsl(mote_printer *out, const mote_syntax *declaration);
+bool generate_is_sampler(const mote_syntax *declaration);
+/* GLSL's types of images, for kernels: each is a struct with what reading it gives. */
+extern const char generate_image_types[];
 
 /* choices.c */
 void generate_choices(mote_printer *out);

@@ -20,11 +20,10 @@ void generate_glsl(mote_printer *out, const mote_syntax *declaration)
     const bool is_constant = declaration->kind == MOTE_SYNTAX_VARIABLE;
     const bool continues = declaration->next && declaration->next->first == declaration->first;
     const mote_token *first = continues ? declaration->next->end + 1 : declaration->first;
-    mote_print(out, " \\\n    \"");
     for (const mote_token *token = first; token < declaration->end + is_constant; token++)
         mote_print(out, "%s%.*s", token > first && would_join(token - 1, token) ? " " : "", token->length,
                    token->text);
-    mote_print(out, "\\n\"");
+    mote_print(out, "\n");
 }
 
 void generate_verbatim(mote_printer *out, const char *text)
@@ -39,16 +38,20 @@ void generate_verbatim(mote_printer *out, const char *text)
             after_blank = true;
             continue;
         }
-        if (*text == '\n')
-            mote_print(out, "%s", in_line ? "\\n\"" : "");
-        else
-            mote_print(out, "%s%s%c",
-                       !in_line      ? " \\\n    \""
-                       : after_blank ? " "
-                                     : "",
-                       *text == '"' || *text == '\\' ? "\\" : "", *text);
+        if (*text != '\n' || in_line)
+            mote_print(out, "%s%c", in_line && after_blank && *text != '\n' ? " " : "", *text);
         in_line = *text != '\n';
         after_blank = false;
     }
-    mote_print(out, "%s", in_line ? "\\n\"" : "");
+}
+
+void generate_string(mote_printer *out, const char *name, const mote_printer *text)
+{
+    mote_print(out, "#define %s \"", name);
+    for (const char *at = text->text; at < text->text + text->length; at++)
+        if (*at == '\n' || !*at)
+            mote_print(out, "\\%s\" \\\n    \"", *at ? "n" : "0");
+        else
+            mote_print(out, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+    mote_print(out, "\"\n");
 }

@@ -61,7 +61,7 @@ bool mote_compiler_add(mote_compiler *compiler, const char *file, const char *te
         return false;
     mote_parse(compiler, tokens, count);
     compiler->lowering->work = 0;
-    if (!compiler->skips_checks)
+    if (!compiler->skips_checks && !compiler->is_kernel)
         check(compiler, compiler->latest, before);
     return !compiler->failed;
 }

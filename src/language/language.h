@@ -67,13 +67,17 @@ typedef enum mote_syntax_kind {
     MOTE_SYNTAX_LOOP,     /* for (; a; c) b */
     MOTE_SYNTAX_BREAK,
     MOTE_SYNTAX_CONTINUE,
+    MOTE_SYNTAX_DISCARD,
     MOTE_SYNTAX_RETURN, /* a */
     /* Declarations. `token` is the name. */
     MOTE_SYNTAX_VARIABLE, /* type token = a */
     MOTE_SYNTAX_FUNCTION, /* type token(a...) b; a host function has no b */
     MOTE_SYNTAX_STRUCT,
     MOTE_SYNTAX_BLOCK_MEMBER, /* of a uniform block */
-    MOTE_SYNTAX_PARAMETER     /* a loose uniform, which a user sets: type token = a */
+    MOTE_SYNTAX_PARAMETER,    /* a loose uniform, which a user sets: type token = a */
+    /* Any other global of a kernel: qualifiers type token[b] = a. An array's `type` is its elements'. The
+     * workgroup's size has no type. */
+    MOTE_SYNTAX_GLOBAL
 } mote_syntax_kind;
 
 typedef struct mote_syntax {
@@ -84,6 +88,7 @@ typedef struct mote_syntax {
     const struct mote_syntax *next; /* in a list; at the top level, the declaration before this one */
     const mote_token *first, *end;  /* a top-level declaration's text */
     uint32_t offset;                /* of a member or a parameter, in scalars */
+    bool is_array;                  /* of a global */
     bool is_const, reads, writes;   /* `in` reads, `out` writes */
 } mote_syntax;
 
@@ -103,6 +108,9 @@ typedef struct mote_compiler {
     /* A user's text, which reaches a GPU only as lowered code. It may then convert integers implicitly,
      * as desktop GLSL does, and may have loose uniforms but no blocks or host functions. */
     bool is_users;
+    /* A text for GPUs alone, which is parsed and printed but never lowered. It may also have buffers, images,
+     * shared memory, inputs and outputs, and its names hide earlier ones. */
+    bool is_kernel;
     bool skips_checks;         /* for text that the build has checked */
     const mote_syntax *latest; /* the top-level declarations, newest first */
     mote_pragma *pragmas;      /* of the latest file */

@@ -359,9 +359,12 @@ static mote_syntax *parse_simple_statement(parser *p)
     static const char *const unsupported[] = {"do", "switch", "discard", NULL};
     const mote_token *token = p->at;
     mote_syntax *statement;
-    if (is_among(token, unsupported))
+    if (p->compiler->is_kernel && accept(p, "discard")) {
+        statement = node(p, MOTE_SYNTAX_DISCARD, token);
+    } else if (is_among(token, unsupported)) {
         mote_mistake(p->compiler, token, "%.*s is not supported", MOTE_SPELLED(token));
-    if (accept(p, "break")) {
+        statement = node(p, MOTE_SYNTAX_SEQUENCE, token);
+    } else if (accept(p, "break")) {
         statement = node(p, MOTE_SYNTAX_BREAK, token);
     } else if (accept(p, "continue")) {
         statement = node(p, MOTE_SYNTAX_CONTINUE, token);
@@ -410,7 +413,7 @@ static bool same_parameters(const mote_syntax *a, const mote_syntax *b)
 static void declare(parser *p, mote_syntax *declaration, const mote_token *first)
 {
     for (const mote_syntax *other = p->compiler->latest; other && !p->compiler->failed; other = other->next)
-        if (mote_same_name(other->token, declaration->token) &&
+        if (mote_same_name(other->token, declaration->token) && !p->compiler->is_kernel &&
             (!p->compiler->is_users || other->token->file == first->file) &&
             (other->kind != MOTE_SYNTAX_FUNCTION || declaration->kind != MOTE_SYNTAX_FUNCTION ||
              same_parameters(other->a, declaration->a)))
@@ -530,10 +533,53 @@ static mote_syntax *parse_function(parser *p, const mote_sl_type *result)
     return function;
 }
 
+static bool is_qualifier(const mote_token *token)
+{
+    static const char *const words[] = {"layout", "uniform",  "buffer", "readonly", "writeonly",
+                                        "shared", "centroid", "in",     "out",      NULL};
+    return is_among(token, words);
+}
+
+static bool is_at_global(const parser *p)
+{
+    return is_qualifier(p->at) ||
+           (type_named(p, p->at) && p->at + 2 < p->end && !mote_token_is(p->at + 2, "("));
+}
+
+/* A block holds one variable. */
+static mote_syntax *parse_global(parser *p)
+{
+    while (more(p) && is_qualifier(p->at))
+        if (mote_token_is(p->at++, "layout"))
+            while (more(p) && !accept(p, ")"))
+                p->at++;
+    mote_syntax *global = node(p, MOTE_SYNTAX_GLOBAL, p->at - 1);
+    if (accept(p, ";"))
+        return global;
+    const bool in_block = more(p) && mote_token_is(p->at + 1, "{");
+    p->at += in_block ? 2 : 0;
+    global->type = parse_type(p);
+    global->token = parse_name(p);
+    global->is_array = accept(p, "[");
+    if (global->is_array && !accept(p, "]")) {
+        global->b = parse_expression(p);
+        expect(p, "]");
+    }
+    global->a = accept(p, "=") ? parse_expression(p) : NULL;
+    expect(p, ";");
+    if (in_block) {
+        expect(p, "}");
+        expect(p, ";");
+    }
+    return global;
+}
+
 static void parse_declaration(parser *p)
 {
     const mote_token *first = p->at;
-    if (accept(p, "struct")) {
+    if (p->compiler->is_kernel && is_at_global(p)) {
+        declare(p, parse_global(p), first);
+    } else if (accept(p, "struct")) {
         declare(p, parse_struct(p), first);
     } else if (!p->compiler->is_users && accept(p, "layout")) {
         declare(p, parse_uniform_block(p), first);

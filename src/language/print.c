@@ -97,17 +97,13 @@ void mote_print_type(mote_printer *out, const mote_sl_type *type)
     } else if (type->form == MOTE_SL_MATRIX) {
         mote_print(out, "mat%ux%uf", type->count, type->count);
     } else {
-        mote_print(out, "vec%u<%s>", type->count, wgsl_scalars[type->base]);
+        static const char *const suffixes[] = {"f", "i", "u", "<bool>"};
+        mote_print(out, "vec%u%s", type->count, suffixes[type->base]);
     }
 }
 
-/* WGSL allows no bool in a uniform, so a struct holds one as a word. */
-static void print_scalar(mote_printer *out, mote_sl_base base, mote_ref value, bool in_struct)
+static void print_scalar(mote_printer *out, mote_sl_base base, mote_ref value)
 {
-    if (base == MOTE_SL_BOOL && in_struct && out->dialect == MOTE_DIALECT_WGSL) {
-        mote_print(out, "u32(t_%u)", value);
-        return;
-    }
     static const char *const to_int[] = {"(int)t_%u", "int(t_%u)", "i32(t_%u)"};
     mote_print(out, base == MOTE_SL_INT ? to_int[out->dialect] : "t_%u", value);
 }
@@ -116,7 +112,7 @@ static void print_parts(mote_printer *out, const mote_sl_type *type, const mote_
                         const mote_sl_type *outer)
 {
     if (type->form == MOTE_SL_SCALAR) {
-        print_scalar(out, type->base, *scalars, outer && outer->members);
+        print_scalar(out, type->base, *scalars);
         return;
     }
     const bool is_c = out->dialect == MOTE_DIALECT_C;
@@ -219,9 +215,7 @@ void mote_print_instruction(mote_printer *out, const mote_code *code, uint32_t n
     mote_print_definition(out, code, number);
     const bool is_read = instruction->op == MOTE_OP_INPUT || instruction->op == MOTE_OP_RESULT;
     const bool may_be_signed = is_read && instruction->scalar == MOTE_SCALAR_W;
-    const bool may_be_word =
-        is_read && instruction->scalar == MOTE_SCALAR_B && out->dialect == MOTE_DIALECT_WGSL;
-    mote_print(out, "%s", may_be_signed ? to_word[out->dialect] : may_be_word ? "bool(" : "");
+    mote_print(out, "%s", may_be_signed ? to_word[out->dialect] : "");
     if (instruction->op == MOTE_OP_CONSTANT) {
         mote_print_constant(out, instruction->scalar, instruction->bits);
     } else if (instruction->op == MOTE_OP_INPUT) {
@@ -235,7 +229,7 @@ void mote_print_instruction(mote_printer *out, const mote_code *code, uint32_t n
     } else {
         print_operation(out, instruction);
     }
-    mote_print(out, may_be_signed || may_be_word ? ");\n" : ";\n");
+    mote_print(out, may_be_signed ? ");\n" : ";\n");
 }
 
 static void print_parameter(mote_printer *out, const mote_syntax *parameter)
@@ -300,8 +294,7 @@ void mote_print_function(mote_printer *out, const mote_code *code, const char *n
         mote_print(out, "%s", indent);
         print_variable(out, variable, output->offset);
         mote_print(out, " = ");
-        print_scalar(out, mote_sl_base_at(variable->type, output->offset), output->value,
-                     variable->type->members);
+        print_scalar(out, mote_sl_base_at(variable->type, output->offset), output->value);
         mote_print(out, ";\n");
     }
     if (code->function->type->size) {

@@ -23,7 +23,7 @@ typedef struct building {
     mote_compiler compiler;
     const char *name;
     mote_program head;
-    mote_printer block, glsl;
+    mote_printer block, glsl, wgsl;
 } building;
 
 static bool is_listed(const char *words, const mote_token *name)
@@ -105,8 +105,12 @@ static uint32_t add_entry(building *b, const mote_traits *traits, int entry)
         mote_mistake(&b->compiler, function->token, "only a renderer's own stages can call %.*s",
                      MOTE_SPELLED(code.host_functions[0]->token));
     const mote_bytecode *bytecode = mote_assemble(&b->compiler, &code, function->token);
-    if (bytecode && entry != MOTE_ENTRY_PLACE)
+    if (bytecode && entry != MOTE_ENTRY_PLACE) {
+        char wgsl_name[16];
+        mote_format(wgsl_name, sizeof wgsl_name, "%s_", mote_entry_names[entry]);
         mote_print_function(&b->glsl, &code, mote_entry_names[entry]);
+        mote_print_function(&b->wgsl, &code, wgsl_name);
+    }
     return bytecode ? add_part(b, bytecode, bytecode->size) : 0;
 }
 
@@ -176,6 +180,7 @@ static void build(building *b, const char *text, size_t size)
     head->place = add_entry(b, &traits, MOTE_ENTRY_PLACE);
     head->shade = add_entry(b, &traits, MOTE_ENTRY_SHADE);
     head->glsl = add_text(b, b->glsl.text);
+    head->wgsl = add_text(b, b->wgsl.text);
     head->size = (uint32_t)b->block.length;
     head->content = 0xcbf29ce484222325ULL;
     for (size_t i = 0; i < size; i++)
@@ -196,7 +201,8 @@ mote_program *mote_program_compile(const mote_host *host, const char *name, cons
     }
     building b = {.name = name,
                   .block.compiler = &b.compiler,
-                  .glsl = {.compiler = &b.compiler, .dialect = MOTE_DIALECT_GLSL}};
+                  .glsl = {.compiler = &b.compiler, .dialect = MOTE_DIALECT_GLSL},
+                  .wgsl = {.compiler = &b.compiler, .dialect = MOTE_DIALECT_WGSL}};
     if (mote_compiler_start(&b.compiler, host, error))
         build(&b, text, size);
     mote_program *program = b.compiler.failed ? NULL : mote_alloc(host, 1, b.head.size, error);

@@ -20,7 +20,7 @@ typedef struct mote_program {
     uint32_t size;
     uint32_t ending;
     /* Where its parts begin, in bytes from its own start; 0 for one that it lacks. First the texts, */
-    uint32_t source, glsl, options, partner, classic;
+    uint32_t source, glsl, wgsl, options, partner, classic;
     uint32_t move, place, shade; /* and then the bytecode. */
     uint32_t options_line, partner_line, classic_line;
     uint32_t uniform_count;

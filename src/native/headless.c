@@ -137,7 +137,7 @@ bool mote_headless_start(mote_headless *headless, const mote_scene *scene, const
     if (headless->sizes[slot] != size)
         api->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(headless->sizes[slot] = size), NULL,
                         GL_STREAM_READ);
-    api->BindFramebuffer(GL_READ_FRAMEBUFFER, headless->gl->picture.framebuffer);
+    api->BindFramebuffer(GL_READ_FRAMEBUFFER, headless->gl->gpu.picture.framebuffer);
     api->ReadPixels(0, 0, (GLsizei)view->width, (GLsizei)view->height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     api->Flush();
     return mote_gl_check(headless->gl, error);

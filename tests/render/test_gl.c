@@ -176,11 +176,11 @@ static void a_million_particles_on_one_pixel_are_all_counted(void **state)
 static void a_body_in_several_buffers_agrees(void **state)
 {
     mote_gl *gl = mote_headless_renderer(*state);
-    const size_t chunk_size = gl->traits.chunk_size;
-    gl->traits.chunk_size = 65536;
+    const size_t chunk_size = gl->gpu.limits.chunk_size;
+    gl->gpu.limits.chunk_size = 65536;
     assert_agrees_at_rest_and_in_flight(*state, "count=140001 pairing=index");
-    mote_gl_drop_uploads(gl, true);
-    gl->traits.chunk_size = chunk_size;
+    mote_gpu_drop_uploads(&gl->gpu, true);
+    gl->gpu.limits.chunk_size = chunk_size;
 }
 
 static void a_pose_too_large_to_send_at_once_arrives_whole(void **state)
@@ -223,7 +223,7 @@ static void scenes_that_take_turns_stay_on_the_card_until_one_stops(void **state
     const uint64_t first = mote_first_pose(scenes[0]->bodies)->stats.content;
     for (int turn = 0; turn < 260; turn++) {
         free(draw(*state, scenes[turn > 0], (mote_view){.width = 8, .height = 8}).rgba);
-        assert_int_equal(mote_gl_uploaded(gl, first) != NULL, turn < 256);
+        assert_int_equal(mote_gpu_uploaded(&gl->gpu, first) != NULL, turn < 256);
     }
     mote_scene_destroy(scenes[0]);
     mote_scene_destroy(scenes[1]);

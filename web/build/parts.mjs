@@ -8,7 +8,7 @@ export const PARTS = {
     motion: startingWith(
         "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/prepare/paths\\.c:measure_path", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
         "src/pose/letters", "src/pose/order_map\\.c:mote_order_map_finish",
-        "src/render/gl/models\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|halve)\\.",
+        "src/render/gpu/models", "src/render/gl/triangles\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|halve)\\.",
     ),
     source: startingWith("src/render/cpu/(models|raster_simd|fragments_simd)\\."),
     cpu: startingWith("src/render/cpu/", "web/wasm/cpu\\."),

@@ -93,7 +93,7 @@ bool mote_screen_open(const mote_host *host, const mote_request *request, mote_s
         return false;
     out->may_fall_back = choice == MOTE_RENDERER_AUTO;
     out->graphics_memory = out->may_fall_back ? 0 : mote_graphics_memory_limit(out->gl.gl, CARD_RESERVE);
-    out->renderer_name = out->gl.gl->backend == &mote_compute_backend ? "compute" : "points";
+    out->renderer_name = out->gl.gl->computes ? "compute" : "points";
     return true;
 }
 
@@ -123,7 +123,7 @@ static bool fall_back_to_cpu(mote_screen *screen, mote_error *error)
 {
     if (!screen->may_fall_back || screen->cpu)
         return false;
-    mote_gl_drop_uploads(screen->gl.gl, true);
+    mote_gpu_drop_uploads(&screen->gl.gl->gpu, true);
     screen->renderer_name = "cpu";
     screen->cpu = mote_cpu_create(screen->host, error);
     return screen->cpu;

@@ -1,13 +1,17 @@
 /* Moves a run of particles and adds them to the sums.
  *
- * CACHED  The workgroup sums in shared memory first, in slots that pixels claim as they are hit, so a
- *         run of any outline on the screen is caught. Only a pixel whose slot is taken goes straight out.
- * LARGE   Particles of many pixels are queued, and the whole workgroup draws each. */
-#define THREADS 256u
-#define SLOTS 1024u
-#define EMPTY 0xffffffffu
+ * The workgroup sums in shared memory first, in slots that pixels claim as they are hit, so a run of any outline on
+ * the screen is caught. Only a pixel whose slot is taken goes straight out.
+ *
+ * NEAREST  Finds each pixel's least depth instead.
+ * LARGE    Particles of many pixels are queued, and the whole workgroup draws each. */
+const uint THREADS = 256u;
+const uint QUEUE = LARGE == 1 ? THREADS : 1u;
+/* With CRAMPED a workgroup has only 16 kB, and otherwise 32. */
+const uint SLOTS = NEAREST == 1 ? 1u : CRAMPED == 0 ? 1024u : LARGE == 0 ? 512u : 256u;
+const uint EMPTY = 0xffffffffu;
 /* Added light has no use for the density. */
-#define CHANNELS (ADDITIVE == 1 ? 3u : 4u)
+const uint CHANNELS = ADDITIVE == 1 ? 3u : 4u;
 layout(local_size_x = 256) in;
 
 layout(std430, binding = 0) readonly buffer From
@@ -30,6 +34,10 @@ layout(std430, binding = 2) buffer SumsBlock
 {
     uint sums[];
 };
+layout(std430, binding = 3) buffer Flags
+{
+    uint flags[];
+};
 layout(std430, binding = 4) buffer Nearest
 {
     uint nearest_bits[];
@@ -45,13 +53,12 @@ bool looks(uint amount, uint random)
 void look_at(uint pixel, uint channel, uint amount)
 {
     if (atomicAdd(sums[4u * pixel + channel], amount) > FULL - amount) {
-        atomicOr(flags[pixel], 1u << channel);
-        last_full = SUMS.frame_number;
+        atomicOr(flags[1u + pixel], 1u << channel);
+        flags[0] = U.run.sums.frame_number;
     }
 }
 
-#if SCATTERED && DOT && !NEAREST && defined(GL_NV_shader_thread_shuffle) && defined(GL_NV_gpu_shader5)
-#define SHARES_MISSES 1
+const bool SHARES_MISSES = HAS_LANES && SCATTERED == 1 && DOT == 1 && NEAREST == 0;
 uint missed_pixel = EMPTY;
 uvec4 missed;
 
@@ -59,12 +66,12 @@ uvec4 missed;
 void send_misses()
 {
     uint own = gl_LocalInvocationIndex & 3u;
-    if (!anyThreadNV(missed_pixel != EMPTY))
+    if (!in_any_lane(missed_pixel != EMPTY))
         return;
     uvec4 rows = (own & 1u) != 0u ? missed.yxwz : missed;
     rows = (own & 2u) != 0u ? rows.zwxy : rows;
     for (uint turn = 0u; turn < 4u; turn++) {
-        uvec2 other = turn == 0u ? uvec2(missed_pixel, rows.x) : shuffleXorNV(uvec2(missed_pixel, rows[turn]), turn, 4u);
+        uvec2 other = turn == 0u ? uvec2(missed_pixel, rows.x) : from_lane(uvec2(missed_pixel, rows[turn]), turn);
         rows[turn] = other.y;
         missed[turn] = other.x;
     }
@@ -78,9 +85,6 @@ void send_misses()
             atomicAdd(sums[4u * pixels[turn] + own], rows[turn]);
     missed_pixel = EMPTY;
 }
-#else
-#define SHARES_MISSES 0
-#endif
 
 /* Conversions are slow; below 2^23, adding 2^23 leaves the nearest whole number in a float's bits. */
 uvec4 whole_numbers(vec4 values)
@@ -88,58 +92,51 @@ uvec4 whole_numbers(vec4 values)
     return floatBitsToUint(values + 8388608.0) - 0x4b000000u;
 }
 
-#if CACHED
 /* Channels are 8 words out of step, so that reading a slot's four at once meets four banks. */
-#define PLANE (SLOTS + 8u)
+const uint PLANE = SLOTS + 8u;
 shared uint owners[SLOTS];
 shared uint cache[4u * PLANE];
-#endif
 
 /* `depth` is its own, and then its slice. */
 void put(uvec2 at, vec4 amounts, vec2 depth, uint random)
 {
-    uint pixel = at.y * SUMS.stride + at.x;
-#if NEAREST
-    if (floatBitsToUint(depth.x) < nearest_bits[pixel])
-        atomicMin(nearest_bits[pixel], floatBitsToUint(depth.x));
-#else
-#if UNHIDDEN
-    if (depth.x - U.thickness > uintBitsToFloat(nearest_bits[pixel]))
+    uint pixel = at.y * U.run.sums.stride + at.x;
+    if (NEAREST == 1) {
+        if (floatBitsToUint(depth.x) < nearest_bits[pixel])
+            atomicMin(nearest_bits[pixel], floatBitsToUint(depth.x));
         return;
-#endif
+    }
+    if (UNHIDDEN == 1 && depth.x - U.thickness > uintBitsToFloat(nearest_bits[pixel]))
+        return;
     uint slice = MATTER == 1 ? whole_numbers(depth.yyyy).x : 0u;
-    pixel += slice * SUMS.slice_size;
+    pixel += slice * U.run.sums.slice_size;
     uvec4 whole = whole_numbers(amounts);
     uint bits = whole.x | whole.y | whole.z | whole.w;
-#if CACHED
     uint slot = (at.x + 35u * at.y + 529u * slice) & (SLOTS - 1u);
     uint owner = owners[slot];
-    if (owner == EMPTY)
-        owner = atomicCompSwap(owners[slot], EMPTY, pixel);
+    if (owner == EMPTY) {
+        /* In WGSL the swap may fail for no reason, so only the slot itself tells who has it. */
+        atomicCompSwap(owners[slot], EMPTY, pixel);
+        owner = owners[slot];
+    }
     /* Only deposits too small to fill a slot's sum may use it. */
-    if ((owner == pixel || owner == EMPTY) && bits < U.run.largest_cached) {
+    if (owner == pixel && bits < U.run.largest_cached) {
         atomicAdd(cache[slot], whole.x);
         atomicAdd(cache[slot + PLANE], whole.y);
         atomicAdd(cache[slot + 2u * PLANE], whole.z);
         if (CHANNELS == 4u)
             atomicAdd(cache[slot + 3u * PLANE], whole.w);
-        return;
-    }
-#endif
-    if (bits >= 8388608u || looks(bits, random)) {
+    } else if (bits >= 8388608u || looks(bits, random)) {
         whole = uvec4(amounts + 0.5);
         for (uint channel = 0u; channel < CHANNELS; channel++)
             look_at(pixel, channel, whole[channel]);
-        return;
+    } else if (SHARES_MISSES) {
+        missed_pixel = pixel;
+        missed = whole;
+    } else {
+        for (uint channel = 0u; channel < CHANNELS; channel++)
+            atomicAdd(sums[4u * pixel + channel], whole[channel]);
     }
-#if SHARES_MISSES
-    missed_pixel = pixel;
-    missed = whole;
-#else
-    for (uint channel = 0u; channel < CHANNELS; channel++)
-        atomicAdd(sums[4u * pixel + channel], whole[channel]);
-#endif
-#endif
 }
 
 struct Mark {
@@ -156,13 +153,12 @@ void put_covered(uvec2 at, Mark mark, uint random)
         put(at, mark.deposit * covered, mark.depth, random);
 }
 
-#if LARGE
 shared uint queued;
-/* Apart, since structs would be padded past the 32 kB that every driver has. */
-shared vec4 queued_places[THREADS];
-shared vec4 queued_deposits[THREADS];
-shared float queued_slices[THREADS];
-shared float queued_beads[THREADS];
+/* Apart, since structs would be padded. */
+shared vec4 queued_places[QUEUE];
+shared vec4 queued_deposits[QUEUE];
+shared float queued_slices[QUEUE];
+shared float queued_beads[QUEUE];
 
 void draw_queue()
 {
@@ -179,7 +175,6 @@ void draw_queue()
     queued = 0u;
     barrier();
 }
-#endif
 
 /* The words of two particles, so that loads are as wide as they can be. */
 struct Pair {
@@ -192,14 +187,57 @@ Pair load_pair(uint pair)
     Pair words;
     words.from = from_words[pair];
     words.to = HELD == 1 ? words.from : to_words[pair];
-#if DETAILED
-    words.from_detail = from_details[U.run.from_details / 2u + pair];
-    words.to_detail = HELD == 1 ? words.from_detail : to_details[U.run.to_details / 2u + pair];
-#endif
-#if MOVING
-    words.velocity = from_details[U.run.velocities / 2u + pair];
-#endif
+    if (DETAILED == 1) {
+        words.from_detail = from_details[U.run.from_details / 2u + pair];
+        words.to_detail = HELD == 1 ? words.from_detail : to_details[U.run.to_details / 2u + pair];
+    }
+    if (MOVING == 1)
+        words.velocity = from_details[U.run.velocities / 2u + pair];
     return words;
+}
+
+/* A fixed-size point goes on its last pixel, in sums that are that much wider. */
+void draw_dot(Particle p, float weight)
+{
+    uvec2 at = nearest_pixel(vec2(p.x, p.y) + U.run.point_shift);
+    if (at.x < U.run.sums.stride && at.y < U.run.sums.rows && weight > 0.0)
+        put(at, deposit_of(p.color, weight, U.unit), vec2(p.depth, p.slice), p.random);
+}
+
+void draw_mark(Particle p, float weight)
+{
+    Mark mark = Mark(vec2(p.x, p.y), outline_of(p), vec2(p.depth, p.slice), deposit_of(p.color, weight, U.unit));
+    if (!HAS_AXIS && p.size <= 0.5) {
+        mark.outline.size = 0.5;
+        /* Four pixels, with no loop. */
+        vec2 first = floor(mark.center - 0.5);
+        for (uint k = 0u; k < 4u; k++) {
+            vec2 at = first + vec2(k & 1u, k >> 1);
+            if (is_visible(at.x + 0.5, at.y + 0.5, 0.0, weight, U.picture_width, U.picture_height))
+                put_covered(whole_numbers(at.xyxy).xy, mark, p.random);
+        }
+        return;
+    }
+    vec4 box = footprint(mark.center, mark.outline);
+    if (min(min(box.z - box.x, box.w - box.y), weight) <= 0.0)
+        return;
+    if (LARGE == 1 && p.size > 5.0) {
+        uint place = atomicAdd(queued, 1u);
+        queued_places[place] = vec4(mark.center, p.size, p.depth);
+        queued_beads[place] = mark.outline.bead;
+        queued_deposits[place] = mark.deposit;
+        queued_slices[place] = p.slice;
+        return;
+    }
+    for (uint y = uint(box.y); y < uint(box.w); y++) {
+        vec2 span = box.xz;
+        if (HAS_AXIS) {
+            float dy = float(y) + 0.5 - p.y;
+            span = clamp(floor(p.x + 0.5 + span_of_rows(p.axis, reach_of(mark.outline), dy, dy)), box.x, box.z);
+        }
+        for (uint x = uint(span.x); x < uint(span.y); x++)
+            put_covered(uvec2(x, y), mark, p.random);
+    }
 }
 
 void draw_particle(Pair words, uint pair, uint which)
@@ -214,89 +252,50 @@ void draw_particle(Pair words, uint pair, uint which)
     p.stored.to_detail = words.to_detail[which];
     p.stored.velocity = words.velocity[which];
     p.slice = 0.0;
-    RUN_STAGES
+    if (!run_stages(p))
+        return;
     float weight = p.weight * (NEAREST == 1 ? p.occludes : 1.0);
-    vec4 deposit = deposit_of(p.color, weight, U.unit);
-#if DOT
-    /* A fixed-size point goes on its last pixel, in sums that are that much wider. Off the picture, `at` is huge. */
-    precise vec2 rounded = (vec2(p.x, p.y) + U.run.point_shift) + 12582912.0;
-    uvec2 at = floatBitsToUint(rounded) - 0x4b400000u;
-    if (at.x < SUMS.stride && at.y < SUMS.rows && weight > 0.0)
-        put(at, deposit, vec2(p.depth, p.slice), p.random);
-#else
-    Mark mark = Mark(vec2(p.x, p.y), outline_of(p), vec2(p.depth, p.slice), deposit);
-    if (HAS_AXIS == 0 && p.size <= 0.5) {
-        mark.outline.size = 0.5;
-        /* Four pixels, with no loop. */
-        vec2 first = floor(mark.center - 0.5);
-        for (uint k = 0u; k < 4u; k++) {
-            vec2 at = first + vec2(k & 1u, k >> 1);
-            if (is_visible(at.x + 0.5, at.y + 0.5, 0.0, weight, U.picture_width, U.picture_height))
-                put_covered(whole_numbers(at.xyxy).xy, mark, p.random);
-        }
-        return;
-    }
-    vec4 box = footprint(mark.center, mark.outline);
-    if (min(min(box.z - box.x, box.w - box.y), weight) <= 0.0)
-        return;
-#if LARGE
-    if (p.size > 5.0) {
-        uint place = atomicAdd(queued, 1u);
-        queued_places[place] = vec4(mark.center, p.size, p.depth);
-        queued_beads[place] = mark.outline.bead;
-        queued_deposits[place] = deposit;
-        queued_slices[place] = p.slice;
-        return;
-    }
-#endif
-    for (uint y = uint(box.y); y < uint(box.w); y++) {
-        vec2 span = box.xz;
-#if HAS_AXIS
-        float dy = float(y) + 0.5 - p.y;
-        span = clamp(floor(p.x + 0.5 + span_of_rows(p.axis, reach_of(mark.outline), dy, dy)), box.x, box.z);
-#endif
-        for (uint x = uint(span.x); x < uint(span.y); x++)
-            put_covered(uvec2(x, y), mark, p.random);
-    }
-#endif
+    if (DOT == 1)
+        draw_dot(p, weight);
+    else
+        draw_mark(p, weight);
 }
 
 void take_turn(Pair words, uint pair, uint which)
 {
     if (2u * pair + which < U.run.count)
         draw_particle(words, pair, which);
-#if SHARES_MISSES
-    send_misses();
-#endif
-#if LARGE
-    draw_queue();
-#endif
+    if (SHARES_MISSES)
+        send_misses();
+    if (LARGE == 1)
+        draw_queue();
 }
 
 void main()
 {
     uint thread = gl_LocalInvocationIndex;
-#if CACHED
-    for (uint slot = thread; slot < SLOTS; slot += THREADS) {
-        owners[slot] = EMPTY;
-        cache[slot] = cache[slot + PLANE] = cache[slot + 2u * PLANE] = cache[slot + 3u * PLANE] = 0u;
-    }
-#endif
-#if LARGE
-    queued = 0u;
-#endif
+    if (NEAREST == 0)
+        for (uint slot = thread; slot < SLOTS; slot += THREADS) {
+            owners[slot] = EMPTY;
+            for (uint channel = 0u; channel < 4u; channel++)
+                cache[slot + channel * PLANE] = 0u;
+        }
+    if (LARGE == 1)
+        queued = 0u;
     barrier();
     uint pair = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * U.run.rounds * THREADS + thread;
     /* Each pair is asked for a round before it is drawn, to hide the wait for memory. */
     uint last = min(pair + (U.run.rounds - 1u) * THREADS, (U.run.count - 1u) / 2u);
     Pair next = load_pair(min(pair, last));
-    for (uint turn = 0u; turn < U.run.rounds; turn++, pair += THREADS) {
+    for (uint turn = 0u; turn < U.run.rounds; turn++) {
         Pair words = next;
         next = load_pair(min(pair + THREADS, last));
         take_turn(words, pair, 0u);
         take_turn(words, pair, 1u);
+        pair += THREADS;
     }
-#if CACHED
+    if (NEAREST == 1)
+        return;
     barrier();
     /* Four neighbouring threads take one pixel, so that its sums go out as one request. */
     uint luck = hash(U.run.first_index + pair - thread);
@@ -309,5 +308,4 @@ void main()
         else
             atomicAdd(sums[4u * owners[slot] + (thread & 3u)], amount);
     }
-#endif
 }

@@ -179,7 +179,7 @@ static void note_state(const mote_gl *gl, state *s)
     }
     api->GetFloatv(GL_COLOR_CLEAR_VALUE, s->clear_color);
     s->uniforms = note_binding(api, GL_UNIFORM_BUFFER_BINDING, 0);
-    if (gl->backend != &mote_compute_backend)
+    if (!gl->computes)
         return;
     api->GetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &s->storage_buffer);
     for (GLuint i = 0; i < STORAGE_BINDINGS; i++)
@@ -191,8 +191,10 @@ static void note_state(const mote_gl *gl, state *s)
 static void restore_state(const mote_gl *gl, const state *s)
 {
     const mote_gl_api *api = &gl->api;
-    for (GLuint unit = 0; unit < TEXTURE_UNITS; unit++)
-        mote_gl_bind_texture(gl, unit, (GLuint)s->textures[unit]);
+    for (GLuint unit = 0; unit < TEXTURE_UNITS; unit++) {
+        api->ActiveTexture(GL_TEXTURE0 + unit);
+        api->BindTexture(GL_TEXTURE_2D, (GLuint)s->textures[unit]);
+    }
     api->ActiveTexture((GLenum)s->unit);
     api->BlendFuncSeparate(s->blend[0], s->blend[1], s->blend[2], s->blend[3]);
     api->BlendEquationSeparate(s->blend[4], s->blend[5]);
@@ -209,7 +211,7 @@ static void restore_state(const mote_gl *gl, const state *s)
     api->BindBuffer(GL_ARRAY_BUFFER, (GLuint)s->array_buffer);
     restore_binding(api, GL_UNIFORM_BUFFER, 0, s->uniforms);
     api->BindBuffer(GL_UNIFORM_BUFFER, (GLuint)s->uniform_buffer);
-    if (gl->backend != &mote_compute_backend)
+    if (!gl->computes)
         return;
     for (GLuint i = 0; i < STORAGE_BINDINGS; i++)
         restore_binding(api, GL_SHADER_STORAGE_BUFFER, i, s->storage[i]);
@@ -285,7 +287,7 @@ static bool render(mote_gl *gl, const mote_scene *scene, mote_view view, mote_gl
     gl->api.BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
     gl->reverses_depth =
         layer != MOTE_GL_PICTURE && (s->depth_test == GL_GREATER || s->depth_test == GL_GEQUAL);
-    const mote_gl_target target = {NULL, (GLuint)s->draw_framebuffer, s->viewport[0], s->viewport[1]};
+    const mote_gpu_target target = {NULL, (GLuint)s->draw_framebuffer, s->viewport[0], s->viewport[1]};
     const bool done = mote_gl_render(gl, scene, &view, layer, &target, error);
     gl->reverses_depth = false;
     return done;

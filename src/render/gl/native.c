@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "render/gl/renderer.h"
+#include "shader_sources.h"
 #include <string.h>
 
 enum { FREE_MEMORY_NVX = 0x9049, FREE_MEMORY_ATI = 0x87FB, ALIASED_POINT_SIZE_RANGE = 0x846D };
@@ -51,7 +52,7 @@ static bool send_quickly(const mote_gl *gl, size_t offset, const void *data, siz
             api->BufferData(GL_PIXEL_UNPACK_BUFFER, PIECE, NULL, GL_STREAM_READ);
         void *mapped = api->MapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, (GLsizeiptr)piece, GL_MAP_WRITE_BIT);
         if (mapped)
-            mote_parallel_copy(&gl->host, mapped, (const char *)data + sent, piece);
+            mote_parallel_copy(&gl->gpu.host, mapped, (const char *)data + sent, piece);
         done = mapped && api->UnmapBuffer(GL_PIXEL_UNPACK_BUFFER);
         if (done)
             api->CopyBufferSubData(GL_PIXEL_UNPACK_BUFFER, GL_ARRAY_BUFFER, 0, (GLintptr)(offset + sent),
@@ -62,23 +63,25 @@ static bool send_quickly(const mote_gl *gl, size_t offset, const void *data, siz
     return done;
 }
 
-static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es, bool computes)
+static mote_gpu_limits find_limits(const mote_gl_api *api, bool computes)
 {
-    GLfloat point_sizes[2] = {1, 1};
     GLint64 largest_block = 128 << 20;
-    api->GetFloatv(is_es ? ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
     if (computes)
         api->GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_block);
-    /* At most 16 bytes a particle, and few enough workgroups for any driver. */
-    const uint64_t chunk_size = MOTE_MIN((uint64_t)largest_block / 16, (uint64_t)127 << 20) >> 16 << 16;
     GLint largest_texture = 2048;
     api->GetIntegerv(GL_MAX_TEXTURE_SIZE, &largest_texture);
+    return (mote_gpu_limits){.largest_texture = (uint32_t)largest_texture,
+                             .chunk_size = mote_chunk_size_for((uint64_t)largest_block),
+                             .largest_block = (uint64_t)largest_block};
+}
+
+static mote_gl_traits find_traits(const mote_gl_api *api, bool is_es)
+{
+    GLfloat point_sizes[2] = {1, 1};
+    api->GetFloatv(is_es ? ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
     return (mote_gl_traits){.is_es = is_es,
                             .blends_floats = !is_es || has_extension(api, "GL_EXT_float_blend"),
                             .largest_point = point_sizes[1],
-                            .largest_texture = (uint32_t)largest_texture,
-                            .chunk_size = (size_t)chunk_size,
-                            .largest_block = (uint64_t)largest_block,
                             .send_quickly = send_quickly};
 }
 
@@ -119,10 +122,14 @@ mote_gl *mote_gl_create(const mote_host *host, const mote_gl_desc *desc, mote_er
         return NULL;
     }
     const bool computes = can_compute && desc->method != MOTE_GL_POINTS;
-    const mote_gl_traits traits = find_traits(&api, is_es, computes);
-    const mote_host chosen = host ? *host : mote_host_defaults();
-    mote_gl *gl =
-        mote_gl_start(&chosen, &api, &traits, computes ? &mote_compute_backend : &mote_points_backend, error);
+    const mote_gl_traits traits = find_traits(&api, is_es);
+    const mote_gpu gpu = {.host = host ? *host : mote_host_defaults(),
+                          .device = &mote_gl_device,
+                          .limits = find_limits(&api, computes),
+                          .bundles = MOTE_GLSL_BUNDLES};
+    mote_gl *gl = mote_gl_start(&gpu, &api, &traits, error);
+    if (gl)
+        gl->computes = computes;
     if (gl && !is_es)
         gl->desktop = find_desktop_state(&api, major * 10 + minor);
     return gl;

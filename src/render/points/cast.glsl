@@ -6,7 +6,7 @@ void main()
 {
     Particle p;
     p.stored = stored_words(gl_VertexID);
-    RUN_STAGES
+    run_stages(p);
     vec4 mark = caster_mark(gl_InstanceID, p);
     depth = 1.0 - mark.z / NEAREST_DEPTH;
     gl_PointSize = max(mark.w, 1.0);

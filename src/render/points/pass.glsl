@@ -1,7 +1,7 @@
 /* A pass as one triangle over the target. With PRESENT, that is a host's: bottom row first, premultiplied. */
 vec4 sums_at(ivec2 at, int slice)
 {
-    return texelFetch(first_image, at + slice * ivec2(SUMS.slice_step), 0);
+    return texelFetch(first_image, at + slice * ivec2(P.sums.slice_step), 0);
 }
 
 float map_cell(int x, int y)
@@ -14,12 +14,12 @@ void main()
 {
     gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0);
 }
-#elif MAKES_MAPS
+#elif GATHER_CELLS || FILTER_ACROSS || FILTER_DOWN
 out uvec4 result;
 
 void main()
 {
-    result = floatBitsToUint(pass(ivec2(gl_FragCoord.xy)));
+    result = floatBitsToUint(map_pass(ivec2(gl_FragCoord.xy)));
 }
 #else
 out vec4 result;
@@ -29,10 +29,12 @@ void main()
     ivec2 at = ivec2(gl_FragCoord.xy);
 #if PRESENT
     at -= P.target_corner;
-    vec4 straight = clamp(pass(ivec2(at.x, P.picture_size.y - 1 - at.y)), 0.0, 1.0);
-    result = vec4(straight.rgb * straight.a, straight.a);
+    at.y = P.picture_size.y - 1 - at.y;
+    result = premultiplied(FINISH == 1 ? finished_pixel(at) : texelFetch(first_image, at, 0));
+#elif FINISH
+    result = finished_pixel(at);
 #else
-    result = pass(at);
+    result = light_pass(at);
 #endif
 }
 #endif

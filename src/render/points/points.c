@@ -1,6 +1,5 @@
 /* The points renderer: the vertex shader moves each particle, and blending makes the sums. */
 #include "render/gl/renderer.h"
-#include "shader_sources.h"
 
 /* A 16-bit float sum loses deposits fainter than this. WebGL allows a stride of 255 bytes. */
 #define FAINTEST_HALF_DEPOSIT 0.04f
@@ -11,16 +10,17 @@ enum { MOST_SKIPPED = 31, MIXING_ROUNDS = 11 };
 static void bind_streams(const mote_gl *gl, const mote_moment *moment, size_t first, uint32_t skip,
                          bool quads)
 {
-    const size_t start = first % gl->traits.chunk_size;
-    const size_t padded = mote_padded(mote_gl_chunk_count(gl, moment->from, first - start));
+    const size_t start = first % gl->gpu.limits.chunk_size;
+    const size_t padded = mote_padded(mote_gpu_chunk_count(&gl->gpu, moment->from, first - start));
     for (GLuint attribute = 0; attribute < 2 * MOTE_STREAM_COUNT - 1; attribute++) {
         const mote_pose *pose = attribute % 2 ? moment->to : moment->from;
         const mote_stream stream = attribute / 2;
         const size_t words = mote_stream_words(stream);
         const size_t offset =
             mote_has_stream(pose, stream) ? mote_stream_start(pose, stream) * padded + words * start : 0;
-        gl->api.BindBuffer(GL_ARRAY_BUFFER,
-                           mote_gl_uploaded(gl, pose->stats.content)->chunks[first / gl->traits.chunk_size]);
+        gl->api.BindBuffer(
+            GL_ARRAY_BUFFER,
+            mote_gpu_uploaded(&gl->gpu, pose->stats.content)->chunks[first / gl->gpu.limits.chunk_size]);
         gl->api.EnableVertexAttribArray(attribute);
         gl->api.VertexAttribIPointer(attribute, (GLint)words, GL_UNSIGNED_INT, (GLsizei)(4 * words * skip),
                                      (const void *)(4 * offset));
@@ -28,9 +28,9 @@ static void bind_streams(const mote_gl *gl, const mote_moment *moment, size_t fi
     }
 }
 
-static void aim(const mote_gl *gl, const mote_frame *frame, const mote_gl_target *target)
+static void aim(const mote_gl *gl, const mote_frame *frame, const mote_gpu_target *target)
 {
-    const mote_gl_texture *texture = target->texture;
+    const mote_gpu_texture *texture = target->texture;
     gl->api.BindFramebuffer(GL_FRAMEBUFFER, texture ? texture->framebuffer : target->framebuffer);
     gl->api.Viewport(target->x, target->y, (GLsizei)(texture ? texture->width : frame->view->width),
                      (GLsizei)(texture ? texture->height : frame->view->height));
@@ -45,13 +45,13 @@ static void start_points(const mote_gl *gl)
 }
 
 /* Leaves it ready to keep the nearest of what is drawn. */
-static bool clear_depths(const mote_gl_job *job, mote_gl_texture *texture, uint32_t width, uint32_t height)
+static bool clear_depths(const mote_gpu_job *job, mote_gpu_texture *texture, uint32_t width, uint32_t height)
 {
-    const mote_gl_api *api = &job->gl->api;
-    if (!mote_gl_fit_texture(job->gl, texture, GL_DEPTH_COMPONENT32F, width, height, job->error))
+    const mote_gl_api *api = &mote_gl_of(job->gpu)->api;
+    if (!mote_gpu_fit_texture(job->gpu, texture, MOTE_DEPTH32F, width, height, job->error))
         return false;
-    mote_gl_bind_texture(job->gl, MOTE_UNIT_second_image, 0);
-    aim(job->gl, job->frame, &(mote_gl_target){.texture = texture});
+    mote_gpu_bind_texture(job->gpu, MOTE_UNIT_second_image, NULL);
+    aim(mote_gl_of(job->gpu), job->frame, &(mote_gpu_target){.texture = texture});
     api->DepthMask(1);
     api->Clear(GL_DEPTH_BUFFER_BIT);
     api->Enable(GL_DEPTH_TEST);
@@ -59,20 +59,26 @@ static bool clear_depths(const mote_gl_job *job, mote_gl_texture *texture, uint3
     return true;
 }
 
-static bool cast_draw(const mote_gl_job *job, mote_draw *draw)
+static bool cast_draw(const mote_gpu_job *job, mote_draw *draw)
 {
-    mote_gl *gl = job->gl;
+    mote_gl *gl = mote_gl_of(job->gpu);
     const mote_moment *moment = &draw->moment;
-    const size_t casters = mote_caster_count(draw), a_chunk = gl->traits.chunk_size / draw->caster_stride;
-    if (!mote_gl_use(gl, moment->effect, mote_caster_stages(moment->stages), MOTE_SHADER(CAST),
-                     MOTE_GLSL_POINTS_STORED MOTE_GLSL_POINTS_CAST, job->error) ||
-        !mote_gl_bind_casters(gl, draw, MOTE_MIN(casters, a_chunk), job->error))
+    const size_t casters = mote_caster_count(draw), a_chunk = gl->gpu.limits.chunk_size / draw->caster_stride;
+    const mote_variant variant = {.common = MOTE_BUNDLE_POINTS_STORED,
+                                  .main = MOTE_BUNDLE_POINTS_CAST,
+                                  .fragment = MOTE_BUNDLE_POINTS_CAST,
+                                  .effect = moment->effect,
+                                  .stages = mote_caster_stages(moment->stages)};
+    const GLuint indices = mote_gpu_casters(&gl->gpu, draw, MOTE_MIN(casters, a_chunk), job->error);
+    if (!indices || !mote_gpu_use(&gl->gpu, &variant, job->error))
         return false;
+    start_points(gl);
+    gl->api.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
     for (size_t first = 0; first < casters; first += a_chunk) {
         const Run run = {.first_index = (uint32_t)first * draw->caster_stride,
                          .index_step = 1,
-                         .cells_size = {(float)gl->cells.width, (float)gl->cells.height}};
-        mote_gl_set_run(gl, draw, &run);
+                         .cells_size = {(float)gl->gpu.cells.width, (float)gl->gpu.cells.height}};
+        mote_gpu_set_run(&gl->gpu, draw, &run);
         bind_streams(gl, moment, run.first_index, 1, false);
         gl->api.DrawElementsInstanced(GL_POINTS, (GLsizei)MOTE_MIN(casters - first, a_chunk), GL_UNSIGNED_INT,
                                       NULL,
@@ -81,12 +87,11 @@ static bool cast_draw(const mote_gl_job *job, mote_draw *draw)
     return true;
 }
 
-static bool cast(mote_gl_job *job)
+static bool cast(mote_gpu_job *job)
 {
-    mote_gl *gl = job->gl;
-    if (!clear_depths(job, &gl->cells, 2 * gl->texels.width, 2 * gl->texels.height))
+    mote_gl *gl = mote_gl_of(job->gpu);
+    if (!clear_depths(job, &gl->gpu.cells, 2 * gl->gpu.texels.width, 2 * gl->gpu.texels.height))
         return false;
-    start_points(gl);
     const mote_frame instant = mote_casting_frame(job->frame);
     for (mote_draw draw = {0}; mote_frame_next(&instant, &draw);)
         if (mote_caster_count(&draw) && !cast_draw(job, &draw))
@@ -96,43 +101,48 @@ static bool cast(mote_gl_job *job)
 
 /* One way of drawing every particle. */
 typedef struct drawing {
-    const mote_gl_job *job;
-    const mote_gl_target *target;
+    const mote_gpu_job *job;
+    const mote_gpu_target *target;
     mote_shader_flags flags;
     Run run;
 } drawing;
 
 static bool draw_particles(drawing how, mote_draw *draw)
 {
-    mote_gl *gl = how.job->gl;
+    mote_gl *gl = mote_gl_of(how.job->gpu);
     const mote_frame *frame = how.job->frame;
     const mote_moment *moment = &draw->moment;
-    const mote_shader_flags mark = mote_gl_bind_sprite(gl, draw);
+    const mote_shader_flags mark = mote_gpu_bind_sprite(&gl->gpu, draw);
     const float largest_point =
         MOTE_MIN(gl->traits.largest_point, MOTE_MIN(frame->view->width, frame->view->height));
     const bool quads = mark & (MOTE_SHADER(STREAK) | MOTE_SHADER(FLAKE)) ||
                        (draw->point_side != 1 && 3.4f * draw->largest_size + 3 > largest_point);
     const mote_shader_flags flags = how.flags | mark | (quads ? MOTE_SHADER(QUADS) : 0);
-    if (!mote_gl_use(gl, moment->effect,
-                     flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages) : moment->stages, flags,
-                     MOTE_GLSL_POINTS_STORED MOTE_GLSL_POINTS, how.job->error))
+    const mote_variant variant = {.common = MOTE_BUNDLE_POINTS_STORED,
+                                  .main = MOTE_BUNDLE_POINTS,
+                                  .fragment = MOTE_BUNDLE_POINTS,
+                                  .effect = moment->effect,
+                                  .stages = flags & MOTE_SHADER(NEAREST) ? mote_depth_stages(moment->stages)
+                                                                         : moment->stages,
+                                  .flags = flags};
+    if (!mote_gpu_use(&gl->gpu, &variant, how.job->error))
         return false;
     /* Where sums are coarse, fewer and brighter particles stand for the rest. */
-    const mote_gl_texture *texture = how.target->texture;
+    const mote_gpu_texture *texture = how.target->texture;
     const uint32_t thinning =
-        !texture || texture->format == GL_RGBA16F
+        !texture || texture->format == MOTE_RGBA16F
             ? (uint32_t)MOTE_MIN(FAINTEST_HALF_DEPOSIT / (draw->usual_weight + 1e-9f), MOST_SKIPPED) | 1
             : 1;
     /* Where order shows, interleaved rounds mix the parts of a glow that overlap, much as sums would. */
     const bool mixes = !texture && frame->resolve == AS_GLOW && how.run.only >= 0;
     how.run.index_step = thinning * (mixes ? MOTE_MIN(MOST_SKIPPED / thinning, MIXING_ROUNDS) : 1);
     how.run.thinning = (float)thinning;
-    for (size_t first = 0; first < moment->from->count; first += gl->traits.chunk_size) {
-        const uint32_t held = (uint32_t)mote_gl_chunk_count(gl, moment->from, first);
+    for (size_t first = 0; first < moment->from->count; first += gl->gpu.limits.chunk_size) {
+        const uint32_t held = (uint32_t)mote_gpu_chunk_count(&gl->gpu, moment->from, first);
         for (uint32_t start = 0; start < MOTE_MIN(how.run.index_step, held); start += thinning) {
             const GLsizei count = (GLsizei)((held - start - 1) / how.run.index_step + 1);
             how.run.first_index = (uint32_t)first + start;
-            mote_gl_set_run(gl, draw, &how.run);
+            mote_gpu_set_run(&gl->gpu, draw, &how.run);
             bind_streams(gl, moment, first + start, how.run.index_step, quads);
             if (quads)
                 gl->api.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
@@ -145,7 +155,7 @@ static bool draw_particles(drawing how, mote_draw *draw)
 
 static bool draw_all(drawing how)
 {
-    start_points(how.job->gl);
+    start_points(mote_gl_of(how.job->gpu));
     for (mote_draw draw = {0}; mote_frame_next(how.job->frame, &draw);) {
         if (draw.only_casts || (how.flags & MOTE_SHADER(NEAREST) && !draw.occludes))
             continue;
@@ -161,24 +171,24 @@ static bool draw_all(drawing how)
     return true;
 }
 
-bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target *target)
+bool mote_points_draw_direct(mote_gpu_job *job, bool linear, const mote_gpu_target *target)
 {
-    const mote_gl_api *api = &job->gl->api;
+    const mote_gl_api *api = &mote_gl_of(job->gpu)->api;
     const mote_frame *frame = job->frame;
     drawing how = {job,
                    target,
-                   MOTE_SHADER(DIRECT) | mote_gl_resolve_flag(frame) | (linear ? MOTE_SHADER(LINEAR) : 0),
+                   MOTE_SHADER(DIRECT) | mote_gpu_resolve_flag(frame) | (linear ? MOTE_SHADER(LINEAR) : 0),
                    {.target_corner = {(float)target->x, (float)target->y},
                     .exposure = frame->finish.exposure,
                     .nearest_share = frame->has_solids ? 0.9f : 1}};
-    aim(job->gl, frame, target);
+    aim(mote_gl_of(job->gpu), frame, target);
     api->Enable(GL_BLEND);
     api->BlendFuncSeparate(GL_ONE, frame->resolve == AS_ADDED ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                            GL_ONE_MINUS_SRC_ALPHA);
     api->Enable(GL_DEPTH_TEST);
-    api->DepthFunc(job->gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
+    api->DepthFunc(mote_gl_of(job->gpu)->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
     api->DepthMask(1);
-    if (frame->has_models && !mote_gl_draw_models(job, how.flags))
+    if (frame->has_models && !mote_gpu_draw_models(job, how.flags))
         return false;
     api->ColorMask(0, 0, 0, 0);
     if (frame->has_solids && !draw_all((drawing){job, target, how.flags | MOTE_SHADER(NEAREST), how.run}))
@@ -193,20 +203,20 @@ bool mote_points_draw_direct(mote_gl_job *job, bool linear, const mote_gl_target
     return true;
 }
 
-bool mote_points_draw_depth(mote_gl_job *job, const mote_gl_target *target)
+bool mote_points_draw_depth(mote_gpu_job *job, const mote_gpu_target *target)
 {
-    const mote_gl_api *api = &job->gl->api;
+    const mote_gl_api *api = &mote_gl_of(job->gpu)->api;
     const mote_frame instant = mote_casting_frame(job->frame);
     const drawing how = {job,
                          target,
                          MOTE_SHADER(DIRECT) | MOTE_SHADER(NEAREST),
                          {.target_corner = {(float)target->x, (float)target->y}, .nearest_share = 1}};
-    aim(job->gl, &instant, target);
+    aim(mote_gl_of(job->gpu), &instant, target);
     api->Enable(GL_DEPTH_TEST);
-    api->DepthFunc(job->gl->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
+    api->DepthFunc(mote_gl_of(job->gpu)->reverses_depth ? GL_GEQUAL : GL_LEQUAL);
     api->DepthMask(1);
     api->ColorMask(0, 0, 0, 0);
-    start_points(job->gl);
+    start_points(mote_gl_of(job->gpu));
     for (mote_draw draw = {0}; mote_frame_next(&instant, &draw);) {
         draw.moment.stages = mote_shadow_stages(draw.moment.stages);
         if (draw.body < instant.scene->body_count && !draw.mirrored && !draw_particles(how, &draw))
@@ -215,14 +225,14 @@ bool mote_points_draw_depth(mote_gl_job *job, const mote_gl_target *target)
     return true;
 }
 
-static bool sum(mote_gl_job *job)
+static bool sum(mote_gpu_job *job)
 {
-    mote_gl *gl = job->gl;
+    mote_gl *gl = mote_gl_of(job->gpu);
     const mote_frame *frame = job->frame;
     const uint32_t width = frame->view->width, height = frame->view->height;
-    if (frame->has_solids && !(clear_depths(job, &gl->nearest, width, height) &&
+    if (frame->has_solids && !(clear_depths(job, &gl->gpu.nearest, width, height) &&
                                draw_all((drawing){.job = job,
-                                                  .target = &(mote_gl_target){.texture = &gl->nearest},
+                                                  .target = &(mote_gpu_target){.texture = &gl->gpu.nearest},
                                                   .flags = MOTE_SHADER(NEAREST)})))
         return false;
     /* Half floats blend faster, and will do where a few deposits fill a pixel. */
@@ -233,12 +243,12 @@ static bool sum(mote_gl_job *job)
     const uint32_t more = frame->resolve == AS_MATTER ? MOTE_SLICES - 1 : 0;
     const uint32_t across = more && width < height ? width : 0, down = more && !across ? height : 0;
     job->pass.sums.slice_step = vec2((float)across, (float)down);
-    if (!mote_gl_fit_texture(gl, &gl->sums, halves ? GL_RGBA16F : GL_RGBA32F, width + more * across,
-                             height + more * down, job->error))
+    if (!mote_gpu_fit_texture(&gl->gpu, &gl->gpu.sums, halves ? MOTE_RGBA16F : MOTE_RGBA32F,
+                              width + more * across, height + more * down, job->error))
         return false;
-    const mote_gl_target target = {.texture = &gl->sums};
+    const mote_gpu_target target = {.texture = &gl->gpu.sums};
     aim(gl, frame, &target);
-    mote_gl_bind_texture(gl, MOTE_UNIT_second_image, frame->has_solids ? gl->nearest.name : 0);
+    mote_gpu_bind_texture(&gl->gpu, MOTE_UNIT_second_image, frame->has_solids ? &gl->gpu.nearest : NULL);
     gl->api.Disable(GL_DEPTH_TEST);
     gl->api.ClearColor(0, 0, 0, 0);
     gl->api.Clear(GL_COLOR_BUFFER_BIT);
@@ -248,19 +258,21 @@ static bool sum(mote_gl_job *job)
         (drawing){job, &target, frame->has_solids ? MOTE_SHADER(UNHIDDEN) : 0, {.sums = job->pass.sums}});
 }
 
-static bool run_pass(mote_gl_job *job, mote_shader_flags flags, const mote_gl_target *target)
+static bool run_pass(mote_gpu_job *job, mote_shader_flags flags, const mote_gpu_target *target)
 {
-    mote_gl *gl = job->gl;
-    if (!mote_gl_use(gl, NULL, 0, flags, MOTE_GLSL_POINTS_PASS, job->error))
+    mote_gl *gl = mote_gl_of(job->gpu);
+    const mote_variant variant = {
+        .main = MOTE_BUNDLE_POINTS_PASS, .fragment = MOTE_BUNDLE_POINTS_PASS, .flags = flags};
+    if (!mote_gpu_use(&gl->gpu, &variant, job->error))
         return false;
     aim(gl, job->frame, target);
     gl->api.Disable(GL_DEPTH_TEST);
     (target->texture ? gl->api.Disable : gl->api.Enable)(GL_BLEND);
     gl->api.BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    mote_gl_set_uniforms(gl, &job->pass, sizeof job->pass);
+    gl->gpu.device->set_uniforms(&gl->gpu, &job->pass, sizeof job->pass);
     gl->api.BindVertexArray(gl->empty_layout);
     gl->api.DrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
 
-const mote_gl_backend mote_points_backend = {.cast = cast, .sum = sum, .run_pass = run_pass};
+const mote_gpu_method mote_points_method = {.cast = cast, .sum = sum, .run_pass = run_pass};

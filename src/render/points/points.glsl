@@ -5,7 +5,7 @@ BETWEEN vec4 deposit;
 BETWEEN vec2 center;
 BETWEEN vec4 outline; /* the members of an Outline */
 #endif
-#if UNHIDDEN || HAS_AXIS
+#if UNHIDDEN || STREAK || FLAKE
 BETWEEN vec3 in_slice; /* the corner of its slice, and its depth */
 #endif
 
@@ -17,7 +17,8 @@ void main()
     p.slice = 0.0;
     gl_Position = NOWHERE;
     gl_PointSize = 1.0;
-    RUN_STAGES
+    if (!run_stages(p))
+        return;
     float weight = p.weight * (NEAREST == 1 ? p.occludes : U.run.thinning);
 #if DIRECT && MATTER && !NEAREST
     weight = p.slice == U.run.only ? weight : 0.0;
@@ -29,7 +30,7 @@ void main()
     p.color = decoded(p.color);
 #endif
     deposit = deposit_of(p.color, weight, 1.0);
-    vec2 picture = vec2(U.picture_width, U.picture_height), slice_corner = p.slice * SUMS.slice_step;
+    vec2 picture = vec2(U.picture_width, U.picture_height), slice_corner = p.slice * U.run.sums.slice_step;
 #if DOT
     vec2 pixel = vec2(p.x, p.y);
     bool seen = is_visible(p.x, p.y, 0.0, weight, picture.x, picture.y);
@@ -40,7 +41,7 @@ void main()
     vec4 box = footprint(vec2(p.x, p.y), own);
     vec2 sides = box.zw - box.xy;
     bool seen = min(min(sides.x, sides.y), weight) > 0.0;
-#if HAS_AXIS
+#if STREAK || FLAKE
     /* A quad along the axis. Squares turned to any angle reach further, by their corners. */
     float half_length = length(own.axis), reach = 1.42 * reach_of(own);
     vec2 way = half_length > 1e-3 ? own.axis / half_length : vec2(1.0, 0.0);
@@ -53,9 +54,9 @@ void main()
     vec2 pixel = max(min(box.xy + 0.5 * gl_PointSize, picture - 0.5 * gl_PointSize), min(0.5 * picture, 0.5 * gl_PointSize));
 #endif
 #endif
-    vec2 corner = (pixel + slice_corner) * (2.0 / (picture + 2.0 * SUMS.slice_step)) - 1.0;
+    vec2 corner = (pixel + slice_corner) * (2.0 / (picture + 2.0 * U.run.sums.slice_step)) - 1.0;
     float depth = NEAREST == 1 ? p.depth : max(p.depth - U.thickness, U.near);
-#if UNHIDDEN || HAS_AXIS
+#if UNHIDDEN || STREAK || FLAKE
     in_slice = vec3(slice_corner, 1.0 - U.near / depth);
 #endif
 #if DIRECT
@@ -77,7 +78,7 @@ void main()
     if (in_slice.z > texelFetch(second_image, ivec2(gl_FragCoord.xy - in_slice.xy), 0).x)
         discard;
 #endif
-#if HAS_AXIS && !DIRECT
+#if (STREAK || FLAKE) && !DIRECT
     if (any(greaterThanEqual(uvec2(ivec2(floor(gl_FragCoord.xy - in_slice.xy))), uvec2(U.picture_width, U.picture_height))))
         discard;
 #endif

@@ -1,50 +1,16 @@
-/* A model's triangles: into samples that are laid behind the particles, or with DIRECT into a host's target. */
-#if VERTEX
-#define FLOWS out
-#else
-#define FLOWS in
-#endif
-/* At an outline, a pixel's centre can lie far outside a thin triangle. A picture has none such, and must be exact. */
-#if PICTURE
-#define WITHIN
-#else
-#define WITHIN centroid
-#endif
-WITHIN FLOWS vec4 place; /* and openness */
-WITHIN FLOWS vec3 normal;
-WITHIN FLOWS vec4 tint;
-WITHIN FLOWS vec4 uvs;
-FLOWS vec3 even_place; /* these two are for slopes, which need pixels' centres */
-FLOWS vec4 even_uvs;
+/* The light of a model's surface. The inputs are in the order of the vertex shader's outputs. */
+centroid in vec4 within_place; /* and openness */
+centroid in vec3 normal;
+centroid in vec4 tint;
+centroid in vec4 within_uvs;
+in vec3 even_place; /* these two are for slopes, which need pixels' centres */
+in vec4 even_uvs;
+out vec4 result;
 
 float turn_of(vec3 at)
 {
     return U.model.front.mapped != 0.0 ? mapped_turn(U.model.front, at) : model_turn(at);
 }
-
-#if VERTEX
-layout(location = 0) in vec4 own_place;
-layout(location = 1) in vec4 own_normal;
-layout(location = 2) in vec4 own_tint;
-layout(location = 3) in vec4 own_uvs;
-
-void main()
-{
-    place = own_place;
-    normal = own_normal.xyz;
-    tint = own_tint;
-    even_uvs = uvs = own_uvs;
-    even_place = own_place.xyz;
-    vec4 at = projected(even_place);
-    vec2 corner = at.xy * (2.0 / vec2(U.picture_width, U.picture_height)) - at.w;
-#if DIRECT
-    gl_Position = vec4(corner.x, -corner.y, along(U.row_z, even_place), at.w);
-#else
-    gl_Position = vec4(corner, (1.0 - at.z * (2.0 / NEAREST_DEPTH)) * at.w, at.w);
-#endif
-}
-#else
-out vec4 result;
 
 float texels_a_pixel(sampler2D image, vec2 across, vec2 down)
 {
@@ -73,12 +39,15 @@ vec3 paint_at(vec3 at)
     p.from = p.to = at;
     p.color = U.model.paint;
     p.blend = U.model.blend;
-    RUN_STAGES
+    run_stages(p);
     return p.color;
 }
 
 void main()
 {
+    /* At an outline, a pixel's centre can lie far outside a thin triangle. A picture has none such, and must be exact. */
+    vec4 place = PICTURE == 1 ? vec4(even_place, within_place.w) : within_place;
+    vec4 uvs = PICTURE == 1 ? even_uvs : within_uvs;
     Material material = U.run.material;
     vec3 place_across = dFdx(even_place), place_down = dFdy(even_place);
     vec4 across = dFdx(even_uvs), down = dFdy(even_uvs);
@@ -101,12 +70,10 @@ void main()
                               PICTURE == 1 ? cover : 1.0);
     vec3 in_light = model_in_light(place.xyz, normal, reversed);
     result = model_light(surface, U.shadow > 0.0 ? light_reaching(moments_at(in_light.xy), in_light.z) : 1.0);
-#if ERODES
-    result.rgb += model_edge_light(turn_of(place.xyz)) * result.a;
-#endif
-#if DIRECT
-    vec3 color = toned_matter(result / max(result.a, 1e-6), vec3(0.0), U.run.exposure).rgb;
-    result.rgb = (LINEAR == 1 ? decoded(color) : color) * result.a;
-#endif
+    if (ERODES == 1)
+        result.rgb += model_edge_light(turn_of(place.xyz)) * result.a;
+    if (DIRECT == 1) {
+        vec3 color = toned_matter(result / max(result.a, 1e-6), vec3(0.0), U.run.exposure).rgb;
+        result.rgb = (LINEAR == 1 ? decoded(color) : color) * result.a;
+    }
 }
-#endif

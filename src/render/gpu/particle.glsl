@@ -1,11 +1,7 @@
-uniform sampler2D first_image;
-uniform sampler2D second_image;
-uniform sampler2D model_depths;
-uniform sampler2D normal_image;
-uniform sampler2D finish_image;
-uniform sampler2D order_image;
-uniform highp usampler2D map_image;
-#define SUMS U.run.sums
+/* What every shader that draws particles needs, beside the stages. */
+
+/* Written for each variant. False for a particle that turns out to be hidden. */
+bool run_stages(inout Particle p);
 
 /* Four to a texel. */
 float order_texel(int x, int y)
@@ -17,7 +13,11 @@ void read_view_map(inout Particle p)
 {
     p.texel = uintBitsToFloat(texelFetch(map_image, ivec2(p.in_map), 0));
 }
-#define read_light_map read_view_map
+
+void read_light_map(inout Particle p)
+{
+    read_view_map(p);
+}
 
 void read_model(inout Particle p)
 {
@@ -26,7 +26,7 @@ void read_model(inout Particle p)
     p.texel.x = DIRECT == 1 ? 0.0 : (1.0 - texelFetch(model_depths, at, 0).x) * NEAREST_DEPTH;
 }
 
-#define HAS_AXIS (STREAK + FLAKE)
+const bool HAS_AXIS = STREAK + FLAKE > 0;
 
 /* What decides how a particle covers the pixels round it. */
 struct Outline {
@@ -37,30 +37,28 @@ struct Outline {
 
 Outline outline_of(Particle p)
 {
-    return Outline(p.size, BEADS == 1 ? p.bead : 0.0, HAS_AXIS == 1 ? p.axis : vec2(0.0));
+    return Outline(p.size, BEADS == 1 ? p.bead : 0.0, HAS_AXIS ? p.axis : vec2(0.0));
 }
 
 /* The sprite's colour and coverage at a pixel that lies so far from the particle's centre. */
 vec4 sprite_at(vec2 offset, Outline outline)
 {
     vec2 at = offset, axis = outline.axis;
-#if STREAK
-    at -= axis * along_streak(at.x, at.y, axis.x, axis.y);
-#endif
+    if (STREAK == 1)
+        at -= axis * along_streak(at.x, at.y, axis.x, axis.y);
     float size = outline.size;
-#if IMAGE
-    vec4 texel = textureLod(first_image, 0.5 + at * (0.5 / size), U.run.image_level);
-    return square_coverage(at.x, at.y, size) * (size > LARGEST_PLAIN_SIZE ? texel : U.sprite_mean);
-#elif FLAKE
-    return vec4(flake_coverage(at.x, at.y, axis.x, axis.y, size));
-#elif ROUND
+    if (IMAGE == 1) {
+        vec4 texel = textureLod(first_image, 0.5 + at * (0.5 / size), U.run.image_level);
+        return square_coverage(at.x, at.y, size) * (size > LARGEST_PLAIN_SIZE ? texel : U.sprite_mean);
+    }
+    if (FLAKE == 1)
+        return vec4(flake_coverage(at.x, at.y, axis.x, axis.y, size));
+    if (ROUND == 0)
+        return vec4(square_coverage(at.x, at.y, size));
     float covered = round_coverage(at.x, at.y, size, U.softness);
     if (BEADS == 0 || NEAREST == 1)
         return vec4(covered);
     return vec4(vec3(bead_shade(at.x, at.y, size, outline.bead)), 1.0) * (covered * bead_weight(at.x, at.y, size, outline.bead));
-#else
-    return vec4(square_coverage(at.x, at.y, size));
-#endif
 }
 
 /* From its centre, or from its axis. */

@@ -3,12 +3,7 @@ layout(std140) uniform PassBlock
 {
     Pass P;
 };
-#define SUMS P.sums
-uniform sampler2D first_image;
-uniform sampler2D second_image;
-uniform highp usampler2D map_image;
 
-#define MAKES_MAPS (GATHER_CELLS + FILTER_ACROSS + FILTER_DOWN)
 const int RESOLVE = MATTER == 1 ? AS_MATTER : ADDITIVE == 1 ? AS_ADDED : AS_GLOW;
 
 vec4 sums_at(ivec2 at, int slice);
@@ -29,42 +24,43 @@ vec4 map_texel(int x, int y)
     return uintBitsToFloat(texelFetch(map_image, clamp(ivec2(x, y), ivec2(0), textureSize(map_image, 0) - 1), 0));
 }
 
-#if GATHER || FINISH
 vec4 light_at(ivec2 at)
 {
-#if MATTER
-    return texelFetch(first_image, at, 0);
-#else
+    if (MATTER == 1)
+        return texelFetch(first_image, at, 0);
     vec4 sums = sums_at(at, 0) * P.per_unit;
     return ADDITIVE == 1 ? added_light(sums) : gathered_light(sums, P.finish.glow);
-#endif
 }
-#endif
 
-vec4 pass(ivec2 at)
+vec4 filtered(int map, ivec2 at)
 {
-#if MAKES_MAPS
-    float row = float(at.y);
-    int map = row < P.maps.regions[LIGHT_MAP].top ? VIEW_MAP : row < P.maps.regions[FLOOR_MAP].top ? LIGHT_MAP : FLOOR_MAP;
+    if (GATHER_CELLS == 1)
+        return gathered_texel(map, at.x, at.y);
+    if (FILTER_ACROSS == 1)
+        return filtered_across(map, at.x, at.y);
+    return filtered_down(map, at.x, at.y, P.maps.view_cell);
+}
+
+vec4 map_pass(ivec2 at)
+{
     /* Branches, since each side reads many texels. */
-#if GATHER_CELLS
-#define FILTERED(map) gathered_texel(map, at.x, at.y)
-#elif FILTER_ACROSS
-#define FILTERED(map) filtered_across(map, at.x, at.y)
-#else
-#define FILTERED(map) filtered_down(map, at.x, at.y, P.maps.view_cell)
-#endif
-    if (map == VIEW_MAP)
-        return FILTERED(VIEW_MAP);
-    if (map == LIGHT_MAP)
-        return FILTERED(LIGHT_MAP);
-    return FILTERED(FLOOR_MAP);
-#elif COMBINE
+    if (float(at.y) < P.maps.regions[LIGHT_MAP].top)
+        return filtered(VIEW_MAP, at);
+    if (float(at.y) < P.maps.regions[FLOOR_MAP].top)
+        return filtered(LIGHT_MAP, at);
+    return filtered(FLOOR_MAP, at);
+}
+
+vec4 combined_slices(ivec2 at)
+{
     vec4 light = vec4(0.0);
     for (int slice = 0; slice < 3; slice++)
         light = over(light, slice_light(sums_at(at, slice) * P.per_unit));
     return BEHIND == 1 ? over(light, texelFetch(second_image, at, 0)) : light;
-#elif GATHER
+}
+
+vec4 gathered_bloom(ivec2 at)
+{
     int span = int(P.bloom_span);
     ivec2 end = min((at + 1) * span, P.picture_size);
     vec3 sum = vec3(0.0);
@@ -74,23 +70,34 @@ vec4 pass(ivec2 at)
             sum += MATTER == 1 ? matter_bloom(light, P.finish.glow) : light.rgb;
         }
     return vec4(sum / (P.bloom_span * P.bloom_span), 0.0);
-#elif HALVE
-    return halved(at.x, at.y);
-#elif SPREAD
+}
+
+vec4 light_pass(ivec2 at)
+{
+    if (COMBINE == 1)
+        return combined_slices(at);
+    if (GATHER == 1)
+        return gathered_bloom(at);
+    if (HALVE == 1)
+        return halved(at.x, at.y);
     return spread(P.weight, P.coarser_weight, at.x, at.y);
-#elif FINISH
+}
+
+vec4 finished_pixel(ivec2 at)
+{
     vec2 middle = vec2(at) + 0.5;
     vec4 light = light_at(at);
     vec3 bloom = vec3(0.0);
-#if BLOOM
-    bloom = textureLod(second_image, middle / (P.bloom_span * vec2(textureSize(second_image, 0))), 0.0).xyz;
-#endif
-#if MATTER
-    if (P.finish.ground.map_height > 0.0 && floor_place(P.finish.ground, middle.x, middle.y).x != ABOVE_HORIZON)
+    if (BLOOM == 1)
+        bloom = textureLod(second_image, middle / (P.bloom_span * vec2(textureSize(second_image, 0))), 0.0).xyz;
+    if (MATTER == 1 && P.finish.ground.map_height > 0.0 && floor_place(P.finish.ground, middle.x, middle.y).x != ABOVE_HORIZON)
         light = over(light, ground_light(P.finish.ground, middle.x, middle.y));
-#endif
     return finished(P.finish, light, bloom, float(at.x), float(at.y), RESOLVE, PLAIN == 1);
-#else
-    return texelFetch(first_image, at, 0);
-#endif
+}
+
+/* As a host's target wants it. */
+vec4 premultiplied(vec4 color)
+{
+    vec4 straight = clamp(color, 0.0, 1.0);
+    return vec4(straight.rgb * straight.a, straight.a);
 }
