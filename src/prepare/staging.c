@@ -177,17 +177,6 @@ static void take_in_scene(const mote_scene *scene, double time, survey *s)
         }
 }
 
-static float width_from(const mote_pose *pose, float azimuth)
-{
-    const vec3 across = mote_shot_axes(&(mote_shot){.azimuth = azimuth}).x;
-    float low = INFINITY, high = -INFINITY;
-    for (int k = 0; k < MOTE_OUTLINE_POINTS; k++) {
-        low = fminf(low, dot(pose->bulk[k], across));
-        high = fmaxf(high, dot(pose->bulk[k], across));
-    }
-    return high - low;
-}
-
 /* An animal is long from nose to tail, and a sign is wide: each reads best from its broad side. */
 static mote_framing best_view(const mote_pose *pose)
 {
@@ -195,10 +184,8 @@ static mote_framing best_view(const mote_pose *pose)
         return (mote_framing){0};
     const vec3 extent = sub(mote_vec3(pose->stats.max), mote_vec3(pose->stats.min));
     const float lengthwise = extent.z / (extent.x + extent.z + 1e-9f);
-    const float azimuth = floorf(MOTE_CLAMP(100 * (lengthwise - 0.33f), 0, 50));
-    /* A thin thing that stands askew, as scans do, may be edge on from there. */
-    const bool is_askew = width_from(pose, -azimuth) > 1.4f * width_from(pose, azimuth);
-    return (mote_framing){.azimuth = is_askew ? -azimuth : azimuth, .elevation = 12, .sway = 1};
+    return (mote_framing){
+        .azimuth = floorf(MOTE_CLAMP(100 * (lengthwise - 0.33f), 0, 50)), .elevation = 12, .sway = 1};
 }
 
 /* One view for every shape: straight on if they are all flat, and steady if any is. */
