@@ -32,7 +32,7 @@ static bool read_script(reader *in, mote_script *script)
     if (file.size && memcmp(file.data, MOTE_BAKED_MAGIC, MOTE_MIN(file.size, MOTE_BAKED_MAGIC_SIZE)) != 0)
         return mote_fail(in->file.error, MOTE_ERROR_FORMAT,
                          "this is not a baked scene; -o NAME.mote makes one");
-    if (!mote_take(&in->file, MOTE_BAKED_MAGIC_SIZE + 4, &part))
+    if (!mote_take(&in->file, MOTE_BAKED_MAGIC_SIZE + 4, &part) || !file.data)
         return false;
     const uint32_t version = in->version = mote_load_u32(part.data + MOTE_BAKED_MAGIC_SIZE);
     if (!version || version > MOTE_BAKED_VERSION)

@@ -331,7 +331,7 @@ static bool sees_ground(const mote_resolving *job, tile t)
     int above_horizon = 0;
     for (uint32_t corner = 0; corner < 4; corner++) {
         const vec2 place =
-            floor_place(*ground, (float)(t.x + corner % 2 * WIDE), (float)(t.y + corner / 2 * HIGH));
+            floor_place(*ground, (float)(t.x + corner % 2 * WIDE), (float)(t.y + (corner < 2 ? 0 : HIGH)));
         above_horizon += place.x == ABOVE_HORIZON;
         low = vec2(min(low.x, place.x), min(low.y, place.y));
         high = vec2(max(high.x, place.x), max(high.y, place.y));

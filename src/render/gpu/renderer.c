@@ -13,10 +13,10 @@ void mote_gpu_release(mote_gpu *gpu)
         mote_gpu_drop_texture(gpu, &gpu->halved[level]);
         mote_gpu_drop_texture(gpu, &gpu->spread[level]);
     }
-    mote_gpu_texture *const textures[] = {&gpu->sums,    &gpu->nearest,     &gpu->light,
-                                          &gpu->picture, &gpu->cells,       &gpu->texels,
-                                          &gpu->widened, &gpu->model_light, &gpu->model_depths};
-    for (size_t i = 0; i < MOTE_COUNT_OF(textures); i++)
+    mote_gpu_texture *const textures[] = {&gpu->sums,         &gpu->nearest, &gpu->light,   &gpu->picture,
+                                          &gpu->cells,        &gpu->texels,  &gpu->widened, &gpu->model_light,
+                                          &gpu->model_depths, NULL};
+    for (size_t i = 0; textures[i]; i++)
         mote_gpu_drop_texture(gpu, textures[i]);
     for (int i = 0; i < MOTE_COMPUTE_BUFFERS; i++)
         if (gpu->buffers[i])
