@@ -22,8 +22,8 @@ static bool advance(const mote_frame *frame, mote_draw *draw)
     const mote_scene *scene = frame->scene;
     if (!draw->started)
         return draw->started = true;
-    if (!frame->first_generation_only &&
-        ++draw->generation < mote_generations(mote_first_pose(body_at(scene, draw->body))))
+    draw->generation += frame->generations_a_draw;
+    if (draw->generation < mote_generations(mote_first_pose(body_at(scene, draw->body))))
         return true;
     draw->generation = 0;
     draw->mirrored = !draw->mirrored && scene->options.floor_reflection > 0 && draw->body < scene->body_count;
@@ -66,6 +66,8 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
         const mote_placement *placement = &keyed.placement;
         mote_moment_at(scene, body, placement, time, &draw->moment);
         mote_moment_descend(body, draw->generation, &draw->moment);
+        draw->generations =
+            MOTE_MIN(mote_generations(mote_first_pose(body)) - draw->generation, frame->generations_a_draw);
         Uniforms *u = &draw->moment.uniforms;
         u->unit = frame->unit;
         mote_apply_look(frame, body, placement, time, draw);
@@ -148,7 +150,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
     mote_draw draw = {0};
     if (!mote_camera_at(scene, view, view->time, &draw.camera, error))
         return false;
-    *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1};
+    *out = (mote_frame){.scene = &out->keyed, .view = view, .exposures = 1, .generations_a_draw = 1};
     mote_keyed_scene(scene, view->time, (double)view->width / view->height, &out->keyed);
     scene = out->scene;
     out->has_models = mote_scene_has_models(scene);

@@ -25,10 +25,10 @@ typedef struct mote_frame {
     uint32_t exposures;    /* times at which everything is drawn, for motion blur */
     float streaked_share;  /* of an exposure, that a streak covers */
     bool has_solids, has_models;
-    bool first_generation_only;
-    float usual_weight; /* of a particle on one pixel, over all draws */
-    float unit;         /* what a density of 1 comes to in an integer sum */
-    int resolve;        /* AS_GLOW, AS_ADDED or AS_MATTER; only the last has maps and slices */
+    uint32_t generations_a_draw; /* 1, unless a renderer loops over more itself */
+    float usual_weight;          /* of a particle on one pixel, over all draws */
+    float unit;                  /* what a density of 1 comes to in an integer sum */
+    int resolve;                 /* AS_GLOW, AS_ADDED or AS_MATTER; only the last has maps and slices */
     Maps maps;
     float caster_area; /* about what one caster should stand for */
     float cell;        /* the spacing of the sparsest casters */
@@ -48,7 +48,8 @@ typedef struct mote_draw {
     float usual_size;       /* half a side in pixels, at the body's middle */
     float largest_size;     /* the most to expect, for choosing how to draw */
     float usual_weight;     /* of such a particle, on one pixel */
-    uint32_t body, placement, exposure, generation;
+    uint32_t body, placement, exposure;
+    uint32_t generation, generations; /* the first, and how many */
     bool mirrored, started;
     mote_camera camera;
 } mote_draw;
@@ -69,7 +70,7 @@ static inline mote_frame mote_casting_frame(const mote_frame *frame)
 {
     mote_frame instant = *frame;
     instant.exposures = 1;
-    instant.first_generation_only = true;
+    instant.generations_a_draw = INT32_MAX;
     return instant;
 }
 

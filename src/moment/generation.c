@@ -2,8 +2,6 @@
 
 #include "motion/prelude.h"
 
-#define GOLDEN_TURN 0.381966011
-
 /* A few children keep near their parent, whose evenness they then share. Many must fill the gaps between
  * parents. In a heap or a cloud parents lie at random, and children spread further so as not to clump. */
 static float patch_radius(const mote_pose *pose, uint32_t generations)
@@ -19,12 +17,8 @@ void mote_moment_descend(const mote_body *body, uint32_t generation, mote_moment
     if (generations == 1)
         return;
     Uniforms *u = &moment->uniforms;
-    const uint32_t before = generation * (uint32_t)first->count;
-    const double turns = GOLDEN_TURN * generation;
-    u->generation = (Generation){.first = before,
-                                 .count = first->stats.drawn - before,
-                                 .reach = sqrt(((float)generation + 0.5f) / (float)generations),
-                                 .angle = (float)(turns - (uint32_t)turns)};
+    u->generations =
+        (Generations){generation, (uint32_t)first->count, first->stats.drawn, 1 / (float)generations};
     u->from.patch_radius = patch_radius(moment->from, generations);
     u->to.patch_radius = patch_radius(moment->to, generations);
     moment->stages |= MOTE_STAGE(descend) | MOTE_STAGE(paint) | MOTE_STAGE(veil);

@@ -8,6 +8,7 @@ struct Stored {
     uint to_zc;
     uint to_detail;
     uint velocity;
+    uint generation; /* counted from the first of its draw */
 };
 
 /* One particle on its way through the stages. Each stage fills in or changes a few fields. */

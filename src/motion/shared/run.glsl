@@ -31,6 +31,7 @@ struct Run {
     uint to_details;
     uint velocities;
     uint rounds;         /* for a workgroup */
+    uint generations;    /* for each stored particle */
     uint largest_cached; /* deposit */
     float point_shift;   /* from the middle of a fixed-size point to its last pixel */
     float image_level;

@@ -26,11 +26,11 @@ struct End {
 };
 
 /* Which children a draw is of. All zero where every particle is stored. */
-struct Generation {
-    uint first;  /* the number of its first particle */
-    uint count;  /* of its particles */
-    float reach; /* how far they lie from their parents, in patch radii */
-    float angle; /* and which way, in turns from a parent's own */
+struct Generations {
+    uint first;
+    uint stored;
+    uint drawn;
+    float share; /* one over their number */
 };
 
 /* One stop on the pointer's trail, in pixels. */
@@ -223,7 +223,7 @@ struct Uniforms {
     float per_near;
     float smallest_disc; /* in pixels */
 
-    Generation generation;
+    Generations generations;
     Life life;
     ModelEnd model;
     Run run;

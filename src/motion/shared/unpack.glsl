@@ -16,13 +16,19 @@ void exact_color(inout Particle p)
 
 uint random_of(uint index)
 {
-    return hash((U.generation.first + index) ^ U.seed);
+    return hash(index ^ U.seed);
 }
 
-float pace_of(uint index)
+float pace_of(uint index, uint random)
 {
-    float own = chance(random_of(index));
+    float own = chance(random);
     return index < U.banded_count ? (float(int(index & U.band_mask)) * U.per_band + own) * (1.0 / 16.0) : own;
+}
+
+/* Of the particles in the generations before its own. */
+uint elders(Stored stored)
+{
+    return (U.generations.first + stored.generation) * U.generations.stored;
 }
 
 void unpack(inout Particle p)
@@ -31,8 +37,8 @@ void unpack(inout Particle p)
     p.to = stored_position(p.stored.to_xy, p.stored.to_zc, U.to);
     p.from_levels = p.stored.from_zc;
     p.to_levels = p.stored.to_zc;
-    p.random = random_of(p.stored.index);
-    p.pace = pace_of(p.stored.index);
+    p.random = random_of(elders(p.stored) + p.stored.index);
+    p.pace = pace_of(p.stored.index, p.random);
     p.order = p.pace;
     p.rate = 1.0 / (1.0 - U.spread);
 }
@@ -42,14 +48,15 @@ vec3 along_surface(uint detail, vec2 offset)
 {
     vec3 n = stored_normal(detail);
     float size = length(n), side = n.z < 0.0 ? -1.0 : 1.0, rise = size + side * n.z;
-    return vec3(offset, 0.0) - vec3(n.xy, side * rise) * (dot(offset, n.xy) / (size * rise));
+    return vec3(offset, 0.0) - vec3(n.xy, side * rise) * (1.0 / (size * rise)) * dot(offset, n.xy);
 }
 
 /* A parent's children lie on a sunflower's spiral, so they are even at any count. */
 void descend(inout Particle p)
 {
-    float angle = U.generation.angle + chance(hash(p.stored.index));
-    vec2 offset = vec2(wave(angle), wave(angle + 0.25)) * U.generation.reach;
+    float nth = float(int(U.generations.first + p.stored.generation));
+    float angle = 0.381966 * nth + chance(hash(p.stored.index));
+    vec2 offset = vec2(wave(angle), wave(angle + 0.25)) * sqrt((nth + 0.5) * U.generations.share);
     p.from += along_surface(p.stored.from_detail, offset * U.from.patch_radius);
     p.to += along_surface(p.stored.to_detail, offset * U.to.patch_radius);
 }
@@ -63,7 +70,7 @@ void paint(inout Particle p)
 void veil(inout Particle p)
 {
     float from = float(stored_unseen(p.stored.from_detail)), to = float(stored_unseen(p.stored.to_detail));
-    p.weight *= p.stored.index <= U.generation.count - 1u ? 1.0 - mix(from, to, p.blend) : 0.0;
+    p.weight *= p.stored.index <= U.generations.drawn - elders(p.stored) - 1u ? 1.0 - mix(from, to, p.blend) : 0.0;
 }
 
 void surface(inout Particle p)

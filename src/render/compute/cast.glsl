@@ -31,7 +31,7 @@ void main()
     uint i = caster_index(nth, U.run.caster_stride);
     Particle p;
     p.stored = Stored(U.run.first_index + i, from_words[2u * i], from_words[2u * i + 1u], from_words[U.run.from_details + i],
-                      to_words[2u * i], to_words[2u * i + 1u], to_words[U.run.to_details + i], from_words[U.run.velocities + i]);
+                      to_words[2u * i], to_words[2u * i + 1u], to_words[U.run.to_details + i], from_words[U.run.velocities + i], 0u);
     run_stages(p);
     for (int map = 0; map < MAP_COUNT; map++)
         if (U.maps.regions[map].height > 0.0)

@@ -9,6 +9,7 @@ enum {
     THREADS = 256,
     A_ROUND = 2 * THREADS,
     MOST_ROUNDS = 16,
+    MOST_SIBLINGS = 32,
     GROUPS_WANTED = 900,
     MOST_GROUPS_ACROSS = 32768,
     WIDEST_POINT = 16,
@@ -137,10 +138,10 @@ static bool cast(mote_gpu_job *job)
 }
 
 /* Larger particles fill the shared memory sooner. */
-static uint32_t rounds_for(size_t count, bool dots)
+static uint32_t rounds_for(size_t count, uint32_t generations, bool dots)
 {
     uint32_t rounds = 1;
-    while (rounds < (dots ? MOST_ROUNDS : MOST_ROUNDS / 4) &&
+    while (2 * rounds * generations <= (dots ? MOST_ROUNDS : MOST_ROUNDS / 4) &&
            count / (2 * (size_t)rounds * A_ROUND) >= GROUPS_WANTED)
         rounds *= 2;
     return rounds;
@@ -173,11 +174,12 @@ static bool deposit(const mote_gpu_job *job, mote_draw *draw, mote_shader_flags 
                                  .flags = flags}))
         return false;
     Run run = {.sums = job->pass.sums,
-               .rounds = rounds_for(moment->from->count, flags & MOTE_SHADER(DOT)),
+               .rounds = rounds_for(moment->from->count, draw->generations, flags & MOTE_SHADER(DOT)),
+               .generations = draw->generations,
                .point_shift = 0.5f * (float)side - 1};
     run.sums.stride += side - 1;
     run.sums.rows += side - 1;
-    run.largest_cached = MOTE_MIN(0x80000000U / (run.rounds * A_ROUND), 1U << 23);
+    run.largest_cached = MOTE_MIN(0x80000000U / (run.rounds * run.generations * A_ROUND), 1U << 23);
     dispatch_particles(gpu, draw, run, 1, run.rounds * A_ROUND);
     return true;
 }
@@ -209,13 +211,23 @@ static bool is_worth_widening(const mote_gpu_job *job, const mote_draw *draw)
            SUM_BYTES * (width + WIDEST_POINT) * (height + WIDEST_POINT) <= job->gpu->limits.largest_block;
 }
 
+/* One thread draws several children of a particle. They share most of their pixels, and some of their sums.
+ */
+static mote_frame with_siblings(const mote_frame *frame)
+{
+    mote_frame together = *frame;
+    together.generations_a_draw = MOST_SIBLINGS;
+    return together;
+}
+
 static bool find_nearest(const mote_gpu_job *job)
 {
     const mote_view *view = job->frame->view;
     fit_buffer(job->gpu, NEAREST, 4 * (uint64_t)view->width * view->height + 16);
     if (!clear(job, NEAREST, FLAGS, FAR_BITS))
         return false;
-    for (mote_draw draw = {0}; mote_frame_next(job->frame, &draw);)
+    const mote_frame frame = with_siblings(job->frame);
+    for (mote_draw draw = {0}; mote_frame_next(&frame, &draw);)
         if (draw.occludes && !deposit(job, &draw, MOTE_SHADER(NEAREST), 1))
             return false;
     job->gpu->device->barrier(job->gpu);
@@ -231,7 +243,8 @@ static bool sum(mote_gpu_job *job)
     fit_sums(job->gpu, SUMS, FLAGS, summed_pixels(frame));
     if (frame->has_solids && !find_nearest(job))
         return false;
-    for (mote_draw draw = {0}; mote_frame_next(frame, &draw);)
+    const mote_frame together = with_siblings(frame);
+    for (mote_draw draw = {0}; mote_frame_next(&together, &draw);)
         if (!(is_worth_widening(job, &draw)
                   ? deposit_as_dots(job, &draw)
                   : deposit(job, &draw, frame->has_solids ? MOTE_SHADER(UNHIDDEN) : 0, 1)))

@@ -240,7 +240,7 @@ void draw_mark(Particle p, float weight)
     }
 }
 
-void draw_particle(Pair words, uint pair, uint which)
+void draw_particle(Pair words, uint pair, uint which, uint generation)
 {
     Particle p;
     p.stored.index = U.run.first_index + 2u * pair + which;
@@ -251,6 +251,7 @@ void draw_particle(Pair words, uint pair, uint which)
     p.stored.from_detail = words.from_detail[which];
     p.stored.to_detail = words.to_detail[which];
     p.stored.velocity = words.velocity[which];
+    p.stored.generation = generation;
     p.slice = 0.0;
     if (!run_stages(p))
         return;
@@ -261,14 +262,17 @@ void draw_particle(Pair words, uint pair, uint which)
         draw_mark(p, weight);
 }
 
+/* What siblings share is worked out once, since the compiler takes it out of this loop. */
 void take_turn(Pair words, uint pair, uint which)
 {
-    if (2u * pair + which < U.run.count)
-        draw_particle(words, pair, which);
-    if (SHARES_MISSES)
-        send_misses();
-    if (LARGE == 1)
-        draw_queue();
+    for (uint generation = 0u; generation < (DESCENDS == 1 ? U.run.generations : 1u); generation++) {
+        if (2u * pair + which < U.run.count)
+            draw_particle(words, pair, which, generation);
+        if (SHARES_MISSES)
+            send_misses();
+        if (LARGE == 1)
+            draw_queue();
+    }
 }
 
 void main()

@@ -107,7 +107,7 @@ void MOTE_KERNEL(mote_cast_batch)(const mote_host *host, const mote_draw *draw, 
     MOTE_VECTOR_LOOP
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         batch.random[i] = random_of(u, indices[i]);
-        batch.order[i] = batch.pace[i] = pace_of(u, indices[i]);
+        batch.order[i] = batch.pace[i] = pace_of(u, indices[i], batch.random[i]);
     }
     const bool goes_on = first + 2 * (size_t)MOTE_BATCH <= mote_caster_count(draw);
     if (goes_on)

@@ -42,6 +42,7 @@ static void write_constants(const language *in, const mote_variant *variant, mot
     APPEND(out->head, in->constant, "DETAILED",
            !!(variant->stages & (MOTE_STAGE(surface) | MOTE_STAGE(veil))));
     APPEND(out->head, in->constant, "MOVING", !!(variant->stages & MOTE_STAGE(coast)));
+    APPEND(out->head, in->constant, "DESCENDS", !!(variant->stages & MOTE_STAGE(descend)));
     APPEND(out->head, in->constant, "HELD", !!(variant->stages & MOTE_STAGE(hold)));
 }
 

@@ -9,7 +9,7 @@ layout(location = 4) in uint velocity;
 Stored stored_words(int nth)
 {
     return Stored(U.run.first_index + uint(nth) * U.run.index_step, from_place.x, from_place.y, from_detail,
-                  to_place.x, to_place.y, to_detail, velocity);
+                  to_place.x, to_place.y, to_detail, velocity, 0u);
 }
 
 const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);
