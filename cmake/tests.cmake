@@ -63,6 +63,8 @@ foreach(source ${bench_sources})
 endforeach()
 
 if(MOTEFX_NATIVE)
+  # The longest starts first.
+  set_tests_properties(test_gl PROPERTIES COST 100 TIMEOUT 900)
   target_compile_definitions(bench_read PRIVATE ${opened_names})
   target_sources(test_read_assimp PRIVATE ${PROJECT_SOURCE_DIR}/src/native/helper/job.c)
 endif()

@@ -13,12 +13,23 @@
 enum { WIDTH = 203, HEIGHT = 117 };
 #define LEAST_PSNR 38
 
-/* A sanitizer makes the driver compile slowly and sees nothing of a shader, so it takes a sample of them. */
+/* Which looks and effects are tried. llvmpipe takes a second for each shader, so there the two renderers
+ * share them out. A sanitizer makes that slower still and sees nothing of a shader, so it takes only a
+ * sample. */
+static int first_case, case_step;
+
+static void choose_cases(mote_headless *headless, mote_gl_method method)
+{
+    const char *all = getenv("MOTEFX_TEST_ALL"),
+               *name = (const char *)mote_headless_renderer(headless)->api.GetString(GL_RENDERER);
+    case_step = strstr(name, "llvmpipe") && !(all && *all) ? 2 : 1;
 #ifdef MOTE_SCALAR
-enum { STRIDE = 9 };
-#else
-enum { STRIDE = 1 };
+    case_step = 9;
 #endif
+    first_case = case_step == 2 && method == MOTE_GL_COMPUTE;
+    if (case_step > 1)
+        print_message("trying one look and effect in %d\n", case_step);
+}
 
 static const mote_mesh one_point = {.vertex_count = 1, .positions = (const float[]){0, 0, 0}};
 static double worst_psnr;
@@ -31,6 +42,8 @@ static int open_renderer(void **state, mote_gl_method method)
     worst_psnr = INFINITY;
     if (!*state)
         print_error("%s\n", error.message);
+    else
+        choose_cases(*state, method);
     return !*state;
 }
 
@@ -97,13 +110,13 @@ static void assert_agrees_at_rest_and_in_flight(mote_headless *headless, const c
 
 static void every_look_agrees(void **state)
 {
-    for (int look = 0; look < LOOK_COUNT; look += STRIDE)
+    for (int look = first_case; look < LOOK_COUNT; look += case_step)
         assert_agrees_at_rest_and_in_flight(*state, every_look[look]);
 }
 
 static void every_effect_agrees(void **state)
 {
-    for (mote_effect_id effect = 0; effect < MOTE_EFFECT_COUNT; effect += STRIDE) {
+    for (int effect = first_case; effect < MOTE_EFFECT_COUNT; effect += case_step) {
         char options[64];
         snprintf(options, sizeof options, "effect=%s", mote_effects[effect].name);
         assert_agrees_at_rest_and_in_flight(*state, options);

@@ -90,7 +90,7 @@ await test("a bad or missing file gives one error event that names it and the ca
         [{ shapes: ["m.fbx"] }, "unsupported", /^m\.fbx: .*export it as GLB/],
         [{ shapes: [[1, 2]] }, "argument", /positions has 2 numbers/],
         [{ shapes: ["shape:blob"] }, "argument", /no built-in shape/],
-        [{ shapes: ["ring.glb"], count: "2G" }, "memory", /memory/],
+        [{ shapes: ["ring.glb"], count: "2G", stored: "2G" }, "memory", /memory/],
         [{ src: "cut.mote" }, "format", /^cut\.mote: .*cut short/],
         [{ src: "v1.mote", count: 5 }, "unsupported", /bake it again/],
         [{ src: "bad.json" }, "format", /^bad\.json: its JSON/],
