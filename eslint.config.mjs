@@ -5,15 +5,15 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-    { ignores: ["build*/", "dist/", "out/", "web/src/generated/"] },
+    { ignores: ["build*/", "dist*/", "out/", "web/src/generated/"] },
     js.configs.recommended,
     stylistic.configs.customize({ indent: 4, quotes: "double", semi: true, braceStyle: "1tbs", arrowParens: true, quoteProps: "as-needed" }),
     { rules: { "@stylistic/list-style": "off", "@stylistic/quotes": ["error", "double", { avoidEscape: true, allowTemplateLiterals: "always" }] } },
     { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
     // These run in the browser, or hand it functions to run.
-    { files: ["web/playground/page/*", "tests/web/**", "bench/web*", "bench/web/**"], languageOptions: { globals: globals.browser } },
+    { files: ["tests/web/**", "bench/web*", "bench/web/**"], languageOptions: { globals: globals.browser } },
     {
-        files: ["**/*.ts"],
+        files: ["**/*.{ts,tsx}"],
         extends: [typescript.configs.recommendedTypeChecked],
         languageOptions: { parserOptions: { projectService: true } },
     },

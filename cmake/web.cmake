@@ -97,3 +97,7 @@ endfunction()
 set(MOTEFX_PAGE_RUNTIME ${web_folder}/page.js)
 motefx_web_product(motefx_page page ${web_folder}/wasm/page.wasm ${MOTEFX_PAGE_RUNTIME})
 motefx_web_product(motefx_web package ${web_folder}/wasm/motefx.wasm ${web_folder}/dist/motefx.js)
+
+motefx_web_module(studio ${web_folder}/wasm/studio.wasm)
+add_custom_target(motefx_studio DEPENDS ${web_folder}/wasm/studio.wasm)
+add_dependencies(motefx_studio motefx_page motefx_web)

@@ -24,7 +24,7 @@ static bool is_scene_file(const char *name)
 {
     return strncmp(name, "text:", 5) != 0 &&
            (mote_has_extension(name, ".json") || mote_has_extension(name, ".jsonc") ||
-            mote_has_extension(name, ".mote"));
+            mote_has_extension(name, ".mote") || mote_has_extension(name, ".motefx"));
 }
 
 bool mote_request_match_command(mote_request *request, mote_error *error)

@@ -3,6 +3,7 @@
 #include "bake/format.h"
 #include "base/error.h"
 #include "native/load.h"
+#include "native/load/project.h"
 #include "plan/scene.h"
 #include <string.h>
 
@@ -103,12 +104,26 @@ static bool read_scene(mote_script *script, mote_arena *arena, const char *path,
     return !slash || (folder && mote_script_rebase(script, folder, error));
 }
 
+/* For a project, `path` becomes that of the scene inside it. */
+static bool load_scene_file(mote_arena *arena, const char **path, mote_bytes *out, mote_error *error)
+{
+    if (mote_is_project(*path, strlen(*path))) {
+        const size_t size = strlen(*path) + sizeof "/" MOTE_PROJECT_SCENE;
+        char *inner = mote_arena_alloc(arena, size, 1, error);
+        if (!inner)
+            return false;
+        mote_format(inner, size, "%s/%s", *path, MOTE_PROJECT_SCENE);
+        *path = inner;
+    }
+    return mote_load_file(arena, *path, &out->data, &out->size, error);
+}
+
 bool mote_script_load(mote_script *script, const char *path, mote_error *error)
 {
     mote_arena arena = {.host = &script->host};
     mote_bytes file;
-    const bool done = mote_load_file(&arena, path, &file.data, &file.size, error) &&
-                      read_scene(script, &arena, path, file, error);
+    const bool done =
+        load_scene_file(&arena, &path, &file, error) && read_scene(script, &arena, path, file, error);
     mote_arena_free(&arena);
     return done;
 }
@@ -125,7 +140,7 @@ mote_scene *mote_scene_load(const mote_host *host, const char *path, const mote_
         return NULL;
     mote_bytes file;
     mote_scene *scene = NULL;
-    if (mote_load_file(&script->arena, path, &file.data, &file.size, error)) {
+    if (load_scene_file(&script->arena, &path, &file, error)) {
         const bool is_baked = *file.data == (uint8_t)*MOTE_BAKED_MAGIC;
         if (is_baked || read_scene(script, &script->arena, path, file, error)) {
             scene = is_baked ? mote_scene_from_baked(host, file.data, file.size, &chosen, error)

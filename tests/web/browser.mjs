@@ -1,6 +1,6 @@
 // A browser on pages served from memory. MOTEFX_BROWSER is chromium, firefox or webkit.
 import { join } from "node:path";
-import { serve } from "../../web/playground/server.mjs";
+import { serve } from "../../web/serve/server.mjs";
 import { corpus, root } from "../cli/motefx.mjs";
 import { launchChromium } from "./chromium.mjs";
 import { launchFirefox, launchWebKit } from "./webdriver.mjs";

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
-import { serve } from "../../web/playground/server.mjs";
+import { serve } from "../../web/serve/server.mjs";
 import { root, scratch } from "../cli/motefx.mjs";
 import { launchChromium } from "./chromium.mjs";
 import { models } from "./fixtures.mjs";

@@ -1,14 +1,14 @@
-// The npm package as users install it, and the playground.
+// The npm package as users install it.
 /* global scene */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
 import { build, createServer } from "vite";
-import { playground } from "../../web/playground/routes.mjs";
-import { serve } from "../../web/playground/server.mjs";
+import { serve } from "../../web/serve/server.mjs";
 import { corpus, root, scratch } from "../cli/motefx.mjs";
 import { launchChromium } from "./chromium.mjs";
 import { models } from "./fixtures.mjs";
@@ -103,18 +103,20 @@ await test("the last commit installs from a git URL, and runs", fromGit, async (
     await assertServed(t, { ...plainPage("/motefx/motefx.js"), "/motefx/": join(folder, "node_modules/motefx/dist") });
 });
 
-await test("the playground takes a model, scrubs, and gives embed code", async (t) => {
-    const page = await assertServed(t, playground);
-    await page.locator("#sliders input").first().fill("0");
-    await page.setInputFiles("#files", { name: "my ring.glb", mimeType: "model/gltf-binary", buffer: models()["/ring.glb"] });
-    await page.fill("#words", "<i>\"");
-    await page.press("#words", "Enter");
-    await page.getByRole("button", { name: "crumble" }).click();
-    await page.getByText("10,000 particles").waitFor();
-    await page.evaluate("scene.ready");
-    await page.fill("#scrub", "0.5");
-    assert.ok(await page.evaluate("scene.paused && scene.time === scene.period / 2"));
-    assert.match(await page.textContent("#code"), /shapes="'my ring\.glb' text:&lt;i>&quot;"\s+count="10k"\s+effect="crumble"/);
+await test("npx motefx serves the studio from the tarball, which brings no other package", async (t) => {
+    const { dependencies } = JSON.parse(readFileSync(join(project, "node_modules/motefx/package.json")));
+    assert.equal(dependencies, undefined);
+    const server = spawn("npx", ["--offline", "motefx"], { cwd: project, env: { ...process.env, PORT: "0" }, detached: true });
+    t.after(() => process.kill(-server.pid));
+    const [address] = /http\S+/.exec(await once(server.stdout, "data"));
+    const page = await browser.open(address, { viewport: { width: 400, height: 600 }, reducedMotion: "reduce" });
+    t.after(() => page.close());
+    await page.getByRole("button", { name: "Stars" }).click();
+    await page.waitForFunction(() => {
+        const canvas = document.querySelector(".picture canvas");
+        return canvas && canvas.width !== 300 && canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((value, i) => i % 4 < 3 && value > 100);
+    });
+    assert.deepEqual(page.problems, []);
 });
 
 await browser.close();

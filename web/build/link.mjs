@@ -1,6 +1,6 @@
-// Links the objects that CMake compiled: node link.mjs page|package|compiler OUT WASM_LD WASM_OPT WASM_SPLIT LIBC OBJECT...
+// Links the objects that CMake compiled: node link.mjs page|package|compiler|studio OUT WASM_LD WASM_OPT WASM_SPLIT LIBC OBJECT...
 // An exported page gets page.wasm, and the package motefx.wasm, each less the parts that wasm-split takes from it.
-// Both have compiler.wasm beside them, for users' effects.
+// Both have compiler.wasm beside them, for users' effects. studio.wasm is whole, and has exports of its own.
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,10 +10,12 @@ import { PARTS } from "./parts.mjs";
 /** An exported page plays a baked scene, so it leaves out the exports that lead to reading and sampling. */
 const NOT_IN_PAGE = /web\/wasm\/(prepare|values|scene_file)\.c\.o$/;
 const ONLY_IN_COMPILER = /(src\/motion\/program|web\/wasm\/compiler)\.c\.o$/;
+const ONLY_IN_STUDIO = /web\/wasm\/studio\.c\.o$/;
 const OTHER_GLUE = /web\/wasm\/(?!(compiler|state)\.)\w+\.c\.o$/;
 
 const [product, out, linker, optimizer, splitter, libc, ...everyObject] = process.argv.slice(2);
-const objects = everyObject.filter((object) => !(product === "compiler" ? OTHER_GLUE : ONLY_IN_COMPILER).test(object));
+const objects = everyObject.filter((object) => !(product === "compiler" ? OTHER_GLUE : ONLY_IN_COMPILER).test(object))
+    .filter((object) => product === "studio" || !ONLY_IN_STUDIO.test(object));
 const run = promisify(execFile);
 const fileOf = (name) => join(out, `${name}.wasm`);
 
@@ -56,9 +58,9 @@ async function split(name, functions, files) {
 }
 
 mkdirSync(out, { recursive: true });
-if (product === "compiler") {
-    await link("compiler", objects);
-    await optimize("compiler");
+if (product === "compiler" || product === "studio") {
+    await link(product, objects);
+    await optimize(product);
 } else if (product === "page") {
     await split("page", await functionsOf("page", await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)))), { source: "page-source" });
 } else {

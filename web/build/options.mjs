@@ -2,9 +2,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
+const source = (file) => readFileSync(new URL(`../../src/${file}`, import.meta.url), "utf8");
+
 function rows(file, macro) {
-    const text = readFileSync(new URL(`../../src/${file}`, import.meta.url), "utf8");
-    return Array.from(text.matchAll(new RegExp(`^${macro}\\(((?:"[^"]*"|[^")])*)\\)`, "gm")), ([, list]) =>
+    return Array.from(source(file).matchAll(new RegExp(`^${macro}\\(((?:"[^"]*"|[^")])*)\\)`, "gm")), ([, list]) =>
         list.match(/(?:"[^"]*"\s*)+|[^\s,]+/g).map((item) => item.trim().replace(/"\s*"|"/g, "")));
 }
 
@@ -12,8 +13,10 @@ const effectsFolder = new URL("../../src/motion/effects/", import.meta.url);
 export const effects = readdirSync(effectsFolder).map((file) =>
     ({ name: file.replace(".glsl", ""), help: /^#pragma help (.*)/m.exec(readFileSync(new URL(file, effectsFolder), "utf8"))[1] }));
 
-export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, , low, high, choices, initial, help]) =>
-    ({ key, type, scope, low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }))
+const sectionOf = (key) => Array.from(source("script/options.def").split(new RegExp(`^OPTION\\(\\w+, "${key}"`, "m"))[0].matchAll(/^SECTION\("(.*)"/gm)).at(-1)[1];
+
+export const options = rows("script/options.def", "OPTION").map(([, key, type, scope, invalidates, low, high, choices, initial, help]) =>
+    ({ key, type, scope, invalidates, section: sectionOf(key), low: Number(low), high: Number(high), choices: choices.split("|").filter(Boolean), initial, help }))
     .filter(({ type }) => type !== "PARAMS");
 
 options.find(({ key }) => key === "background").initial = "transparent"; // in a page: see web/wasm/options.c

@@ -26,7 +26,7 @@ export function startWorker(files?: Files): Helper {
     script ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     const worker = new Worker(script, { name: "motefx" });
     return {
-        ask: connect(worker, { ...files, module: moduleNamed, warn, decodeSound }),
+        ask: connect(worker, { module: moduleNamed, warn, decodeSound, ...files }),
         end: () => {
             worker.terminate();
         },

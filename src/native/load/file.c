@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "native/load.h"
+#include "native/load/project.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -83,6 +84,8 @@ bool mote_files_take(mote_files *files, int descriptor, mote_bytes *out, mote_er
 
 bool mote_files_open(mote_files *files, const char *path, mote_bytes *out, mote_error *error)
 {
+    if (mote_is_in_project(path))
+        return mote_unpack_from_project(files->arena, path, out, error);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0)
         return fail_with_errno(error);
@@ -107,17 +110,28 @@ void mote_files_close(mote_files *files)
         munmap((void *)files->mappings->bytes.data, files->mappings->bytes.size);
 }
 
+static bool read_path(mote_arena *arena, const char *path, mote_bytes *out, mote_error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    const bool done = descriptor < 0 ? fail_with_errno(error) : read_to_end(arena, descriptor, out, error);
+    if (done && file_observer)
+        file_observer(path, descriptor, *out);
+    if (descriptor >= 0)
+        close(descriptor);
+    return done;
+}
+
+static bool read_from_project(mote_arena *arena, const char *path, mote_bytes *out, mote_error *error)
+{
+    return mote_unpack_from_project(arena, path, out, error) &&
+           (out->data = (const uint8_t *)mote_arena_text(arena, (const char *)out->data, out->size, error));
+}
+
 bool mote_load_file(mote_arena *arena, const char *path, const uint8_t **bytes, size_t *size,
                     mote_error *error)
 {
     mote_bytes file;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    const bool done = descriptor < 0 ? fail_with_errno(error) : read_to_end(arena, descriptor, &file, error);
-    if (done && file_observer)
-        file_observer(path, descriptor, file);
-    if (descriptor >= 0)
-        close(descriptor);
-    if (!done)
+    if (!(mote_is_in_project(path) ? read_from_project : read_path)(arena, path, &file, error))
         return mote_fail_in(error, "%s", path);
     *bytes = file.data;
     *size = file.size;

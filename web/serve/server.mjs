@@ -1,9 +1,9 @@
-// A small file server for localhost, shared by the playground, the tests and the benchmark.
+// A small file server for localhost, shared by the studio, the tests and the benchmark.
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml", ".jpg": "image/jpeg", ".txt": "text/plain" };
 
 async function find(routes, path) {
     if (path in routes && !path.endsWith("/")) return routes[path];

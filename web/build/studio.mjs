@@ -1,0 +1,58 @@
+// Builds the studio into dist-studio/, as static files that need nothing else. Its libraries are bundled here, so
+// none is a dependency of the package. Run by itself, after a first whole build, it only bundles again.
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { deflateRawSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import { effects, options } from "./options.mjs";
+
+const OUT = "dist-studio";
+const packed = (file) => deflateRawSync(readFileSync(file), { level: 9 }).toString("base64");
+
+function copyGallery() {
+    mkdirSync(`${OUT}/gallery`);
+    const copy = (folder, name) => copyFileSync(`${folder}/${name}`, `${OUT}/gallery/${name}`);
+    const examples = readdirSync("examples");
+    const media = examples.filter((name) => /\.(svg|ogg)$/.test(name));
+    const scenes = examples.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -5)).filter((name) => existsSync(`docs/images/${name}.jpg`));
+    const presets = readdirSync("docs/images").filter((name) => name.startsWith("preset-"));
+    for (const name of [...media, ...scenes.map((scene) => `${scene}.json`)]) copy("examples", name);
+    for (const name of [...presets, ...scenes.map((scene) => `${scene}.jpg`)]) copy("docs/images", name);
+    const ownEffects = readdirSync("examples/effects");
+    for (const name of ownEffects) copy("examples/effects", name);
+    const filesOf = (scene) => media.filter((name) => readFileSync(`examples/${scene}.json`, "utf8").includes(`"${name}"`));
+    return { GALLERY: scenes.map((name) => ({ name, files: filesOf(name) })), EXAMPLE_EFFECTS: ownEffects };
+}
+
+function licencesOf(inputs) {
+    const folders = new Set(Object.keys(inputs).flatMap((path) => /^([^:]*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+    return [...folders].sort().map((folder) => {
+        const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+        const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file)).map((file) => readFileSync(`${folder}/${file}`, "utf8"));
+        return `${name} ${version} (${license}), whose source is the npm package of that name\n\n${texts.join("\n")}`;
+    }).join(`\n${"-".repeat(80)}\n`);
+}
+
+/** `web` is the build's folder of that name. */
+export function buildStudio(web) {
+    rmSync(OUT, { recursive: true, force: true });
+    mkdirSync(OUT);
+    const RUNTIME_FILES = readdirSync("dist").filter((name) => /\.(js|wasm)$/.test(name) && !/^(three|react|fiber)\./.test(name));
+    for (const name of RUNTIME_FILES) copyFileSync(`dist/${name}`, `${OUT}/${name}`);
+    copyFileSync(`${web}/wasm/studio.wasm`, `${OUT}/studio.wasm`);
+    for (const name of ["index.html", "icon.svg"]) copyFileSync(`web/studio/${name}`, `${OUT}/${name}`);
+    writeFileSync(`${OUT}/page.json`, JSON.stringify({
+        script: readFileSync(`${web}/page.js`, "utf8"), compiler: packed(`${web}/wasm/compiler.wasm`), sourceDrawing: packed(`${web}/wasm/page-source.wasm`),
+    }));
+
+    const common = { bundle: true, minify: true, target: "es2022", tsconfig: "web/studio/tsconfig.json", logLevel: "warning" };
+    const WORKER_SOURCE = buildSync({ ...common, entryPoints: ["web/src/worker/main.ts"], format: "iife", write: false }).outputFiles[0].text;
+    const values = { ...copyGallery(), OPTION_TABLE: options, EFFECT_TABLE: effects, RUNTIME_FILES, WORKER_SOURCE };
+    const { metafile } = buildSync({
+        ...common, entryPoints: { studio: "web/studio/main.tsx" }, outdir: OUT, format: "esm", splitting: true, metafile: true, loader: { ".woff2": "file" },
+        define: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)])),
+    });
+    writeFileSync(`${OUT}/licences.txt`, licencesOf(metafile.inputs));
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) buildStudio("build/web");
