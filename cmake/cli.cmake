@@ -15,7 +15,7 @@ set(runtime_source ${PROJECT_BINARY_DIR}/generated/page_runtime.c)
 if(MOTEFX_WEB_MISSING)
   file(CONFIGURE OUTPUT ${runtime_source} CONTENT [[#include "cli/baked.h"
 const char mote_page_runtime[] = "@MOTEFX_WEB_MISSING@";
-const char mote_page_compiler[] = "", mote_page_source_drawing[] = "";
+const char mote_page_compiler[] = "", mote_page_source_drawing[] = "", mote_page_riding[] = "";
 const uint32_t mote_page_runtime_size = 0;
 ]])
 else()

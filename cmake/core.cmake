@@ -1,6 +1,6 @@
 # The core, which needs only the C library.
 
-motefx_sources(core_sources os base language sound read sample pair motion script pose plan moment prepare frame bake render/cpu)
+motefx_sources(core_sources os base language sound rig read sample pair motion script pose plan moment prepare frame bake render/cpu)
 add_library(motefx_core STATIC ${core_sources})
 motefx_configure(motefx_core)
 motefx_add_wide_kernels(motefx_core ${core_sources})

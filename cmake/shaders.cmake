@@ -44,6 +44,8 @@ set(shaders
   language:STAGES:motion/shared/timing.glsl
   language:STAGES:motion/shared/order_map.glsl
   language:STAGES:motion/shared/disturb.glsl
+  language:STAGES:motion/shared/riding.glsl
+  language:STAGES:motion/shared/shedding.glsl
   language:STAGES:render/shared/shading.glsl
   language:STAGES:render/shared/pointer.glsl
   language:STAGES:render/shared/studio.glsl

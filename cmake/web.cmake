@@ -46,7 +46,7 @@ set(web_flags --target=wasm32-wasi -std=c11 -fvisibility=hidden -nostdlibinc -is
 # These passes make WebAssembly larger, and the browser's compiler has its own.
 list(APPEND web_flags -mllvm -disable-lsr -mllvm -enable-pre=false -mllvm -enable-load-pre=false)
 
-motefx_sources(web_sources os base language sound read sample pair motion script pose plan moment prepare frame bake render/cpu render/gpu render/gl render/points render/compute)
+motefx_sources(web_sources os base language sound rig read sample pair motion script pose plan moment prepare frame bake render/cpu render/gpu render/gl render/points render/compute)
 file(GLOB web_glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/wasm/*.c)
 list(FILTER web_sources EXCLUDE REGEX "src/(base/pool|render/gl/native|render/gl/guest)\\.c$")
 set(web_objects "")

@@ -12,7 +12,8 @@ enum {
     MOTE_BAKED_ONE_COLOR = 1,
     MOTE_BAKED_MODEL_COLOR = 2,
     MOTE_BAKED_BANDED = 4,
-    MOTE_BAKED_HAS_MODEL = 8
+    MOTE_BAKED_HAS_MODEL = 8,
+    MOTE_BAKED_RIDES = 16
 };
 
 typedef struct mote_baked_shape {

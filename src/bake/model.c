@@ -182,7 +182,7 @@ static bool fill_model(mote_unbaking *in, mote_bytes maps, mote_bytes parts, mot
     return done && (is_sound(model) || mote_damaged(in, "a model's triangles or parts make no sense"));
 }
 
-mote_model *mote_take_model(mote_unbaking *in, uint64_t memory_limit)
+mote_model *mote_take_model(mote_unbaking *in, bool rides, uint64_t memory_limit)
 {
     mote_bytes bytes, maps, parts;
     stored_head stored;
@@ -191,6 +191,7 @@ mote_model *mote_take_model(mote_unbaking *in, uint64_t memory_limit)
     memcpy(&stored, bytes.data, sizeof stored);
     mote_model head = {.kind = stored.kind,
                        .is_painted = stored.is_painted != 0,
+                       .rides = rides,
                        .longest_edge = stored.longest_edge,
                        .vertex_count = stored.vertex_count,
                        .triangle_count = stored.triangle_count,

@@ -5,6 +5,6 @@
 
 bool mote_put_model(mote_baking *out, const mote_model *model);
 /* A limit of 0 is none. */
-mote_model *mote_take_model(mote_unbaking *in, uint64_t memory_limit);
+mote_model *mote_take_model(mote_unbaking *in, bool rides, uint64_t memory_limit);
 
 #endif

@@ -1,5 +1,6 @@
 /* A .mote file to a scene. The checksum catches accidents; nothing here trusts it. */
 #include "bake/model.h"
+#include "bake/ride.h"
 #include "bake/settings.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -92,7 +93,7 @@ static void fill_from_records(const void *context, mote_batch *batch)
 static bool is_sound(const mote_baked_shape *shape)
 {
     const float largest = 1e15f;
-    bool sound = shape->flags < 2 * MOTE_BAKED_HAS_MODEL && shape->spacing > 0 && shape->spacing < largest;
+    bool sound = shape->flags < 2 * MOTE_BAKED_RIDES && shape->spacing > 0 && shape->spacing < largest;
     for (int k = 0; k < 3; k++)
         sound &= -largest < shape->min[k] && shape->min[k] <= shape->max[k] && shape->max[k] < largest;
     return sound;
@@ -115,7 +116,7 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
     stats.flags = (flags & MOTE_BAKED_ONE_COLOR ? MOTE_ONE_COLOR : MOTE_HAS_DETAILS) |
                   (mote_is_lit(&body->options) || stats.drawn ? MOTE_HAS_DETAILS : 0) |
                   (flags & MOTE_BAKED_MODEL_COLOR ? MOTE_MODEL_COLOR : 0) |
-                  (flags & MOTE_BAKED_BANDED ? MOTE_BANDED : 0);
+                  (flags & MOTE_BAKED_BANDED ? MOTE_BANDED : 0) | (flags & MOTE_BAKED_RIDES ? MOTE_RIDES : 0);
     memcpy(stats.min, job.shape.min, sizeof stats.min);
     memcpy(stats.max, job.shape.max, sizeof stats.max);
     mote_arena arena = {.host = in->file.host};
@@ -124,8 +125,10 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
                                                     &job, in->file.error)
                                   : NULL;
     mote_arena_free(&arena);
-    if (pose && flags & MOTE_BAKED_HAS_MODEL &&
-        !(pose->model = mote_take_model(&in->file, in->limits->memory_limit))) {
+    const bool rides = flags & MOTE_BAKED_RIDES;
+    if (pose && ((flags & MOTE_BAKED_HAS_MODEL &&
+                  !(pose->model = mote_take_model(&in->file, rides, in->limits->memory_limit))) ||
+                 (rides && !mote_take_ride(&in->file, pose, in->limits->memory_limit)))) {
         mote_pose_release(in->file.host, pose);
         return NULL;
     }
@@ -172,7 +175,9 @@ static bool read_body(reader *in, mote_body *body)
     uint32_t shapes = 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
         shapes += !recipe->source;
-        in->stored += 12 * count;
+        in->stored +=
+            (12 + (recipe->options.animate && !recipe->source ? sizeof(uint32_t[MOTE_BINDING_WORDS]) : 0)) *
+            count;
     }
     if (!count || count > mote_option_table[MOTE_OPTION_count].high || shapes != mote_load_u32(head.data + 4))
         return mote_damaged(&in->file, "its particles do not match its options");

@@ -1,5 +1,6 @@
 /* A scene to a .mote file. */
 #include "bake/model.h"
+#include "bake/ride.h"
 #include "bake/settings.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -142,18 +143,19 @@ static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose,
     job.shape.flags = (stats->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |
                       (stats->flags & MOTE_MODEL_COLOR ? MOTE_BAKED_MODEL_COLOR : 0) |
                       (stats->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0) |
-                      (pose->model ? MOTE_BAKED_HAS_MODEL : 0);
+                      (pose->model ? MOTE_BAKED_HAS_MODEL : 0) | (pose->ride ? MOTE_BAKED_RIDES : 0);
     job.shape.color = stats->flags & MOTE_ONE_COLOR ? stats->color : 0;
     job.shape.spacing = stats->spacing;
-    memcpy(job.shape.min, stats->min, sizeof job.shape.min);
-    memcpy(job.shape.max, stats->max, sizeof job.shape.max);
+    memcpy(job.shape.min, pose->ride ? pose->ride->low : stats->min, sizeof job.shape.min);
+    memcpy(job.shape.max, pose->ride ? pose->ride->high : stats->max, sizeof job.shape.max);
     mote_options options = body->options;
     options.effect = MOTE_EFFECT_hold;
     mote_moment_of_step(out->scene, body, &options, pose, pose, &job.still);
     mote_parallel_for(job.host, pose->count, MOTE_BLOCK_RECORDS, record_range, &job);
     return mote_put(&out->file, &job.shape, sizeof job.shape) &&
            mote_put_records(&out->file, records, pose->count) &&
-           (!pose->model || mote_put_model(&out->file, pose->model));
+           (!pose->model || mote_put_model(&out->file, pose->model)) &&
+           (!pose->ride || mote_put_ride(&out->file, pose));
 }
 
 static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *records)

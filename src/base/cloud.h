@@ -24,6 +24,9 @@ typedef struct mote_cloud {
     float min[3], max[3]; /* of the fitted source, so they contain every position */
     float area;           /* that the points share, above 0: neighbours are about sqrt(area / count) apart */
     struct mote_model *model; /* if one was wanted, and there is a surface */
+    struct mote_ride *ride; /* if it is animated. It is then in its bind pose, which `min` and `max` are of */
+    uint32_t *bindings;     /* to that */
+    float moving_min[3], moving_max[3]; /* over the whole ride */
 } mote_cloud;
 
 void mote_cloud_free(const mote_host *host, mote_cloud *cloud);

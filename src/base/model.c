@@ -10,6 +10,7 @@ enum { MOST_TEXELS = 1 << 29 };
 uint64_t mote_model_size(const mote_model *head)
 {
     return sizeof *head + (uint64_t)head->vertex_count * sizeof(mote_model_vertex) +
+           (uint64_t)mote_model_binding_words(head) * sizeof(uint32_t) +
            (uint64_t)head->triangle_count * 3 * sizeof(uint32_t) +
            (uint64_t)head->part_count * sizeof(mote_model_part) +
            (uint64_t)head->map_count * sizeof(mote_model_map) +

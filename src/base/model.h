@@ -45,6 +45,7 @@ typedef struct mote_model {
     _Alignas(64) uint64_t content; /* a hash: equal models can share GPU memory */
     uint32_t kind;
     uint32_t is_painted; /* its vertices have all its colour, and a map gives only alpha */
+    uint32_t rides;      /* it is in its bind pose, and its vertices have bindings as a pose's particles do */
     float longest_edge;
     uint32_t vertex_count, triangle_count, part_count, map_count, texel_count;
 } mote_model;
@@ -54,9 +55,20 @@ static inline mote_model_vertex *mote_model_vertices(const mote_model *model)
     return (mote_model_vertex *)(model + 1);
 }
 
-static inline uint32_t *mote_model_indices(const mote_model *model)
+/* Four words for each vertex, padded to whole batches of 256. */
+static inline uint32_t *mote_model_bindings(const mote_model *model)
 {
     return (uint32_t *)(mote_model_vertices(model) + model->vertex_count);
+}
+
+static inline size_t mote_model_binding_words(const mote_model *model)
+{
+    return model->rides ? 4 * (((size_t)model->vertex_count + 255) / 256 * 256) : 0;
+}
+
+static inline uint32_t *mote_model_indices(const mote_model *model)
+{
+    return mote_model_bindings(model) + mote_model_binding_words(model);
 }
 
 static inline mote_model_part *mote_model_parts(const mote_model *model)

@@ -23,12 +23,20 @@ static inline const float *mote_picture_axes(const mote_picture *picture)
 
 enum { MOTE_TONE_DARK = 1, MOTE_TONE_LIGHT = 2, MOTE_TONE_UNKNOWN = 4 };
 
+typedef struct mote_clip {
+    const char *name;
+    double seconds;
+} mote_clip;
+
 /* Start one with {.arena.host = host}; free it with mote_arena_free, also after a failure. */
 typedef struct mote_shape {
     mote_mesh mesh;
     mote_arena arena;
     mote_picture picture;
-    unsigned lone_tones; /* of a picture: it would have other colours on a background of one of these */
+    unsigned lone_tones;    /* of a picture: it would have other colours on a background of one of these */
+    struct mote_rig *rig;   /* where it was read in order to be animated, and can be */
+    const mote_clip *clips; /* its animations: where it has a rig, or was read for measuring */
+    size_t clip_count;
 } mote_shape;
 
 /* Bounds cover the vertices that triangles use, or every point if there are no triangles. */

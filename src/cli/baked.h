@@ -10,7 +10,7 @@ extern const uint32_t mote_page_runtime_size;
 /* compiler.wasm, deflated and in base64, for a page that has a user's effect. */
 extern const char mote_page_compiler[];
 /* Likewise the processor's drawing of meshes, for a page with at_rest=source. */
-extern const char mote_page_source_drawing[];
+extern const char mote_page_source_drawing[], mote_page_riding[];
 
 /* Writes request->output, which is a .mote or an .html. */
 bool mote_export_baked(const mote_script *script, const mote_request *request, mote_error *error);

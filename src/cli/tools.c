@@ -30,7 +30,7 @@ static bool run_tool(const mote_host *host, const mote_request *request, bool (*
         tool t = {host,
                   request,
                   plan->bodies->recipes->options,
-                  {.script = script, .loader = mote_file_loader()},
+                  {.script = script, .loader = mote_file_loader(), .stays_still = true},
                   {.host = host}};
         done = work(&t, error);
         mote_arena_free(&t.arena);
@@ -51,6 +51,28 @@ static bool open_measured(const tool *t, const char *name, mote_shape *shape, mo
            (mote_mesh_measure(t->host, &shape->mesh, measures, error) || mote_fail_in(error, "%s", name));
 }
 
+static void print_clips(const mote_shape *shape)
+{
+    for (size_t i = 0; i < shape->clip_count; i++) {
+        printf("%-11s%-3zu%7.3f s  ", i ? "" : "clips", i, shape->clips[i].seconds);
+        for (const char *c = shape->clips[i].name; *c; c++)
+            putchar((unsigned char)*c < ' ' || *c == 127 ? '?' : *c);
+        putchar('\n');
+    }
+}
+
+/* Ends the object too. */
+static void print_clips_as_json(const mote_shape *shape)
+{
+    for (size_t i = 0; i < shape->clip_count; i++) {
+        printf("%s{\"name\": \"", i ? ", " : ", \"clips\": [");
+        for (const char *c = shape->clips[i].name; *c; c++)
+            printf((unsigned char)*c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+        printf("\", \"seconds\": %.7g}", shape->clips[i].seconds);
+    }
+    puts(shape->clip_count ? "]}" : "}");
+}
+
 static bool print_info(tool *t, mote_error *error)
 {
     mote_shape shape = {.arena.host = t->host};
@@ -61,10 +83,12 @@ static bool print_info(tool *t, mote_error *error)
     if (done)
         printf(t->request->given[MOTE_FLAG_JSON]
                    ? "{\"triangles\": %zu, \"points\": %zu, \"min\": [%.17g, %.17g, %.17g], \"max\": [%.17g, "
-                     "%.17g, %.17g], \"area\": %.17g}\n"
+                     "%.17g, %.17g], \"area\": %.17g"
                    : "triangles  %zu\npoints     %zu\nmin        %.10g %.10g %.10g\nmax        %.10g %.10g "
                      "%.10g\narea       %.7g\n",
                triangles, points, m.min[0], m.min[1], m.min[2], m.max[0], m.max[1], m.max[2], m.area);
+    if (done)
+        (t->request->given[MOTE_FLAG_JSON] ? print_clips_as_json : print_clips)(&shape);
     mote_arena_free(&shape.arena);
     return done;
 }

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "frame/look.h"
+#include "moment/riding.h"
 #include <math.h>
 
 /* A usual particle adds about this much to a sum, so two million fit on one pixel before it is full. */
@@ -11,6 +12,8 @@
 #define STREAKED_PARTICLES 1e6
 /* In sixtieths of a second. Paths curve, so a longer streak is drawn in pieces. */
 #define LONGEST_EXPOSURE 4
+/* The share of its life that a shed particle's streak covers. */
+#define TRAIL_STREAK 0.035
 
 static const mote_body *body_at(const mote_scene *scene, uint32_t index)
 {
@@ -26,6 +29,10 @@ static bool advance(const mote_frame *frame, mote_draw *draw)
     if (draw->generation < mote_generations(mote_first_pose(body_at(scene, draw->body))))
         return true;
     draw->generation = 0;
+    draw->sheds =
+        !draw->sheds && draw->body < scene->body_count && scene->bodies[draw->body].options.shed > 0;
+    if (draw->sheds)
+        return true;
     draw->mirrored = !draw->mirrored && scene->options.floor_reflection > 0 && draw->body < scene->body_count;
     if (draw->mirrored || ++draw->placement < body_at(scene, draw->body)->placement_count)
         return true;
@@ -58,13 +65,15 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
         /* Each exposure takes one slice of the shutter, and each particle its own time within that. */
         const double slice = scene->options.motion_blur / 60 / frame->exposures;
         const double time = frame->view->time + slice * (draw->exposure + 0.5 - 0.5 * frame->exposures);
-        if (!draw->body && !draw->placement && !draw->mirrored)
+        if (!draw->body && !draw->placement && !draw->mirrored && !draw->sheds)
             mote_camera_at(scene, frame->view, time, &draw->camera, NULL);
         mote_keyed_body keyed;
         mote_key_body(scene, body_at(scene, draw->body), draw->placement, time, &keyed);
         const mote_body *body = &keyed.body;
         const mote_placement *placement = &keyed.placement;
         mote_moment_at(scene, body, placement, time, &draw->moment);
+        if (draw->sheds && !mote_moment_shed(scene, body, placement, time, &draw->moment))
+            continue;
         mote_moment_descend(body, draw->generation, &draw->moment);
         draw->generations =
             MOTE_MIN(mote_generations(mote_first_pose(body)) - draw->generation, frame->generations_a_draw);
@@ -72,9 +81,10 @@ bool mote_frame_next(const mote_frame *frame, mote_draw *draw)
         u->unit = frame->unit;
         mote_apply_look(frame, body, placement, time, draw);
         const double streaked = draw->moment.stages & MOTE_STAGE(streak) ? slice * frame->streaked_share : 0;
+        const double trailed = draw->trails ? TRAIL_STREAK * body->options.trail_life : 0;
         if (draw->moment.stages & MOTE_STAGE(streak))
             look_back(frame, time - streaked / 2, draw);
-        u->earlier = (float)(streaked / 2) * draw->moment.pace;
+        u->earlier = (float)((streaked + trailed) / 2) * draw->moment.pace;
         u->shutter = (float)(slice - streaked) * draw->moment.pace;
         u->time -= 0.5f * u->shutter;
         if (u->from.weight > 0 || u->to.weight > 0)
@@ -117,6 +127,15 @@ bool mote_scene_has_models(const mote_scene *scene)
     for (uint32_t i = 0; i < scene->body_count; i++)
         if (scene->bodies[i].options.at_rest == MOTE_AT_REST_SOURCE)
             return scene->options.blend != MOTE_BLEND_ADDITIVE;
+    return false;
+}
+
+bool mote_scene_rides_or_sheds(const mote_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        for (const mote_recipe *recipe = scene->bodies[i].recipes; recipe; recipe = recipe->next)
+            if (recipe->pose->ride || recipe->pose->shed)
+                return true;
     return false;
 }
 
@@ -166,7 +185,7 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
         light += (double)draw.moment.from->count * draw.usual_weight;
         all_streak &= (draw.moment.stages & MOTE_STAGE(streak)) != 0;
         out->has_solids |= draw.occludes;
-        if (draw.body < scene->body_count && !draw.mirrored)
+        if (draw.body < scene->body_count && !draw.mirrored && !draw.sheds)
             out->finish.glow = MOTE_MAX(out->finish.glow, 1.1f * airborne_share(&draw));
     }
     if (scene->options.motion_blur > 0)
@@ -178,7 +197,8 @@ bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame
         if (body_at(scene, i)->placement_count)
             out->most_draws += (size_t)body_at(scene, i)->placement_count * out->exposures *
                                mote_generations(mote_first_pose(body_at(scene, i))) *
-                               (1 + (scene->options.floor_reflection > 0));
+                               (1 + (scene->options.floor_reflection > 0)) *
+                               (1 + (body_at(scene, i)->options.shed > 0));
     out->particle_count = particles * out->exposures;
     out->usual_weight = (float)(light / (particles + 1e-9) / out->exposures);
     out->unit = 1;

@@ -42,6 +42,7 @@ typedef struct mote_draw {
     const mote_sprite *image;
     uint32_t image_level;
     bool occludes, has_beads;
+    bool shows_model;       /* its uniforms have been set for one */
     bool only_casts;        /* a model stands in for all its particles */
     uint32_t caster_stride; /* one particle in this many is a caster; 0 if none is */
     uint32_t point_side;    /* pixels across, if all are hard squares of one size; otherwise 0 */
@@ -51,11 +52,14 @@ typedef struct mote_draw {
     uint32_t body, placement, exposure;
     uint32_t generation, generations; /* the first, and how many */
     bool mirrored, started;
+    bool sheds, trails; /* it is of what streams off a shape; and that is drawn in streaks */
     mote_camera camera;
 } mote_draw;
 
 /* Whether any shape is drawn as its source while at rest. */
 bool mote_scene_has_models(const mote_scene *scene);
+
+bool mote_scene_rides_or_sheds(const mote_scene *scene);
 
 bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error);
 

@@ -61,6 +61,7 @@ mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
     draw->sprite = s->options->sprite;
     draw->occludes = s->look == MOTE_LOOK_SOLID;
     draw->point_side = 0;
+    draw->trails = draw->sheds && s->options->trail_style == MOTE_TRAIL_STYLE_STREAKS;
     draw->largest_size = largest_size(s, moment);
     draw->usual_weight = max(u->from.weight, u->to.weight);
     draw->has_beads = moment->stages & MOTE_STAGE(light_matter) && draw->largest_size > SMALLEST_BEAD;
@@ -77,12 +78,13 @@ mote_stage_set mote_set_mark(const mote_styling *s, mote_draw *draw)
         length(s->transform.x);
     const bool is_dust = draw->usual_size * largest_growth(moment) < 0.4f &&
                          spacing * s->camera->pixels_a_unit < DUST_SPACING * s->depth &&
-                         !(moment->stages & MOTE_STAGE(defocus)) && !draw->image;
+                         !(moment->stages & MOTE_STAGE(defocus)) && !draw->image && !draw->trails;
     const mote_stage_set solid = draw->occludes ? MOTE_STAGE(solid) : 0;
     draw->point_side = is_dust;
     if (is_dust)
         return MOTE_STAGE(dust) | solid;
-    const bool streaks = s->frame->scene->options.motion_blur > 0 && draw->sprite == MOTE_SPRITE_ROUND;
+    const bool streaks =
+        (s->frame->scene->options.motion_blur > 0 || draw->trails) && draw->sprite == MOTE_SPRITE_ROUND;
     return MOTE_STAGE(soft) | solid | (streaks ? MOTE_STAGE(streak) : 0) |
            (draw->sprite == MOTE_SPRITE_FLAKE ? MOTE_STAGE(tumble) : 0);
 }

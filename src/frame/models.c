@@ -26,6 +26,7 @@ const mote_model *mote_model_at_end(mote_draw *draw, int end)
     if (!own->has_model)
         return NULL;
     const mote_model *model = (end ? draw->moment.to : draw->moment.from)->model;
+    draw->shows_model = true;
     u->model = (ModelEnd){.front = end ? u->arrival : u->front,
                           .paint = own->color_offset,
                           .kept = 31 * own->color_scale.x * own->gain,

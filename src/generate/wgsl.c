@@ -261,7 +261,8 @@ static void print_entry(mote_printer *out, const mote_syntax *main)
     print_ports(out, outputs);
     mote_print(out, is_vertex ? "@builtin(position)at:vec4f}\n@vertex fn entry(" : "}\n@fragment fn entry(");
     print_ports(out, inputs);
-    mote_print(out, is_vertex ? ")->Outputs{" : "@builtin(position)at:vec4f)->Outputs{gl_FragCoord_=at;");
+    mote_print(out, is_vertex ? "@builtin(vertex_index)index:u32)->Outputs{gl_VertexID_=i32(index);"
+                              : "@builtin(position)at:vec4f)->Outputs{gl_FragCoord_=at;");
     for (uint32_t i = 0; inputs[i]; i++)
         mote_print(out, "%.*s_=port%u;", MOTE_SPELLED(inputs[i]->token), i);
     mote_print(out, "main_();return Outputs(");

@@ -123,6 +123,7 @@ static const mote_sl_type *type_of_name(const wgsl_scope *scope, const mote_toke
     return variable                                         ? variable->type
            : is_place                                       ? type_named("vec4")
            : mote_token_is(name, "gl_LocalInvocationIndex") ? type_named("uint")
+           : mote_token_is(name, "gl_VertexID")             ? type_named("int")
            : strncmp(name->text, "gl_", 3) == 0             ? type_named("uvec3")
                                                             : type_named("int");
 }

@@ -34,6 +34,7 @@ static inline vec3 mote_outline_point(const mote_pose *pose, int k)
 {
     const float *low = pose->stats.min, *high = pose->stats.max;
     return mote_is_flat(pose) ? vec3((k & 1 ? high : low)[0], (k & 2 ? high : low)[1], low[2])
+           : pose->ride       ? pose->swept[k]
                               : pose->outline[k];
 }
 

@@ -54,3 +54,28 @@ const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, co
     *elapsed = time >= step->start + step->duration ? INFINITY : MOTE_MAX(time - step->start, 0);
     return step;
 }
+
+double mote_time_since_arrival(const mote_scene *scene, const mote_body *body,
+                               const mote_placement *placement, double time)
+{
+    const mote_interruption *in = &body->interruption;
+    if (in->to) {
+        const double since = time - placement->options.delay - in->start - in->options.duration[1];
+        return since >= 0 ? since : INFINITY;
+    }
+    const bool loops = scene->options.loop;
+    const double late = mote_late_time(scene, placement, time), pace = mote_body_pace(body);
+    const double now = loops ? wrap(late, scene->period) * pace : late;
+    /* The lap of the timeline that it is in, and the end of the one before. */
+    const double lap = loops && body->length > 0 ? MOTE_MIN(floor(now / body->length), body->repeats - 1) : 0;
+    const double start = lap * body->length,
+                 earlier =
+                     lap ? start - body->length : (body->repeats - 1) * body->length - scene->period * pace;
+    double latest = -INFINITY;
+    for (const mote_step *step = body->steps; step; step = step->next) {
+        const double end = step->start + step->duration;
+        if (step->options.effect != MOTE_EFFECT_hold)
+            latest = MOTE_MAX(latest, start + end <= now ? start + end : loops ? earlier + end : -INFINITY);
+    }
+    return (now - latest) / pace;
+}

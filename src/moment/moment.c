@@ -4,6 +4,7 @@
 #include "moment/front.h"
 #include "moment/keyed.h"
 #include "moment/life.h"
+#include "moment/riding.h"
 #include "pose/order.h"
 #include <math.h>
 
@@ -96,10 +97,12 @@ void mote_moment_of_step(const mote_scene *scene, const mote_body *body, const m
 
     out->lives = effect->id != MOTE_EFFECT_hold && mote_set_life(options, effect->ending, &u->life);
     const bool has_edge = from->model || to->model || out->lives;
-    const bool straight = !has_edge && body->options.sprite != MOTE_SPRITE_FLAKE && only_swirls(effect) &&
-                          u->swirl == 0 && u->spread == 0 && options->easing == MOTE_EASING_LINEAR &&
+    const bool straight = !has_edge && !from->ride && !to->ride &&
+                          body->options.sprite != MOTE_SPRITE_FLAKE && only_swirls(effect) && u->swirl == 0 &&
+                          u->spread == 0 && options->easing == MOTE_EASING_LINEAR &&
                           scene->options.motion_blur == 0;
     if (effect->id == MOTE_EFFECT_hold) {
+        u->staying = MOTE_FOR_EVER;
         out->stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
         return;
     }
@@ -181,6 +184,11 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
     (body->interruption.to ? follow_interruption : follow_timeline)(scene, body, placement, time, out);
     if ((out->from->has_unseen || out->to->has_unseen) && out->from->details && out->to->details)
         out->stages |= MOTE_STAGE(paint) | MOTE_STAGE(veil);
+    if (out->from->ride || out->to->ride)
+        mote_moment_ride(scene,
+                         body->interruption.to ? time - placement->options.delay
+                                               : mote_late_time(scene, placement, time),
+                         out);
     out->uniforms.drift = 0.0016f * (float)body->options.drift;
     const double lived = mote_late_time(scene, placement, time) + scene->idle_time;
     out->uniforms.drift_phase = mote_phase(scene, lived, 0.22);

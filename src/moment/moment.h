@@ -6,6 +6,8 @@
 
 /* The steepest at which sand lies. */
 #define MOTE_SAND_SLOPE 0.62f
+/* In seconds or frames. */
+#define MOTE_FOR_EVER 1e9f
 
 typedef struct mote_moment {
     const mote_pose *from, *to;
@@ -40,6 +42,10 @@ static inline double mote_body_pace(const mote_body *body)
 const mote_step *mote_step_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
                               double time, double *elapsed);
 
+/* Seconds since the body last came to a pose; endless if it never has. */
+double mote_time_since_arrival(const mote_scene *scene, const mote_body *body,
+                               const mote_placement *placement, double time);
+
 /* Of the stored particles. `time` is the scene's. */
 void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_placement *placement,
                     double time, mote_moment *out);
@@ -63,6 +69,8 @@ static inline void mote_moment_bind(const mote_moment *moment, mote_batch *batch
 {
     batch->from_words = mote_pose_words(moment->from);
     batch->to_words = mote_pose_words(moment->to);
+    batch->from_ride = moment->from->ride;
+    batch->to_ride = moment->to->ride;
     batch->effect = moment->effect;
     batch->context = NULL;
     batch->turns = moment->order ? moment->order->turns : NULL;

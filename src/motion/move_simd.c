@@ -1,8 +1,14 @@
+#include "motion/nodes.h"
 #include "motion/order_texel.h"
 #include "motion/program.h"
 #include "motion/stage_loop.h"
 
 #include "motion/loops.h"
+
+#define loop_read_from_nodes(batch, uniforms)                                                                \
+    read_batch_nodes(batch, (batch)->from_ride, (batch)->from_words.bindings)
+#define loop_read_to_nodes(batch, uniforms)                                                                  \
+    read_batch_nodes(batch, (batch)->to_ride, (batch)->to_words.bindings)
 
 typedef void stage_loop(mote_batch *restrict batch, const Uniforms *restrict uniforms);
 

@@ -24,6 +24,10 @@ _Static_assert(MOTE_STAGE_COUNT <= 128, "a stage set has 128 bits");
 #define MOTE_EFFECT_SHADING                                                                                  \
     (MOTE_STAGE(before_shade) | MOTE_STAGE(shade) | MOTE_STAGE(after_shade) | MOTE_STAGE(grow))
 
+#define MOTE_RIDING_FROM (MOTE_STAGE(find_from_frame) | MOTE_STAGE(read_from_nodes) | MOTE_STAGE(ride_from))
+#define MOTE_RIDING_TO (MOTE_STAGE(find_to_frame) | MOTE_STAGE(read_to_nodes) | MOTE_STAGE(ride_to))
+#define MOTE_SURFACE_STAGES (MOTE_STAGE(surface) | MOTE_STAGE(turn_normal))
+
 enum { MOTE_BATCH = 256 };
 
 /* The stored words of one end, padded to whole batches. Arrays that no stage reads may be NULL. */
@@ -31,6 +35,7 @@ typedef struct mote_words {
     const uint32_t *places; /* two words a particle */
     const uint32_t *details;
     const uint32_t *velocities;
+    const uint32_t *bindings; /* four words a particle */
 } mote_words;
 
 typedef struct mote_batch {
@@ -38,6 +43,7 @@ typedef struct mote_batch {
         _Alignas(64) mote_words from_words;
     mote_words to_words;
     size_t first; /* a multiple of MOTE_BATCH */
+    const struct mote_ride *from_ride, *to_ride;
     const struct mote_effect *effect;
     const void *context; /* for host functions */
     const void *turns;   /* of the order map: the context of those in motion/ */

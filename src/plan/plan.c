@@ -5,6 +5,8 @@
 #include <math.h>
 
 #define STILL_PERIOD 8.0
+#define MOST_HURRY 0.1
+#define LONGEST_FITTED_PERIOD 3600
 
 static bool plan_placements(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error)
 {
@@ -67,15 +69,38 @@ static double one_shot_period(const mote_scene *scene)
     return end > 0 ? end : STILL_PERIOD;
 }
 
-static void plan_period(mote_scene *scene)
+static void set_period(mote_scene *scene, double period)
 {
     const bool loops = scene->options.loop;
-    scene->period =
-        mote_unless_auto(scene->options.period, loops ? loop_period(scene) : one_shot_period(scene));
+    scene->period = period;
     for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
         body->pace = loops ? MOTE_MAX(body->length / scene->period, 1) : 1;
         body->repeats = body->length > 0 ? MOTE_MAX(floor(scene->period / body->length + 1e-9), 1) : 0;
     }
+}
+
+/* The most by which a period would change the speed of any ride, as a share of that. */
+static double worst_hurry(const mote_scene *scene, double period)
+{
+    double worst = 0;
+    for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
+            const mote_ride *ride = recipe->source ? NULL : recipe->pose->ride;
+            if (ride && ride->speed > 0)
+                worst = MOTE_MAX(worst, fabs(mote_looped_speed(ride, period) / ride->speed - 1));
+        }
+    return worst;
+}
+
+void mote_fit_period_to_rides(mote_scene *scene)
+{
+    double period = scene->period;
+    if (!scene->options.loop || !isnan(scene->options.period))
+        return;
+    while (worst_hurry(scene, period) > MOST_HURRY && period < LONGEST_FITTED_PERIOD)
+        period++;
+    if (period < LONGEST_FITTED_PERIOD)
+        set_period(scene, period);
 }
 
 static void plan_floor(mote_scene *scene)
@@ -92,7 +117,7 @@ static void plan_floor(mote_scene *scene)
     for (uint32_t i = 0; i < scene->body_count; i++) {
         scene->bodies[i].grounded |=
             options->floor_style != MOTE_FLOOR_STYLE_NONE || options->floor_reflection > 0;
-        mote_sign_recipes(&scene->bodies[i], i);
+        mote_sign_recipes(scene, &scene->bodies[i], i);
     }
 }
 
@@ -162,7 +187,9 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error)
     if (scene->script && mote_script_check_effects(script, &script->root, error) &&
         mote_script_check_steps(script, error) && plan_options(scene, error) &&
         mote_plan_scene_tracks(scene, error) && plan_bodies(scene, error)) {
-        plan_period(scene);
+        set_period(scene,
+                   mote_unless_auto(scene->options.period,
+                                    scene->options.loop ? loop_period(scene) : one_shot_period(scene)));
         plan_floor(scene);
         if (mote_time_keys(scene, error) && check_layout(scene, error))
             return scene;

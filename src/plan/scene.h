@@ -153,6 +153,17 @@ struct mote_scene {
 /* plan.c: everything but the poses. */
 mote_scene *mote_scene_plan(const mote_script *script, mote_error *error);
 
+/* plan.c: once the shapes have their poses, lengthens an automatic period until their clips go round in it.
+ */
+void mote_fit_period_to_rides(mote_scene *scene);
+
+/* The nearest to its own at which it goes round a whole number of times. */
+static inline double mote_looped_speed(const mote_ride *ride, double period)
+{
+    const double laps = floor(period * ride->speed / ride->seconds + 0.5);
+    return ride->speed > 0 ? MOTE_MAX(laps, 1) * ride->seconds / period : 0;
+}
+
 /* channels.c: `along` is from 0 to 1, and there is at least one colour. */
 vec3 mote_gradient_at(const mote_colors *colors, float along);
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#define LONGER_STAY 1.25
+
 typedef struct builder {
     mote_scene *scene;
     mote_body *body;
@@ -17,9 +19,23 @@ typedef struct builder {
     mote_error *error;
 } builder;
 
-/* Each shape is paired with the others, so each depends on them all. */
-void mote_sign_recipes(mote_body *body, uint32_t index)
+/* Where a particle ends depends on where a moving shape was when it left. */
+static void sign_departures(const mote_scene *scene, mote_body *body)
 {
+    for (const mote_step *step = body->steps; step; step = step->next) {
+        const double timing[] = {scene->period,       scene->options.loop,       isnan(scene->options.period),
+                                 step->start,         step->options.duration[0], step->duration,
+                                 step->options.spread};
+        mote_recipe *to = (mote_recipe *)step->to;
+        if (to->source && to->source->options.animate)
+            to->signature = mote_sign_bytes(to->signature, timing, sizeof timing);
+    }
+}
+
+/* Each shape is paired with the others, so each depends on them all. */
+void mote_sign_recipes(const mote_scene *scene, mote_body *body, uint32_t index)
+{
+    sign_departures(scene, body);
     uint64_t signature =
         mote_sign_options(2 * index + mote_is_lit(&body->options), &body->options, MOTE_INVALIDATES_BODY);
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
@@ -306,11 +322,19 @@ static bool close_loop(builder *b)
                            : add_move(b, NULL, MOTE_EFFECT_morph, false, first->from);
 }
 
+/* A shape that moves is given longer to be seen, unless the time is set. */
+static bool add_stay(builder *b, const double range[2], const double usual[2], uint32_t which)
+{
+    const bool is_usual = range[0] == usual[0] && range[1] == usual[1];
+    b->body->length += is_usual && b->shape->options.animate ? LONGER_STAY : 0;
+    return add_hold(b, range, which);
+}
+
 static bool add_rest_on(builder *b, const mote_node *node)
 {
     mote_options options;
     mote_step_options(b->scene, b->body, node, MOTE_EFFECT_hold, &options);
-    return add_hold(b, options.hold, 2);
+    return add_stay(b, options.hold, b->scene->defaults.hold, 2);
 }
 
 /* With no timeline written, the body goes through its shapes by its one effect. */
@@ -339,7 +363,7 @@ static bool add_tour(builder *b, const mote_node *shapes)
         } while (node);
         return true;
     }
-    add_hold(b, options->lead, 0);
+    add_stay(b, options->lead, b->scene->defaults.lead, 0);
     do {
         node = node && node->next ? node->next : shapes;
         const mote_recipe *home = node == shapes ? b->body->recipes : NULL;

@@ -8,6 +8,6 @@
 bool mote_plan_timeline(mote_scene *scene, mote_body *body, uint32_t index, mote_error *error);
 
 /* Finishes each recipe's signature, once the body is known to be grounded or not. */
-void mote_sign_recipes(mote_body *body, uint32_t index);
+void mote_sign_recipes(const mote_scene *scene, mote_body *body, uint32_t index);
 
 #endif

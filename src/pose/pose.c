@@ -17,6 +17,13 @@ uint32_t *mote_pose_stream(const mote_pose *pose, mote_stream stream)
                : NULL;
 }
 
+void mote_pose_find_streams(mote_pose *pose)
+{
+    pose->details = mote_pose_stream(pose, MOTE_DETAILS);
+    pose->velocities = mote_pose_stream(pose, MOTE_VELOCITIES);
+    pose->bindings = mote_pose_stream(pose, MOTE_BINDINGS);
+}
+
 size_t mote_pose_word_count(const mote_pose *pose)
 {
     return mote_stream_start(pose, MOTE_STREAM_COUNT) * mote_padded(pose->count);
@@ -35,8 +42,7 @@ mote_pose *mote_pose_create(const mote_host *host, const mote_pose_stats *stats,
         mote_free(host, pose);
         return NULL;
     }
-    pose->details = mote_pose_stream(pose, MOTE_DETAILS);
-    pose->velocities = mote_pose_stream(pose, MOTE_VELOCITIES);
+    mote_pose_find_streams(pose);
     return pose;
 }
 
@@ -53,6 +59,8 @@ void mote_pose_release(const mote_host *host, mote_pose *pose)
         mote_free(host, pose->places);
         mote_free(host, pose->model);
         mote_free(host, pose->letters);
+        mote_free(host, pose->is_shed ? NULL : pose->ride);
+        mote_pose_release(host, pose->shed);
         mote_free(host, pose);
     }
 }
@@ -68,6 +76,15 @@ void mote_pose_finish(const mote_host *host, mote_pose *pose)
         mote_digest(host, pose->places, mote_pose_word_count(pose),
                     (uint64_t)pose->count << 8 | mote_stream_start(pose, MOTE_STREAM_COUNT));
     mote_survey(pose);
+}
+
+void mote_pose_mount(const mote_host *host, mote_pose *pose, mote_ride *ride, const float *low,
+                     const float *high)
+{
+    pose->ride = ride;
+    memcpy(pose->stats.min, low, sizeof pose->stats.min);
+    memcpy(pose->stats.max, high, sizeof pose->stats.max);
+    mote_pose_finish(host, pose);
 }
 
 typedef struct extent {
@@ -146,6 +163,7 @@ mote_pose *mote_pose_build(const mote_host *host, const mote_pose_stats *stats, 
         return NULL;
     }
     mote_parallel_for(host, count, GRAIN, pack_range, &job);
-    mote_pose_finish(host, job.pose);
+    if (!job.pose->bindings)
+        mote_pose_finish(host, job.pose);
     return job.pose;
 }

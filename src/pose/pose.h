@@ -3,20 +3,22 @@
  *
  * places   x:16 y:16 | z:16 red:5 green:6 blue:5         on a lattice over the pose's own bounds
  * details  normal:14 openness:4 loose:3 colour error:11  only where the body is lit or coloured
- * velocities  x:9 y:9 z:9 flight:5                             only in a pose caught in flight */
+ * velocities  x:9 y:9 z:9 flight:5                             only in a pose caught in flight
+ * bindings    four times node:20 weight:12                     only in a pose that rides; see rig/ride.h */
 #ifndef MOTE_POSE_POSE_H
 #define MOTE_POSE_POSE_H
 
 #include "base/maths.h"
 #include "base/model.h"
 #include "motion/stages.h"
+#include "rig/ride.h"
 
 enum { MOTE_OUTLINE_POINTS = 64 };
 
 /* Plain data, the same on every platform. */
 typedef struct mote_pose_stats {
-    uint64_t content; /* a hash of the words: equal poses can share a GPU buffer */
-    float min[3], max[3];
+    uint64_t content;     /* a hash of the words: equal poses can share a GPU buffer */
+    float min[3], max[3]; /* of a pose that rides: over its whole ride, which has those of its lattice */
     float spacing;        /* between neighbours in the shape that this pose came from */
     float presence;       /* 0 once it has faded away */
     float air;            /* 0 for a shape, 1 for a cloud */
@@ -33,6 +35,7 @@ enum {
     MOTE_HAS_DETAILS = 4,
     MOTE_HAS_VELOCITIES = 8,
     MOTE_BANDED = 16,
+    MOTE_RIDES = 128,
     MOTE_OWN_PAINT = 64, /* a target that was given a colour of its own */
     MOTE_SCATTERED = 32  /* neighbours in memory have parted */
 };
@@ -48,19 +51,30 @@ typedef struct mote_pose {
     bool is_bare;                      /* a picture, or points with no surface: nothing for a lamp to model */
     bool is_cloud;                     /* such points, too uneven to be a surface */
     size_t count;                      /* of those stored */
-    uint32_t *places, *details, *velocities;
+    uint32_t *places, *details, *velocities, *bindings;
     mote_order_map *letters; /* once a step has needed them */
     mote_model *model;       /* to draw in place of resting particles; often NULL */
+    mote_ride *ride; /* with MOTE_RIDES. Its places are then the bind pose, and `outline` is of that */
+    vec3 swept[MOTE_OUTLINE_POINTS]; /* and this is the outline of the whole ride */
+    struct mote_pose *shed;          /* the particles that stream off it; often NULL. It borrows `ride` */
+    bool is_shed, is_in_ribbons;
     uint32_t users;
 } mote_pose;
 
 /* A pose's streams lie one after another, each padded to whole batches: here, and in a GPU's buffers. */
-typedef enum mote_stream { MOTE_PLACES, MOTE_DETAILS, MOTE_VELOCITIES, MOTE_STREAM_COUNT } mote_stream;
+typedef enum mote_stream {
+    MOTE_PLACES,
+    MOTE_DETAILS,
+    MOTE_VELOCITIES,
+    MOTE_BINDINGS,
+    MOTE_STREAM_COUNT
+} mote_stream;
 
 static const struct {
     uint32_t words; /* for a particle */
     uint32_t flags; /* that a pose needs in order to have it */
-} mote_stream_table[MOTE_STREAM_COUNT] = {{2, 0}, {1, MOTE_HAS_DETAILS}, {1, MOTE_HAS_VELOCITIES}};
+} mote_stream_table[MOTE_STREAM_COUNT] = {
+    {2, 0}, {1, MOTE_HAS_DETAILS}, {1, MOTE_HAS_VELOCITIES}, {MOTE_BINDING_WORDS, MOTE_RIDES}};
 
 static inline uint32_t mote_stream_words(mote_stream stream)
 {
@@ -83,6 +97,8 @@ static inline uint32_t mote_stream_start(const mote_pose *pose, mote_stream stre
 
 /* NULL if the pose lacks it. */
 uint32_t *mote_pose_stream(const mote_pose *pose, mote_stream stream);
+/* Points `details` and the others at their streams. */
+void mote_pose_find_streams(mote_pose *pose);
 /* Of all streams, padding included. */
 size_t mote_pose_word_count(const mote_pose *pose);
 
@@ -103,6 +119,11 @@ typedef void mote_pose_source(const void *context, mote_batch *batch);
 mote_pose *mote_pose_build(const mote_host *host, const mote_pose_stats *stats, bool measure, size_t count,
                            mote_pose_source *source, const void *context, mote_error *error);
 
+/* For a pose that was built with MOTE_RIDES over the ride's own bounds, once its bindings are written. It
+ * takes over the ride; `low` and `high` are the bounds of all that. */
+void mote_pose_mount(const mote_host *host, mote_pose *pose, mote_ride *ride, const float *low,
+                     const float *high);
+
 static inline size_t mote_padded(size_t count)
 {
     return (count + MOTE_BATCH - 1) / MOTE_BATCH * MOTE_BATCH;
@@ -120,6 +141,12 @@ static inline uint32_t mote_generations(const mote_pose *pose)
     return (uint32_t)((mote_drawn_count(pose) - 1) / pose->count + 1);
 }
 
+static inline float mote_longest_side(const mote_pose *pose)
+{
+    const float *low = pose->stats.min, *high = pose->stats.max;
+    return MOTE_MAX(MOTE_MAX(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
+}
+
 /* A picture, text or the like, which is best seen from straight ahead. */
 static inline bool mote_is_flat(const mote_pose *pose)
 {
@@ -129,7 +156,7 @@ static inline bool mote_is_flat(const mote_pose *pose)
 
 static inline mote_words mote_pose_words(const mote_pose *pose)
 {
-    return (mote_words){pose->places, pose->details, pose->velocities};
+    return (mote_words){pose->places, pose->details, pose->velocities, pose->bindings};
 }
 
 static inline vec3 mote_vec3(const float v[3])

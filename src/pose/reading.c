@@ -7,8 +7,9 @@
 End mote_pose_end(const mote_pose *pose)
 {
     const mote_pose_stats *stats = &pose->stats;
-    End end = {.origin = mote_vec3(stats->min), .weight = stats->presence, .gain = 1};
-    end.step = scale(sub(mote_vec3(stats->max), end.origin), 1.0f / 65535);
+    End end = {
+        .origin = mote_vec3(pose->ride ? pose->ride->low : stats->min), .weight = stats->presence, .gain = 1};
+    end.step = scale(sub(mote_vec3(pose->ride ? pose->ride->high : stats->max), end.origin), 1.0f / 65535);
     if (stats->flags & MOTE_ONE_COLOR)
         end.color_offset = mote_rgb(stats->color);
     else

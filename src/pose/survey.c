@@ -5,7 +5,7 @@
 #include "motion/prelude.h"
 #include "motion/shared/words.glsl.h"
 
-enum { SURVEYED = 6000, SURVEY_GROUPS = 15 };
+enum { SURVEYED = 6000, SURVEY_GROUPS = 15, RIDE_SURVEYS = 6 };
 /* How much more crowded a particle's own cell is than the mean cell. A surface comes to about 1.5. */
 #define UNEVEN 3.5
 
@@ -27,6 +27,23 @@ static void find_outline(const mote_pose *pose, const vec3 *directions, size_t f
     }
 }
 
+/* Each particle of the sample is looked at in a few frames. */
+static void survey_ride(mote_pose *pose, const vec3 *directions, size_t size)
+{
+    const End end = mote_pose_end(pose);
+    for (size_t i = 0; i < RIDE_SURVEYS * size; i++) {
+        const size_t index = sampled(pose, i / RIDE_SURVEYS, size);
+        const vec3 bound = mote_pose_position(pose, &end, index);
+        float at[3];
+        mote_ride_place(pose->ride, pose->bindings + MOTE_BINDING_WORDS * index,
+                        mote_hash((uint32_t)i) % pose->ride->frame_count,
+                        (const float[]){bound.x, bound.y, bound.z}, at);
+        for (int k = 0; k < MOTE_OUTLINE_POINTS; k++)
+            if (!i || dot(mote_vec3(at), directions[k]) > dot(pose->swept[k], directions[k]))
+                pose->swept[k] = mote_vec3(at);
+    }
+}
+
 /* The outline is the outermost of all groups; the bulk is their mean, which one stray hardly moves. */
 static void survey_outline(mote_pose *pose, size_t size)
 {
@@ -44,6 +61,8 @@ static void survey_outline(mote_pose *pose, size_t size)
             pose->bulk[k] = mix3(pose->bulk[k], outline[k], 1 / (float)(group + 1));
         }
     }
+    if (pose->ride)
+        survey_ride(pose, directions, size);
 }
 
 /* Whether some parts are far denser than others, as in a galaxy, and unlike on a scanned surface. */

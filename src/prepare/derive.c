@@ -1,4 +1,5 @@
 /* The pose where an effect leaves a shape's particles: a heap, a cloud, debris. */
+#include "moment/riding.h"
 #include "prepare/heap.h"
 #include "prepare/prepare.h"
 
@@ -26,11 +27,12 @@ static void fill_derived(const void *context, mote_batch *batch)
 }
 
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
-                            const mote_pose *from, mote_paint baked, mote_error *error)
+                            const mote_pose *from, double start, mote_paint baked, mote_error *error)
 {
     const mote_effect *effect = mote_effect_of(scene, options->effect);
     mote_options timed = *options;
-    timed.spread = 0.5; /* where a particle ends follows the order of leaving, but not the timing */
+    /* Where a particle ends follows the order of leaving; and the timing too, if it leaves a moving shape. */
+    timed.spread = from->ride ? options->spread : 0.5;
     deriving job = {.host = &scene->host, .ending = effect->ending, .life_color = &options->life_color};
     mote_moment_of_step(scene, body, &timed, from, from, &job.placing);
     /* Whether it has a model or a life must not change where it ends. */
@@ -41,11 +43,17 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     job.still.stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
     job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger) | MOTE_STAGE(stagger_by_map);
     job.placing.stages |= MOTE_STAGE(place);
+    if (from->ride) {
+        job.placing.pace = (float)mote_body_pace(body);
+        mote_moment_ride(scene, start, &job.placing);
+        job.placing.stages &= ~MOTE_RIDING_TO;
+        job.placing.uniforms.time = job.placing.uniforms.longest;
+    }
     if (job.ending == MOTE_ENDS_HEAPED)
         mote_heap_pile(job.host, &job.placing, &job.heap);
 
     mote_pose_stats stats = from->stats;
-    stats.flags = (stats.flags & ~(uint32_t)MOTE_HAS_VELOCITIES) | MOTE_SCATTERED;
+    stats.flags = (stats.flags & ~(uint32_t)(MOTE_HAS_VELOCITIES | MOTE_RIDES)) | MOTE_SCATTERED;
     if (options->life_color.count || job.still.painting)
         stats.flags &= ~(uint32_t)(MOTE_ONE_COLOR | MOTE_MODEL_COLOR);
     stats.air = job.ending == MOTE_ENDS_HEAPED ? 0.4f : 1;

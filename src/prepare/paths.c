@@ -1,5 +1,5 @@
 /* How far effects carry particles between two shapes, for the camera to frame. */
-#include "moment/moment.h"
+#include "moment/riding.h"
 #include "prepare/prepare.h"
 
 #include "motion/prelude.h"
@@ -34,6 +34,8 @@ static void measure_path(const mote_scene *scene, const mote_body *body, mote_st
     const mote_pose *from = step->from->pose, *to = step->to->pose;
     mote_moment moment;
     mote_moment_of_step(scene, body, &step->options, from, to, &moment);
+    if (from->ride || to->ride)
+        mote_moment_ride(scene, step->start, &moment);
     Uniforms *u = &moment.uniforms;
     moment.stages &= ~(MOTE_STAGE(turbulence) | MOTE_STAGE(eddies));
     const float side = 2 * max(max(u->half_size.x, u->half_size.y), u->half_size.z);

@@ -8,7 +8,8 @@
 typedef struct mote_shape_source {
     const mote_script *script; /* for its assets */
     const mote_loader *loader;
-    bool as_stored; /* see mote_read_desc */
+    bool as_stored;   /* see mote_read_desc */
+    bool stays_still; /* whatever `animate` says */
 } mote_shape_source;
 
 /* Of `count` particles: few enough for the option `stored`, and as near as can be to a whole share of them.
@@ -62,9 +63,14 @@ mote_scene *mote_scene_load_plan(const mote_script *script, const mote_loader *l
 /* Gives a retarget that is under way the params that have just changed. */
 void mote_carry_params(const mote_params *before, const mote_params *after, mote_params *into);
 
-/* derive.c: where the effect in `options` leaves the particles of `from`. */
+/* derive.c: where the effect in `options` leaves the particles of `from`. `start` is when it begins, as the
+ * body has the time. */
 mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, const mote_options *options,
-                            const mote_pose *from, mote_paint baked, mote_error *error);
+                            const mote_pose *from, double start, mote_paint baked, mote_error *error);
+
+/* shedding.c: gives a shape the particles that stream off it, or takes them away. */
+bool mote_prepare_shedding(const mote_host *host, const mote_options *body, mote_pose *shape,
+                           mote_error *error);
 
 /* paths.c */
 void mote_body_measure_paths(const mote_scene *scene, const mote_body *body);

@@ -63,13 +63,14 @@ static void fill_caught(const void *context, mote_batch *batch)
     for (size_t i = 0; i < MOTE_BATCH; i++)
         later[i] = mote_lane(batch->position, i);
     mote_moment_move(job->host, &job->now, 0, batch);
-    const mote_stage_set keeping = mote_keeping_stages(&job->now) | (job->now.stages & MOTE_STAGE(veil));
-    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & ~MOTE_STAGE(surface));
+    const mote_stage_set keeping =
+        mote_keeping_stages(&job->now) | (job->now.stages & (MOTE_STAGE(veil) | MOTE_STAGE(turn_normal)));
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & ~MOTE_SURFACE_STAGES);
     /* The surface is kept as it would be at rest, since the new step adds the flight again. */
     float flight[MOTE_BATCH];
     memcpy(flight, batch->flight, sizeof flight);
     memset(batch->flight, 0, sizeof flight);
-    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & MOTE_STAGE(surface));
+    MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & MOTE_SURFACE_STAGES);
     memcpy(batch->flight, flight, sizeof flight);
     for (size_t i = 0; i < MOTE_BATCH; i++) {
         mote_set_lane(batch->to, i,
@@ -108,7 +109,7 @@ static mote_pose *catch_pose(const mote_scene *scene, const mote_body *planned, 
     stats.spacing = from->spacing * (1 - s) + to->spacing * s;
     stats.air = from->air * (1 - s) + to->air * s;
     stats.presence = job.presence = MOTE_MAX(MOTE_MAX(from->presence, to->presence), 1e-6f);
-    stats.flags = (from->flags & to->flags) | MOTE_HAS_VELOCITIES;
+    stats.flags = (from->flags & to->flags & ~(uint32_t)MOTE_RIDES) | MOTE_HAS_VELOCITIES;
     const Uniforms *u = &job.now.uniforms;
     stats.color = mote_pack_rgb(u->from.color_offset);
     if (u->from.color_scale.x == 0 && u->to.color_scale.x == 0)
@@ -180,6 +181,8 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
     if (desc->target)
         next->home_paint = (mote_paint){.gradient = body->options.gradient,
                                         .is_own = next->home->stats.flags & MOTE_OWN_PAINT};
+    if (!mote_prepare_shedding(&scene->host, &body->options, next->home, error))
+        return false;
     next->from = catch_pose(scene, body, desc->time, &next->from_paint, error);
     if (!next->from ||
         !mote_prepare_order(&scene->host, body, options,
@@ -197,7 +200,7 @@ static bool start_interruption(mote_scene *scene, const mote_retarget_desc *desc
         const mote_paint baked = next->to_paint.colors.count > 1 ? next->to_paint : (mote_paint){0};
         next->to_paint.is_baked = baked.colors.count;
         next->to_paint.is_hidden |= options->life_color.count > 0;
-        if (!(next->to = mote_derive_pose(scene, body, options, next->from, baked, error)))
+        if (!(next->to = mote_derive_pose(scene, body, options, next->from, next->start, baked, error)))
             return false;
     }
 

@@ -5,8 +5,18 @@
 #include "prepare/prepare.h"
 #include <string.h>
 
+/* When the body first sets out for a derived pose. */
+static double departure_for(const mote_body *body, const mote_recipe *recipe)
+{
+    const mote_step *step = body->steps;
+    while (step && step->to != recipe)
+        step = step->next;
+    return step ? step->start / mote_body_pace(body) : 0;
+}
+
 bool mote_scene_complete(mote_scene *scene, mote_error *error)
 {
+    mote_fit_period_to_rides(scene);
     for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         if (!mote_body_prepare_orders(&scene->host, body, error))
             return false;
@@ -14,7 +24,11 @@ bool mote_scene_complete(mote_scene *scene, mote_error *error)
         for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
             if (!recipe->pose &&
                 !(recipe->pose = mote_derive_pose(scene, body, &recipe->options, recipe->source->pose,
-                                                  recipe->paint, error)))
+                                                  departure_for(body, recipe), recipe->paint, error)))
+                return false;
+    for (mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
+            if (!recipe->source && !mote_prepare_shedding(&scene->host, &body->options, recipe->pose, error))
                 return false;
     if (!mote_scene_listen(scene, error))
         return false;

@@ -30,13 +30,14 @@ uint32_t mote_drawn_for(const mote_options *options, size_t stored)
 }
 
 typedef struct packing {
-    mote_cloud *cloud;       /* gives up its model */
+    mote_cloud *cloud;       /* gives up its model and its ride */
     const uint32_t *partner; /* NULL for the first shape */
     mote_order order;
     uint32_t drawn;
     mote_painter painter;
     bool painted;
     mote_point_spreader *spread;
+    uint32_t *bindings;
 } packing;
 
 static void fill_from_cloud(const void *context, mote_batch *batch)
@@ -59,6 +60,33 @@ static void fill_from_cloud(const void *context, mote_batch *batch)
     job->spread(&points, cloud->normals != NULL, &job->painter, job->painted, batch);
 }
 
+static void copy_bindings(void *context, size_t begin, size_t end, uint32_t worker)
+{
+    (void)worker;
+    const packing *job = context;
+    for (size_t i = begin; i < end; i++) {
+        const uint32_t source = mote_order_source(job->order, (uint32_t)i);
+        memcpy(job->bindings + MOTE_BINDING_WORDS * i,
+               job->cloud->bindings +
+                   MOTE_BINDING_WORDS * (size_t)(job->partner ? job->partner[source] : source),
+               MOTE_BINDING_WORDS * sizeof *job->bindings);
+    }
+}
+
+static void mount(const mote_host *host, const mote_options *options, packing job, mote_pose *pose)
+{
+    mote_ride *ride = job.cloud->ride;
+    job.cloud->ride = NULL;
+    ride->start = (float)options->pose_time;
+    ride->speed = (float)options->clip_speed;
+    ride->keeps_travel = options->clip_root == MOTE_CLIP_ROOT_KEEP;
+    if (options->clip_root == MOTE_CLIP_ROOT_REMOVE)
+        memset(ride->travel, 0, sizeof ride->travel);
+    job.bindings = pose->bindings;
+    mote_parallel_for(host, pose->count, 1 << 14, copy_bindings, &job);
+    mote_pose_mount(host, pose, ride, job.cloud->moving_min, job.cloud->moving_max);
+}
+
 static mote_pose *pack_cloud(const mote_host *host, const mote_options *options, packing job,
                              uint32_t ordinal, mote_error *error)
 {
@@ -77,7 +105,7 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
                    : job.painted             ? 0
                                              : MOTE_MODEL_COLOR) |
                   (options->color.count != 1 || mote_is_lit(options) || stats.drawn ? MOTE_HAS_DETAILS : 0) |
-                  (job.order.banded_count ? MOTE_BANDED : 0) |
+                  (job.order.banded_count ? MOTE_BANDED : 0) | (cloud->ride ? MOTE_RIDES : 0) |
                   (options->pairing >= MOTE_PAIRING_RANDOM ? MOTE_SCATTERED : 0);
     mote_pose *pose = mote_pose_build(host, &stats, false, cloud->count, fill_from_cloud, &job, error);
     if (pose) {
@@ -85,6 +113,8 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
         pose->model = cloud->model;
         job.cloud->model = NULL;
     }
+    if (pose && cloud->ride)
+        mount(host, options, job, pose);
     if (pose && pose->model) {
         if (job.painted)
             mote_paint_model(&job.painter, pose->model);
@@ -102,8 +132,15 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         shape->mesh = asset->mesh;
         return true;
     }
+    const mote_clip_desc clips = {.names = *options->animation ? options->animation : NULL,
+                                  .range = {options->clip_range[0], options->clip_range[1]},
+                                  .blend = options->clip_blend,
+                                  .root = (enum mote_clip_root_choice)options->clip_root};
+    const bool animates = options->animate && !source.as_stored && !source.stays_still;
     if (strncmp(name, "shape:", 6) == 0)
-        return mote_builtin_make(name + 6, count ? count : DEFAULT_COUNT, shape, error);
+        return animates && mote_builtin_can_move(name + 6)
+                   ? mote_builtin_moving_figure(&clips, shape, error) || mote_fail_in(error, "%s", name)
+                   : mote_builtin_make(name + 6, count ? count : DEFAULT_COUNT, shape, error);
     if (!source.loader)
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "%s: no mesh has this name, and there is no loader for files", name);
@@ -112,6 +149,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .animation = *options->animation ? options->animation : NULL,
         .variant = *options->variant ? options->variant : NULL,
         .pose_time = options->pose_time,
+        .clips = animates ? &clips : NULL,
         .up = (mote_up)options->up,
         .cleanup = (mote_cleanup)options->cleanup,
         .depth = (float)options->depth,
@@ -147,6 +185,7 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
             .offset = {options->shape_offset[0], options->shape_offset[1], options->shape_offset[2]},
             .lit = mote_is_lit(options) || mote_drawn_for(options, count),
             .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
+            .rig = shape.rig,
             .picture = shape.picture.image.pixels ? &shape.picture : NULL};
         done = mote_sample(host, &shape.mesh, &desc, out, error) || mote_fail_in(error, "%s", options->shape);
         out->lone_tones = shape.lone_tones;
@@ -285,10 +324,12 @@ bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *des
         const bool bare = !mote_is_lit(&body->options) && body->options.color.count == 1;
         largest = MOTE_MAX(largest, count);
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
-            stored += count * (bare ? 8 : 12);
+            const uint64_t bindings =
+                recipe->options.animate && !recipe->source ? sizeof(uint32_t[MOTE_BINDING_WORDS]) : 0;
+            stored += count * ((bare ? 8 : 12) + bindings);
             if (!recipe->source)
-                passing =
-                    MOTE_MAX(passing, count * (recipe == body->recipes ? SAMPLING_BYTES : PAIRING_BYTES));
+                passing = MOTE_MAX(
+                    passing, count * ((recipe == body->recipes ? SAMPLING_BYTES : PAIRING_BYTES) + bindings));
         }
     }
     const bool card_is_tighter =

@@ -2,11 +2,14 @@
 #include "moment/keyed.h"
 #include "moment/layout.h"
 #include "moment/moment.h"
+#include "moment/riding.h"
 #include "moment/shot.h"
 #include "prepare/prepare.h"
 #include <math.h>
 
 #define USUAL_ROOM 1.12f
+/* The rest of a trail is faint. */
+#define FRAMED_TRAIL 0.55f
 enum { FRAMED_TIMES = 12, LONGEST_ROW = 5 };
 
 /* A pose to keep in the picture: a shape, or where an effect leaves one. */
@@ -52,10 +55,9 @@ static vec3 fading_point(framed f, int k)
     const mote_pose_stats *before = &f.shape->stats, *after = &f.pose->stats;
     const float widening = fmaxf((after->max[2] - after->min[2]) - (before->max[2] - before->min[2]), 0);
     const float upwards = 1 - 2.0f * (float)k / (MOTE_OUTLINE_POINTS - 1);
-    const vec3 at = mix3(f.shape->outline[k], f.pose->bulk[k], 0.62f);
-    return upwards > 0
-               ? vec3(at.x, fmaxf(at.y, f.shape->outline[k].y) + upwards * (0.1f + 0.2f * widening), at.z)
-               : at;
+    const vec3 home = (f.shape->ride ? f.shape->swept : f.shape->outline)[k],
+               at = mix3(home, f.pose->bulk[k], 0.62f);
+    return upwards > 0 ? vec3(at.x, fmaxf(at.y, home.y) + upwards * (0.1f + 0.2f * widening), at.z) : at;
 }
 
 /* Stray grains may leave the picture, and so may dust once it has faded. */
@@ -171,8 +173,16 @@ static void take_in_scene(const mote_scene *scene, double time, survey *s)
             framed f;
             for (uint32_t i = 0; framed_at(body, i, &f); i++)
                 for (int k = 0; k < MOTE_OUTLINE_POINTS && is_chosen(s->chosen, f); k++) {
+                    const vec3 home = framed_point((framed){.pose = f.shape}, k);
+                    const vec3 gone =
+                        f.shape->ride ? mote_ride_offset(scene, f.shape->ride, time) : vec3(0, 0, 0);
                     take_in(s, add(t.origin, mote_turned(&t, framed_point(f, k))));
-                    take_in(s, add(t.origin, mote_turned(&t, framed_point((framed){.pose = f.shape}, k))));
+                    take_in(s, add(t.origin, mote_turned(&t, add(home, gone))));
+                    if (f.shape->shed && scene->options.frame == MOTE_FRAME_FIT)
+                        take_in(s,
+                                add(t.origin,
+                                    mote_turned(&t, add(home, scale(mote_trail_wind(&body->options, f.shape),
+                                                                    FRAMED_TRAIL)))));
                 }
         }
 }
@@ -182,6 +192,9 @@ static mote_framing best_view(const mote_pose *pose)
 {
     if (mote_is_flat(pose))
         return (mote_framing){0};
+    /* So does a stride. */
+    if (pose->ride && fabsf(pose->ride->travel[2]) > fabsf(pose->ride->travel[0]))
+        return (mote_framing){.azimuth = pose->ride->travel[2] > 0 ? 62 : 118, .elevation = 10, .sway = 1};
     const vec3 extent = sub(mote_vec3(pose->stats.max), mote_vec3(pose->stats.min));
     const float lengthwise = extent.z / (extent.x + extent.z + 1e-9f);
     return (mote_framing){

@@ -25,6 +25,10 @@ bool mote_turn_shape(mote_shape *shape, const double degrees[3], mote_error *err
                               turn.x.y * o[0] + turn.y.y * o[1] + turn.z.y * o[2],
                               turn.x.z * o[0] + turn.y.z * o[1] + turn.z.z * o[2]};
     memcpy(mesh->origin, origin, sizeof origin);
+    if (shape->rig)
+        mote_rig_turn(shape->rig, &(mote_affine){{{turn.x.x, turn.y.x, turn.z.x},
+                                                  {turn.x.y, turn.y.y, turn.z.y},
+                                                  {turn.x.z, turn.y.z, turn.z.z}}});
     return (mesh->positions =
                 turned_copy(&shape->arena, &turn, mesh->positions, mesh->vertex_count, error)) &&
            (!mesh->normals ||

@@ -6,6 +6,7 @@
 #include "base/shape.h"
 #include "choices.h"
 #include "read/platform.h"
+#include "rig/clips.h"
 
 typedef enum mote_up_choice mote_up;
 
@@ -16,7 +17,9 @@ typedef struct mote_read_desc {
     const char *part;      /* keep only the nodes with this name, and their children */
     const char *animation; /* pose by this animation's name or number */
     double pose_time;      /* seconds into it */
-    const char *variant;   /* of a glTF model's materials, by name or number */
+    const mote_clip_desc
+        *clips;          /* if set, it is read in its bind pose instead, with a rig that plays these */
+    const char *variant; /* of a glTF model's materials, by name or number */
     mote_up up;
     mote_cleanup cleanup;
     float depth;         /* thickness of a picture or text, in longest sides */

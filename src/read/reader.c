@@ -181,11 +181,13 @@ bool mote_read(mote_read_format *format, mote_bytes file, const mote_platform *p
     mote_reader in = {.host = host,
                       .platform = platform,
                       .desc = desc,
+                      .shape = out,
                       .mesh = mesh,
                       .kept = &out->arena,
                       .scratch.host = host,
                       .error = error ? error : &unreported};
     *mesh = (mote_mesh){0};
+    out->rig = NULL;
     if (!file.size)
         return mote_fail(error, MOTE_ERROR_TRUNCATED, "the file is empty");
     const bool done = format(&in, file) && check_positions(&in);

@@ -26,7 +26,8 @@ struct mote_reader {
     const mote_host *host;
     const mote_platform *platform;
     const mote_read_desc *desc;
-    mote_mesh *mesh;
+    mote_shape *shape;
+    mote_mesh *mesh;    /* the shape's */
     mote_arena *kept;   /* the shape's memory */
     mote_arena scratch; /* freed when the read ends */
     mote_error *error;  /* never NULL */

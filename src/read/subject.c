@@ -114,10 +114,14 @@ bool mote_keep_subject(mote_reader *in)
     const bool points = !in->mesh->triangle_count;
     mote_box bounds;
     size_t strays = 0, ground = 0;
+    /* What is far off in a bind pose may not be so for long, and a rig counts on the vertices' order. */
+    const bool moves = in->shape->rig;
+    if (moves && points)
+        return true;
     if ((points && in->has_opacity && in->mesh->colors && !drop_unseen_splats(in)) || !measure(in, &bounds) ||
-        !drop_found(in, mote_find_strays, &bounds, &strays) ||
+        (!moves && !drop_found(in, mote_find_strays, &bounds, &strays)) ||
         !drop_found(in, mote_find_ground, &bounds, &ground) ||
-        (ground && !drop_found(in, mote_find_strays, &bounds, &strays)))
+        (ground && !moves && !drop_found(in, mote_find_strays, &bounds, &strays)))
         return false;
     if (ground)
         mote_read_warn(in->desc,

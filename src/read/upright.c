@@ -6,8 +6,15 @@
 enum { X, Y, Z };
 
 /* A quarter turn that takes axis `from` to axis `to`. */
-static void turn(mote_mesh *mesh, int from, int to)
+static void turn(const mote_reader *in, int from, int to)
 {
+    mote_mesh *mesh = in->mesh;
+    if (in->shape->rig) {
+        mote_affine quarter = {0};
+        quarter.rows[to][from] = quarter.rows[3 - from - to][3 - from - to] = 1;
+        quarter.rows[from][to] = -1;
+        mote_rig_turn(in->shape->rig, &quarter);
+    }
     float *arrays[] = {(float *)mesh->positions, (float *)mesh->normals};
     for (size_t i = 0; i < MOTE_COUNT_OF(arrays); i++)
         for (float *v = arrays[i]; v && v < arrays[i] + 3 * mesh->vertex_count; v += 3) {
@@ -96,15 +103,15 @@ static void follow_custom(mote_reader *in)
     const mote_custom custom = in->custom;
     const char *how = NULL;
     if (custom == MOTE_CUSTOM_SPLATS) {
-        turn(mesh, Z, Y);
-        turn(mesh, Z, Y);
+        turn(in, Z, Y);
+        turn(in, Z, Y);
         how = "upright, since splats have -Y up";
     } else if (custom == MOTE_CUSTOM_VRM_0) {
-        turn(mesh, Z, X);
-        turn(mesh, Z, X);
+        turn(in, Z, X);
+        turn(in, Z, X);
         how = "round, since VRM 0 faces -Z";
     } else if ((custom == MOTE_CUSTOM_CAD || custom == MOTE_CUSTOM_SURVEY) && !lies_flat_in_xy(mesh)) {
-        turn(mesh, Z, Y);
+        turn(in, Z, Y);
         how = custom == MOTE_CUSTOM_CAD ? "upright, since CAD files have Z up"
                                         : "upright, since surveys have Z up";
     }
@@ -122,9 +129,9 @@ void mote_set_upright(mote_reader *in)
     if (up == MOTE_UP_AUTO && in->custom && !in->desc->as_stored) {
         follow_custom(in);
     } else if (up == MOTE_UP_Z || (in->declares_z_up && (up == MOTE_UP_AUTO || up == MOTE_UP_DECLARED))) {
-        turn(in->mesh, Z, Y);
+        turn(in, Z, Y);
     } else if (up == MOTE_UP_MINUS_Y) {
-        turn(in->mesh, Z, Y);
-        turn(in->mesh, Z, Y);
+        turn(in, Z, Y);
+        turn(in, Z, Y);
     }
 }

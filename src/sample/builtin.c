@@ -20,6 +20,11 @@ static bool is_named(const char *text, const char *name)
     return !*text;
 }
 
+bool mote_builtin_can_move(const char *name)
+{
+    return is_named(name, names[FIGURE]);
+}
+
 bool mote_builtin_make(const char *name, size_t count, mote_shape *out, mote_error *error)
 {
     char list[sizeof names + 2 * MOTE_COUNT_OF(names)];

@@ -5,6 +5,7 @@
 #include "base/cloud.h"
 #include "base/shape.h"
 #include "choices.h"
+#include "rig/rig.h"
 
 /* Vertices are thinned evenly if there are more than the count, and reused in turn if there are fewer. */
 typedef enum mote_sampling_choice mote_sample_mode;
@@ -20,6 +21,7 @@ typedef struct mote_sample_desc {
     bool lit;                /* work out normals and openness; otherwise no normals, and full openness */
     bool wants_model;
     const mote_picture *picture; /* optional: makes a better model than the mesh traced from it */
+    const mote_rig *rig;         /* optional: gives the cloud a ride, and all of that is fitted */
 } mote_sample_desc;
 
 #endif

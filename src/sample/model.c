@@ -12,6 +12,7 @@ enum { SPARE_TRIANGLES = 24000, FLOATS = sizeof(mote_model_vertex) / sizeof(floa
 typedef struct corner {
     mote_model_vertex vertex;
     mote_vector in_grid;
+    mote_site site;
 } corner;
 
 typedef struct modelling {
@@ -23,7 +24,8 @@ typedef struct modelling {
     uint64_t most_triangles;
     uint32_t *indices; /* NULL while counting */
     mote_model_vertex *vertices;
-    uint32_t *slots; /* twice as many as there is room for vertices: each a vertex's number, plus one */
+    mote_site *sites; /* for each vertex; it has room for one a corner */
+    uint32_t *slots;  /* twice as many as there is room for vertices: each a vertex's number, plus one */
     size_t room;
 } modelling;
 
@@ -67,6 +69,8 @@ static bool add_vertex(modelling *job, const corner *at, uint32_t *index)
     uint32_t *slot = slot_for(job, &vertex);
     if (!*slot) {
         job->vertices[job->head.vertex_count] = vertex;
+        if (job->sites)
+            job->sites[job->head.vertex_count] = at->site;
         *slot = ++job->head.vertex_count;
     }
     *index = *slot - 1;
@@ -80,7 +84,8 @@ static corner halfway(const corner *a, const corner *b)
     memcpy(second, &b->vertex, sizeof second);
     for (int k = 0; k < FLOATS; k++)
         first[k] = (first[k] + second[k]) / 2;
-    corner middle = {.in_grid = (a->in_grid + b->in_grid) / 2};
+    corner middle = {.in_grid = (a->in_grid + b->in_grid) / 2,
+                     .site = {a->site.triangle, (a->site.u + b->site.u) / 2, (a->site.v + b->site.v) / 2}};
     memcpy(&middle.vertex, first, sizeof first);
     return middle;
 }
@@ -113,7 +118,7 @@ static corner corner_of(const modelling *job, const mote_part *part, size_t tria
     const mote_mesh *mesh = job->work->mesh;
     const size_t vertex = mote_mesh_corner(mesh, triangle, which);
     const float *emissive_uvs = mesh->emissive_uvs ? mesh->emissive_uvs : mesh->uvs;
-    corner out = {0};
+    corner out = {.site = {(uint32_t)triangle, which == 1, which == 2}};
     mote_vector normal;
     mote_light_corner(job->light, &job->side, 3 * triangle + which, vertex, &normal, &out.in_grid);
     /* Lifted along its own normal and not the face's, so that the faces round a vertex agree. */
@@ -198,6 +203,10 @@ static mote_model *write_model(const modelling *job, const mote_materials *mater
     }
     memcpy(mote_model_vertices(model), job->vertices, model->vertex_count * sizeof *job->vertices);
     memcpy(mote_model_indices(model), job->indices, 3 * sizeof *job->indices * model->triangle_count);
+    memset(mote_model_bindings(model), 0, mote_model_binding_words(model) * sizeof(uint32_t));
+    for (size_t i = 0; model->rides && i < model->vertex_count; i++)
+        mote_bind_site(&job->work->binder, job->sites[i].triangle, job->sites[i].u, job->sites[i].v,
+                       mote_model_bindings(model) + MOTE_BINDING_WORDS * i);
     return model;
 }
 
@@ -218,8 +227,11 @@ mote_model *mote_make_model(mote_sampling *work, const mote_light *light)
     while (!add_all(&job, NULL))
         job.longest_square *= 4;
     job.head.longest_edge = sqrtf(job.longest_square);
+    job.head.rides = work->out->ride != NULL;
     mote_materials materials;
     const bool done =
+        (!job.head.rides ||
+         (job.sites = mote_sampling_alloc(work, job.head.triangle_count, 3 * sizeof *job.sites))) &&
         (job.indices = mote_sampling_alloc(work, job.head.triangle_count, 3 * sizeof *job.indices)) &&
         mote_materials_start(work, &job.head, &materials) && add_all(&job, &materials);
     mote_model *model = done ? write_model(&job, &materials) : NULL;

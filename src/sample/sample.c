@@ -1,17 +1,25 @@
 #include "sample/sample.h"
 
 #include "base/shape.h"
+#include "rig/bounds.h"
 #include "sample/light.h"
 #include "sample/model.h"
 #include "sample/parts.h"
 #include "sample/points.h"
 #include "sample/relax.h"
+#include "sample/riders.h"
 #include "sample/sky.h"
 #include "sample/volume.h"
 #include <float.h>
 #include <string.h>
 
 enum { GRAIN = 1 << 14 };
+
+static double longest_side(const mote_mesh_measures *box)
+{
+    return MOTE_MAX(MOTE_MAX(box->max[0] - box->min[0], box->max[1] - box->min[1]),
+                    box->max[2] - box->min[2]);
+}
 
 static bool fit(mote_sampling *work)
 {
@@ -20,22 +28,25 @@ static bool fit(mote_sampling *work)
     mote_mesh_measures measures;
     if (!mote_mesh_measure(work->host, mesh, &measures, work->error))
         return false;
-    double side = 0;
-    for (int k = 0; k < 3; k++)
-        side = MOTE_MAX(side, measures.max[k] - measures.min[k]);
-    work->unit.scale = side ? 1 / side : 1;
-    work->fitted.scale =
-        (how == MOTE_FIT_NONE ? 1 : work->unit.scale) * (work->desc->scale ? work->desc->scale : 1);
+    mote_mesh_measures moving = measures;
+    if (work->desc->rig)
+        mote_rig_bounds(work->desc->rig, mesh, moving.min, moving.max);
+    work->unit.scale = longest_side(&measures) ? 1 / longest_side(&measures) : 1;
+    work->fitted.scale = (how == MOTE_FIT_NONE || !longest_side(&moving) ? 1 : 1 / longest_side(&moving)) *
+                         (work->desc->scale ? work->desc->scale : 1);
     for (int k = 0; k < 3; k++) {
         const double low = measures.min[k] - mesh->origin[k], high = measures.max[k] - mesh->origin[k];
+        const double lowest = moving.min[k] - mesh->origin[k], highest = moving.max[k] - mesh->origin[k];
         work->unit.offset[k] = -(low + high) / 2;
         work->fitted.offset[k] = how == MOTE_FIT_NONE              ? mesh->origin[k]
-                                 : how == MOTE_FIT_FLOOR && k == 1 ? -low
-                                                                   : work->unit.offset[k];
+                                 : how == MOTE_FIT_FLOOR && k == 1 ? -lowest
+                                                                   : -(lowest + highest) / 2;
         work->fitted.offset[k] += work->desc->offset[k] / work->fitted.scale;
         work->extent[k] = (float)((high - low) * work->unit.scale);
         work->out->min[k] = (float)((low + work->fitted.offset[k]) * work->fitted.scale);
         work->out->max[k] = (float)((high + work->fitted.offset[k]) * work->fitted.scale);
+        work->out->moving_min[k] = (float)((lowest + work->fitted.offset[k]) * work->fitted.scale);
+        work->out->moving_max[k] = (float)((highest + work->fitted.offset[k]) * work->fitted.scale);
     }
     return true;
 }
@@ -59,6 +70,8 @@ static bool sample_points(mote_sampling *work)
                                 .repeats = work->desc->mode == MOTE_SAMPLING_VERTICES};
     if (!mote_spread_points(work, &points))
         return false;
+    if (work->out->ride)
+        mote_bind_points(work);
     mote_parallel_for(work->host, work->out->count, GRAIN, color_points, work);
     return true;
 }
@@ -178,6 +191,9 @@ static bool sample_triangles(mesh_sampling *job)
     mote_srgb_tables_init(work, &job->tables);
     if (!mote_surface_build(work, &job->surface) || !mote_sampling_progress(work, 0.1f))
         return false;
+    if (!job->surface.area && out->ride)
+        return mote_fail(work->error, MOTE_ERROR_FORMAT,
+                         "its triangles have no area for particles to ride on");
     if (!job->surface.area)
         return sample_flattened(job);
     bool filled = false;
@@ -199,6 +215,8 @@ static bool sample_triangles(mesh_sampling *job)
         return false;
     const double scale = work->fitted.scale / work->unit.scale;
     out->area = (float)(job->pieces.area * scale * scale);
+    if (out->ride)
+        mote_bind_sites(work);
     mote_paint(&job->tables, desc->lit ? &job->light : NULL, out);
     return true;
 }
@@ -224,6 +242,7 @@ bool mote_sample(const mote_host *host, const mote_mesh *mesh, const mote_sample
         host, mesh, desc, out, error, .arena.host = host, .seed = mote_hash(desc->seed + 1)};
     out->count = desc->count;
     const bool done = fit(&work) && mote_sampling_progress(&work, 0) &&
+                      (!desc->rig || mote_start_ride(&work)) &&
                       (out->positions = mote_alloc(host, out->count, 3 * sizeof *out->positions, error)) &&
                       (out->colors = mote_alloc(host, out->count, sizeof *out->colors, error)) &&
                       (out->has_color = mote_mesh_has_color(mesh),

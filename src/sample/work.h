@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "rig/bind.h"
 #include "sample/desc.h"
 #include <string.h>
 
@@ -29,6 +30,7 @@ typedef struct mote_sampling {
     mote_fitting fitted; /* from the mesh to `out` */
     mote_fitting unit;   /* from the mesh to a longest side of 1 about the origin */
     mote_vector extent;  /* of the mesh, in the unit frame */
+    mote_binder binder;  /* with a rig */
 } mote_sampling;
 
 /* A place on the surface: the weights of a triangle's second and third corners. Sites are as large

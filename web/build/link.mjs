@@ -62,7 +62,7 @@ if (product === "compiler" || product === "studio") {
     await link(product, objects);
     await optimize(product);
 } else if (product === "page") {
-    await split("page", await functionsOf("page", await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)))), { source: "page-source" });
+    await split("page", await functionsOf("page", await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)))), { source: "page-source", riding: "page-riding" });
 } else {
     await split("motefx", await functionsOf("motefx", await link("motefx", objects)), Object.fromEntries(Object.keys(PARTS).map((part) => [part, part])));
 }

@@ -1,10 +1,15 @@
 // Which functions are split off from motefx.wasm: those whose "FILE:FUNCTION" starts with one of a part's patterns.
 // The first part that matches takes it.
 // A part is fetched on the first call into it, so a mistake here costs only a download. The exception is the
-// page's own thread, which cannot wait in the middle of a call: it may use only `motion`, which it links first.
+// page's own thread, which cannot wait in the middle of a call: it may use only `motion` and `riding`, which it links first.
 const startingWith = (...patterns) => new RegExp(`^(${patterns.join("|")})`);
 
 export const PARTS = {
+    riding: startingWith(
+        "src/rig/(ride|skin)\\.", "src/moment/(riding|shedding)\\.", "src/moment/clock\\.c:mote_time_since", "src/prepare/shedding\\.c:(?!mote_prepare_shedding)",
+        "src/render/gpu/rides", "src/bake/ride\\.", "src/motion/move_simd\\.c:(read_batch_nodes|loop_(.*rid(e|ing).*|find_.*_frame|(fade_)?shed|catch_up|turn_normal)$)",
+    ),
+    rigs: startingWith("src/rig/", "src/read/gltf/rigging", "src/sample/(riders|builtin_gait\\.c:(?!mote_list))"),
     motion: startingWith(
         "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/prepare/paths\\.c:measure_path", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
         "src/pose/letters", "src/pose/order_map\\.c:mote_order_map_finish",

@@ -43,6 +43,7 @@ export function buildStudio(web) {
     for (const name of ["index.html", "icon.svg"]) copyFileSync(`web/studio/${name}`, `${OUT}/${name}`);
     writeFileSync(`${OUT}/page.json`, JSON.stringify({
         script: readFileSync(`${web}/page.js`, "utf8"), compiler: packed(`${web}/wasm/compiler.wasm`), sourceDrawing: packed(`${web}/wasm/page-source.wasm`),
+        riding: packed(`${web}/wasm/page-riding.wasm`),
     }));
 
     const common = { bundle: true, minify: true, target: "es2022", tsconfig: "web/studio/tsconfig.json", logLevel: "warning" };

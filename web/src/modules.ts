@@ -6,6 +6,8 @@ function addresses(): Record<string, URL> {
         motefx: new URL("./motefx.wasm", import.meta.url),
         source: new URL("./source.wasm", import.meta.url),
         motion: new URL("./motion.wasm", import.meta.url),
+        riding: new URL("./riding.wasm", import.meta.url),
+        rigs: new URL("./rigs.wasm", import.meta.url),
         cpu: new URL("./cpu.wasm", import.meta.url),
         shapes: new URL("./shapes.wasm", import.meta.url),
         formats: new URL("./formats.wasm", import.meta.url),

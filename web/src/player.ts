@@ -110,6 +110,7 @@ export class Player<S = Shape> {
 
     async #setLive(core: Core, entries: [string, unknown][]): Promise<void> {
         await core.need("motion");
+        if (entries.some(([path]) => /(^|\.)shed$/.test(path))) await core.need("riding");
         for (const [path, value] of entries) {
             if (this.#loading || core !== this.core) return this.ready;
             try {
@@ -163,7 +164,7 @@ export class Player<S = Shape> {
             const preparing = order.fetched.then(() => inTurn(signal, () => ask("prepare", order.scene, order.settings)));
             const [parcels, started] = await Promise.all([preparing, core, display.opened]);
             // If the worker needed it, the page may as well.
-            if (isFetched("motion")) await started.need("motion");
+            await Promise.all(["motion", "riding"].filter(isFetched).map((part) => started.need(part)));
             return parcels && [parcels, started];
         });
     }

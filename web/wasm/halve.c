@@ -1,9 +1,11 @@
 /* Fewer particles for a slow device, without sampling again: every other one along the sampling curve. */
 #include "glue.h"
 #include "pose/order.h"
+#include "prepare/prepare.h"
 
 typedef struct halving {
     size_t count;
+    const mote_options *options;
     const uint32_t *kept; /* the old index of each new particle */
 } halving;
 
@@ -12,22 +14,20 @@ static void halve_pose(mote_pose *pose, const halving *job, uint32_t *spare)
 {
     if (!pose || pose->count == job->count)
         return;
-    const size_t padded = mote_padded(job->count);
-    for (size_t i = 0; i < job->count; i++) {
-        const size_t old = job->kept[i];
-        spare[2 * i] = pose->places[2 * old];
-        spare[2 * i + 1] = pose->places[2 * old + 1];
-        spare[2 * padded + i] = pose->details ? pose->details[old] : 0;
-        if (pose->velocities)
-            spare[(2 + !!pose->details) * padded + i] = pose->velocities[old];
+    for (mote_stream stream = 0; stream < MOTE_STREAM_COUNT; stream++) {
+        const size_t words = mote_stream_words(stream);
+        uint32_t *out = spare + mote_stream_start(pose, stream) * mote_padded(job->count);
+        for (size_t i = 0; i < words * job->count && mote_has_stream(pose, stream); i++)
+            out[i] = mote_pose_stream(pose, stream)[words * job->kept[i / words] + i % words];
     }
-    __builtin_memcpy(pose->places, spare,
-                     (2 + !!pose->details + !!pose->velocities) * padded * sizeof *spare);
-    pose->details = pose->details ? pose->places + 2 * padded : NULL;
-    pose->velocities = pose->velocities ? pose->places + (2 + !!pose->details) * padded : NULL;
     pose->count = job->count;
+    __builtin_memcpy(pose->places, spare, mote_pose_word_count(pose) * sizeof *spare);
+    mote_pose_find_streams(pose);
     pose->stats.spacing *= 1.41421356f;
     mote_pose_finish(&web.host, pose);
+    /* Without the memory for a thinner trail, it does without. */
+    if (pose->shed)
+        mote_prepare_shedding(&web.host, job->options, pose, NULL);
 }
 
 static bool halve_body(mote_body *body)
@@ -36,7 +36,7 @@ static bool halve_body(mote_body *body)
     const size_t count = (first->count + 1) / 2;
     const mote_order before = mote_order_of(first->count, first->stats.flags & MOTE_BANDED);
     const mote_order after = mote_order_of(count, first->stats.flags & MOTE_BANDED);
-    uint32_t *kept = mote_alloc(&web.host, mote_padded(count), 5 * sizeof *kept, &web.error);
+    uint32_t *kept = mote_alloc(&web.host, mote_padded(count), 9 * sizeof *kept, &web.error);
     if (!kept)
         return false;
     uint32_t *spare = kept + mote_padded(count);
@@ -44,7 +44,7 @@ static bool halve_body(mote_body *body)
         spare[mote_order_source(before, i)] = i;
     for (uint32_t i = 0; i < count; i++)
         kept[i] = spare[2 * mote_order_source(after, i)];
-    const halving job = {count, kept};
+    const halving job = {count, &body->options, kept};
     for (mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         halve_pose(recipe->pose, &job, spare);
     halve_pose(body->interruption.from, &job, spare);

@@ -32,17 +32,26 @@ static bool pass_pose(web_direction direction, mote_pose **pose)
 {
     mote_pose head = direction == WEB_GIVE ? **pose : (mote_pose){0};
     pass_bytes(direction, &head, sizeof head);
+    const bool sheds = head.shed;
     if (direction == WEB_TAKE) {
         if (!(*pose = mote_pose_create(&web.host, &head.stats, head.count, &web.error)))
             return false;
         head.places = (*pose)->places;
-        head.details = (*pose)->details;
+        mote_pose_find_streams(&head);
+        head.ride = NULL;
+        head.shed = NULL;
         head.model = NULL;
         head.letters = NULL;
         head.users = 1;
         **pose = head;
     }
     pass_bytes(direction, head.places, mote_pose_word_count(&head) * sizeof(uint32_t));
+    if ((!head.is_shed && !pass_block(direction, (void **)&(*pose)->ride,
+                                      head.ride ? (size_t)mote_ride_size(head.ride) : 0)) ||
+        (sheds && !pass_pose(direction, &(*pose)->shed)))
+        return false;
+    if (sheds)
+        (*pose)->shed->ride = (*pose)->ride;
     return pass_block(direction, (void **)&(*pose)->letters, sizeof *head.letters) &&
            pass_block(direction, (void **)&(*pose)->model,
                       head.model ? (size_t)mote_model_size(head.model) : 0);

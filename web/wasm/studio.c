@@ -190,13 +190,14 @@ bool EXPORT(give_baked)(void)
 }
 
 bool EXPORT(give_page)(const char *title, const char *script, const char *compiler,
-                       const char *source_drawing)
+                       const char *source_drawing, const char *riding)
 {
     const mote_page_desc desc = {.title = title,
                                  .title_length = strlen(title),
                                  .script = script,
                                  .script_size = strlen(script),
                                  .compiler = compiler,
-                                 .source_drawing = source_drawing};
+                                 .source_drawing = source_drawing,
+                                 .riding = riding};
     return mote_bake_page(web.scene, &desc, (mote_sink){give_bytes, NULL}, &web.error);
 }

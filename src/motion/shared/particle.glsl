@@ -51,5 +51,28 @@ struct Particle {
     vec3 emission;
     float bead; /* how much it is shaded as a ball */
     vec2 axis;  /* half the length of a streak or flake, in pixels */
+    float time; /* into the step, within the shutter */
+
+    /* Riding */
+    vec3 bound_from; /* in the bind pose */
+    vec3 bound_to;
+    vec3 from_normal;
+    vec3 to_normal;
+    float leaves; /* when */
+    float arrives;
+    float coasting; /* seconds in which the air stops it; it goes as far as it would in a third of those */
+    float away; /* seconds since it left, or until it arrives; 0 while it rides */
+    float frame;
+    float step;   /* from that frame to the next, or 0 past the ends of a clip */
+    float lap;    /* the same frame, but counted on through every lap */
+    float on_joints; /* 0 where it follows vertices */
+    vec4 before_x; /* the rows of its matrix in the frames before and after */
+    vec4 before_y;
+    vec4 before_z;
+    vec4 after_x;
+    vec4 after_y;
+    vec4 after_z;
+    vec3 lag;      /* what it has yet to coast */
+    float speed;
     Stored stored;
 };

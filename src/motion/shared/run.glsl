@@ -1,5 +1,8 @@
 /* What a GL renderer's own shaders need to know, beside the stages. The processor reads none of it. */
 
+/* Of a texture that holds a list. */
+const int LIST_WIDTH = 4096;
+
 /* Where the sums are. `compute` has the slices one after another, and `points` side by side. */
 struct Sums {
     uint stride; /* pixels in a row */

@@ -40,6 +40,7 @@ void advance(inout Particle p, float middle)
     float elapsed = time / (U.shortest + p.pace * (U.longest - U.shortest));
     float s = saturate((elapsed - U.spread * p.order) * p.rate);
     float slope = 1.0 - (U.easing.x + U.easing.y + U.easing.z + U.easing.w);
+    p.time = time;
     p.progress = s;
     p.blend = s * (slope + s * (U.easing.x + s * (U.easing.y + s * (U.easing.z + s * U.easing.w))));
     p.flight = square(arch(s));

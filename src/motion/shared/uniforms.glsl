@@ -109,6 +109,36 @@ struct Gradient {
     vec4 stops[LONGEST_GRADIENT];
 };
 
+/* How one end of a step moves. rig/ride.h has its table. */
+struct Ride {
+    vec3 travel; /* in a frame, where it is kept */
+    float frame; /* at the start of the step */
+    vec3 offset; /* its travel up to frame 0 */
+    float rate;  /* frames in a second of the step */
+    vec3 behind; /* how far what leaves is left behind */
+    float first; /* frames that it stays between */
+    float last;
+    float length;
+    float per_length;
+    float lead; /* frames added for a particle that is still on it */
+    uint joint_count;
+    uint node_count;
+};
+
+/* The particles that stream off a shape. */
+struct Shedding {
+    vec3 wind;   /* in a life */
+    float phase; /* in lives */
+    float life;
+    float oldest;    /* seconds since the shape was whole */
+    float lasting;   /* 1, until the step that takes the shape away is nearly over */
+    float per_speed; /* one over the speed at which a spot sheds fully */
+    float by_speed;  /* the share that only a moving spot sheds */
+    float patchy;
+    float scatter;
+    float now; /* seconds into the step, in the middle of the shutter */
+};
+
 /* The end of a step whose model is being drawn. */
 struct ModelEnd {
     Front front;
@@ -137,6 +167,9 @@ struct Uniforms {
     float earlier; /* seconds from the middle of a streak to its tail */
     float shortest;
     float longest;
+    float coasting; /* the least that a particle has, and how much more one may */
+    float coasting_spread;
+    float staying; /* added to the time of leaving: endless in a hold */
     float spread; /* the share of a duration that goes on waiting */
     uint seed;
     uint band_mask; /* the four bits of an index that say which band it is in */
@@ -224,6 +257,9 @@ struct Uniforms {
     float smallest_disc; /* in pixels */
 
     Generations generations;
+    Ride from_ride;
+    Ride to_ride;
+    Shedding shedding;
     Life life;
     ModelEnd model;
     Run run;

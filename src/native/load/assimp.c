@@ -20,7 +20,8 @@ bool mote_read_with_assimp(mote_native_platform *native, mote_bytes file, const 
                 desc->up == MOTE_UP_AUTO && !desc->as_stored               ? "upright front"
                 : desc->up == MOTE_UP_AUTO || desc->up == MOTE_UP_DECLARED ? "upright"
                                                                            : "",
-                desc->part ? "names" : "", desc->animation || desc->pose_time != 0 ? "animations" : "",
+                desc->part ? "names" : "",
+                desc->animation || desc->pose_time != 0 || desc->clips || desc->as_stored ? "animations" : "",
                 mote_read_cleans(desc) && !desc->part ? "shown" : "");
     mote_child_desc child = mote_child_defaults("Assimp", file);
     child.arguments[MOTE_HELPER_OPTIONS] = options;

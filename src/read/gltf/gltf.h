@@ -18,7 +18,12 @@ typedef struct gltf_matrix {
     double column[4][3];
 } gltf_matrix;
 
-enum { GLTF_TRANSLATION = 0, GLTF_ROTATION = 3, GLTF_SCALE = 7, GLTF_TRS_SIZE = 10 };
+enum {
+    GLTF_TRANSLATION = MOTE_TRANSLATION,
+    GLTF_ROTATION = MOTE_ROTATION,
+    GLTF_SCALE = MOTE_SCALE,
+    GLTF_TRS_SIZE = MOTE_TRANSFORM_SIZE
+};
 
 typedef struct gltf_node {
     const mote_json *json, *mesh;
@@ -26,6 +31,7 @@ typedef struct gltf_node {
     double *weights; /* of morph targets */
     uint32_t weight_count;
     gltf_matrix world;
+    const struct gltf_node *parent;
     bool has_parent, in_scene, in_part, hidden, posed;
 } gltf_node;
 
@@ -66,6 +72,8 @@ typedef struct gltf {
     void *caches[GLTF_ARRAYS];
     gltf_node **shown; /* the nodes whose meshes make the shape */
     size_t shown_count;
+    gltf_node **ordered;          /* all of them, each after its parent */
+    struct gltf_rigging *rigging; /* where the shape is to be animated */
     uint64_t unpacked;
 } gltf;
 
@@ -114,6 +122,7 @@ float mote_gltf_blend_cutoff(gltf *g, const mote_part *part);
 
 bool mote_gltf_place_nodes(gltf *g);
 bool mote_gltf_pose(gltf *g);
+gltf_matrix mote_gltf_local_matrix(const gltf_node *node);
 extern const double mote_gltf_rest[GLTF_TRS_SIZE];
 gltf_matrix mote_gltf_compose(const double *trs);
 gltf_matrix mote_gltf_multiply(const gltf_matrix *a, const gltf_matrix *b);
@@ -123,6 +132,18 @@ const gltf_matrix *mote_gltf_joints(gltf *g, const mote_json *index, uint32_t *c
 const mote_json *mote_gltf_find(const mote_json *items, const char *name);
 /* Fails, listing the names that the items do have. */
 bool mote_gltf_no_such(gltf *g, const char *what, const char *name, const mote_json *items);
+
+/* One channel of an animation. */
+typedef struct gltf_track {
+    gltf_accessor times, values;
+    gltf_node *node; /* NULL if it moves nothing that matters here */
+    bool is_weights;
+    size_t offset, width; /* of the numbers that it sets, among the node's `trs` or `weights` */
+    bool cubic, step;
+} gltf_track;
+
+bool mote_gltf_open_track(gltf *g, const mote_json *animation, const mote_json *channel, gltf_track *out);
+void mote_gltf_evaluate(const gltf_track *track, double time, double *out);
 
 /* meshes.c */
 

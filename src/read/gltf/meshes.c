@@ -1,5 +1,5 @@
 /* Joins the shown nodes' meshes into one: first counts them and asks for their data, then copies. */
-#include "read/gltf/primitive.h"
+#include "read/gltf/rigging.h"
 
 #include <math.h>
 
@@ -239,7 +239,8 @@ static bool place_node(gltf *g, const gltf_node *node, uint32_t corners, gltf_ou
                                     .evicts = copies.count == 1 && !p->unshared && p->count > 1 << 16,
                                     .primitive = p,
                                     .out = out};
-        if (skin && p->slots[GLTF_JOINTS].data) {
+        const bool is_skinned = skin && p->slots[GLTF_JOINTS].data;
+        if (is_skinned) {
             placement.joints = mote_gltf_joints(g, skin, &placement.joint_count);
             if (!placement.joints)
                 return false;
@@ -258,7 +259,9 @@ static bool place_node(gltf *g, const gltf_node *node, uint32_t corners, gltf_ou
         for (size_t i = 0; i < copies.count; i++) {
             const gltf_matrix local = instance_matrix(&copies, i);
             placement.matrix = mote_gltf_multiply(&node->world, &local);
-            if (!out->vertex_count)
+            if (g->rigging && !mote_gltf_rig_primitive(g, node, is_skinned ? skin : NULL, &placement))
+                return false;
+            if (!out->vertex_count && !g->rigging)
                 choose_origin(placement.joints ? placement.joints : &placement.matrix, mesh->origin);
             if (!mote_gltf_place(g, &placement))
                 return false;
@@ -280,6 +283,11 @@ bool mote_gltf_build(gltf *g)
     mote_part *parts = NULL;
     if (!allocate(in, sum, corners == 3, &out))
         return false;
+    if (g->rigging && corners == 2)
+        return mote_fail(in->error, MOTE_ERROR_UNSUPPORTED,
+                         "it is only lines, which animate=true cannot move");
+    if (g->rigging && !mote_gltf_size_rig(g, (size_t)sum->vertices))
+        return false;
     if (corners == 3 && sum->materials) {
         in->mesh->parts = parts = mote_reader_keep(in, (size_t)sum->parts, sizeof *parts);
         if (!parts)
@@ -290,5 +298,7 @@ bool mote_gltf_build(gltf *g)
             return false;
     in->mesh->vertex_count = out.vertex_count;
     in->mesh->triangle_count = out.triangle_count;
+    if (g->rigging)
+        return mote_gltf_finish_rig(g);
     return corners != 2 || mote_reader_trace_lines(in);
 }

@@ -1,5 +1,5 @@
 /* The node tree: where each node is, which are shown, and the joints of skins. */
-#include "read/gltf/gltf.h"
+#include "read/gltf/rigging.h"
 
 #include <string.h>
 
@@ -72,7 +72,7 @@ static bool read_node(gltf *g, const mote_json *json)
     return node->weights;
 }
 
-static gltf_matrix local_matrix(const gltf_node *node)
+gltf_matrix mote_gltf_local_matrix(const gltf_node *node)
 {
     gltf_matrix out = mote_gltf_compose(node->trs);
     const mote_json *matrix = node->posed ? NULL : mote_json_get(node->json, "matrix");
@@ -121,14 +121,14 @@ bool mote_gltf_no_such(gltf *g, const char *what, const char *name, const mote_j
                      name, names);
 }
 
-/* Breadth first, so that depth costs no stack. The shown nodes overwrite the queue's used end. */
+/* Breadth first, so that depth costs no stack. */
 static bool walk_tree(gltf *g, gltf_node *nodes, size_t count)
 {
     const char *part = g->in->desc->part;
-    gltf_node **queue = g->shown;
+    gltf_node **queue = g->ordered;
     size_t queued = 0;
     for (size_t i = 0; i < count; i++) {
-        nodes[i].world = local_matrix(&nodes[i]);
+        nodes[i].world = mote_gltf_local_matrix(&nodes[i]);
         nodes[i].in_scene |= !mote_json_count(g->arrays[GLTF_SCENES]);
         if (!nodes[i].has_parent)
             queue[queued++] = &nodes[i];
@@ -139,6 +139,7 @@ static bool walk_tree(gltf *g, gltf_node *nodes, size_t count)
         MOTE_JSON_EACH (index, mote_json_get(node->json, "children")) {
             gltf_node *child = queue[queued++] = &nodes[(size_t)index->number];
             child->world = mote_gltf_multiply(&node->world, &child->world);
+            child->parent = node;
             child->in_scene |= node->in_scene;
             child->in_part |= node->in_part;
             child->hidden |= node->hidden;
@@ -150,6 +151,15 @@ static bool walk_tree(gltf *g, gltf_node *nodes, size_t count)
         return mote_gltf_invalid(g, "a node is its own ancestor");
     return !part || g->shown_count ||
            mote_gltf_no_such(g, "part with a mesh called", part, g->arrays[GLTF_NODES]);
+}
+
+static bool set_pose(gltf *g)
+{
+    const mote_read_desc *desc = g->in->desc;
+    if (desc->clips)
+        return mote_gltf_start_rig(g);
+    return (!desc->as_stored || mote_gltf_list_clips(g)) &&
+           ((!desc->animation && desc->pose_time == 0) || mote_gltf_pose(g));
 }
 
 bool mote_gltf_place_nodes(gltf *g)
@@ -170,8 +180,8 @@ bool mote_gltf_place_nodes(gltf *g)
         }
     }
     g->shown = mote_reader_scratch(g->in, count, sizeof(gltf_node *));
-    const bool at_rest = !g->in->desc->animation && g->in->desc->pose_time == 0;
-    return g->shown && mark_scene(g) && (at_rest || mote_gltf_pose(g) || mote_reader_can_go_on(g->in)) &&
+    g->ordered = mote_reader_scratch(g->in, count, sizeof(gltf_node *));
+    return g->shown && g->ordered && mark_scene(g) && (set_pose(g) || mote_reader_can_go_on(g->in)) &&
            walk_tree(g, g->caches[GLTF_NODES], count);
 }
 

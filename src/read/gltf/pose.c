@@ -4,12 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct track {
-    gltf_accessor times, values;
-    size_t width; /* numbers in one value */
-    bool cubic, step;
-} track;
-
 static double number_at(const gltf_accessor *accessor, size_t index)
 {
     float element[16];
@@ -18,7 +12,7 @@ static double number_at(const gltf_accessor *accessor, size_t index)
 }
 
 /* A cubic key holds its in-tangent (part 0), value (1) and out-tangent (2). */
-static double key_number(const track *t, size_t key, size_t part, size_t k)
+static double key_number(const gltf_track *t, size_t key, size_t part, size_t k)
 {
     return number_at(&t->values, (t->cubic ? 3 * key + part : key) * t->width + k);
 }
@@ -26,6 +20,12 @@ static double key_number(const track *t, size_t key, size_t part, size_t k)
 /* The weights of two unit quaternions in their spherical interpolation. */
 static void slerp_weights(double cosine, double s, double *first, double *second)
 {
+    /* Over so small an angle, a straight line is within a millionth of a radian. */
+    if (fabs(cosine) > 0.9998) {
+        *first = 1 - s;
+        *second = copysign(s, cosine);
+        return;
+    }
     double low = 0, high = MOTE_PI / 2;
     for (int i = 0; i < 40; i++) {
         const double middle = (low + high) / 2;
@@ -35,8 +35,9 @@ static void slerp_weights(double cosine, double s, double *first, double *second
     *second = copysign(mote_sin(s * high) / mote_sin(high), cosine);
 }
 
-static void evaluate(const track *t, double time, bool rotation, double *out)
+void mote_gltf_evaluate(const gltf_track *t, double time, double *out)
 {
+    const bool rotation = !t->is_weights && t->offset == GLTF_ROTATION;
     size_t key = 0, next = t->times.count - 1;
     while (next - key > 1) {
         const size_t middle = key + (next - key) / 2;
@@ -60,39 +61,30 @@ static void evaluate(const track *t, double time, bool rotation, double *out)
     }
 }
 
-static bool apply_channel(gltf *g, const mote_json *animation, const mote_json *channel)
+bool mote_gltf_open_track(gltf *g, const mote_json *animation, const mote_json *channel, gltf_track *out)
 {
     const mote_json *target = mote_json_get(channel, "target"), *index = mote_json_get(target, "node");
-    if (!index)
-        return true;
-    const mote_json *json = mote_gltf_item(g, GLTF_NODES, index);
-    if (!json)
-        return false;
-    gltf_node *node = mote_gltf_cache(g, GLTF_NODES, json);
     const mote_json *sampler =
         mote_json_at(mote_json_get(animation, "samplers"), mote_gltf_whole(channel, "sampler"));
-    const bool rotation = mote_gltf_is(target, "path", "rotation");
-    track t = {.width = rotation ? 4 : 3,
-               .cubic = mote_gltf_is(sampler, "interpolation", "CUBICSPLINE"),
-               .step = mote_gltf_is(sampler, "interpolation", "STEP")};
-    double *out = node->trs + (rotation ? GLTF_ROTATION : GLTF_TRANSLATION);
-    if (mote_gltf_is(target, "path", "scale")) {
-        out = node->trs + GLTF_SCALE;
-    } else if (mote_gltf_is(target, "path", "weights")) {
-        out = node->weights;
-        t.width = node->weight_count;
-    } else if (!rotation && !mote_gltf_is(target, "path", "translation")) {
+    const bool turns = mote_gltf_is(target, "path", "rotation"),
+               scales = mote_gltf_is(target, "path", "scale");
+    *out = (gltf_track){.is_weights = mote_gltf_is(target, "path", "weights"),
+                        .offset = turns    ? GLTF_ROTATION
+                                  : scales ? GLTF_SCALE
+                                           : GLTF_TRANSLATION,
+                        .cubic = mote_gltf_is(sampler, "interpolation", "CUBICSPLINE"),
+                        .step = mote_gltf_is(sampler, "interpolation", "STEP")};
+    if (!index || !(turns || scales || out->is_weights || mote_gltf_is(target, "path", "translation")))
         return true;
-    }
-    if (!mote_gltf_accessor(g, mote_json_get(sampler, "input"), &t.times) ||
-        !mote_gltf_accessor(g, mote_json_get(sampler, "output"), &t.values))
+    const mote_json *json = mote_gltf_item(g, GLTF_NODES, index);
+    if (!json || !mote_gltf_accessor(g, mote_json_get(sampler, "input"), &out->times) ||
+        !mote_gltf_accessor(g, mote_json_get(sampler, "output"), &out->values))
         return false;
-    const uint64_t needed = (uint64_t)t.times.count * t.width * (t.cubic ? 3 : 1);
-    if (!t.times.count || needed > (uint64_t)t.values.count * t.values.components)
-        return mote_gltf_invalid(g, "an animation has too few keys");
-    node->posed |= out != node->weights;
-    evaluate(&t, g->in->desc->pose_time, rotation, out);
-    return true;
+    out->node = mote_gltf_cache(g, GLTF_NODES, json);
+    out->width = out->is_weights ? out->node->weight_count : turns ? 4 : 3;
+    const uint64_t needed = (uint64_t)out->times.count * out->width * (out->cubic ? 3 : 1);
+    return (out->times.count && needed <= (uint64_t)out->values.count * out->values.components) ||
+           mote_gltf_invalid(g, "an animation has too few keys");
 }
 
 bool mote_gltf_pose(gltf *g)
@@ -102,8 +94,15 @@ bool mote_gltf_pose(gltf *g)
     const mote_json *animation = mote_gltf_find(animations, desc->animation ? desc->animation : "0");
     if (!animation && desc->animation)
         return mote_gltf_no_such(g, "animation", desc->animation, animations);
-    MOTE_JSON_EACH (channel, mote_json_get(animation, "channels"))
-        if (!apply_channel(g, animation, channel))
+    MOTE_JSON_EACH (channel, mote_json_get(animation, "channels")) {
+        gltf_track track;
+        if (!mote_gltf_open_track(g, animation, channel, &track))
             return false;
+        if (!track.node)
+            continue;
+        track.node->posed |= !track.is_weights;
+        mote_gltf_evaluate(&track, desc->pose_time,
+                           track.is_weights ? track.node->weights : track.node->trs + track.offset);
+    }
     return true;
 }

@@ -6,21 +6,6 @@
 
 enum { GRAIN = 1 << 15 };
 
-/* The vertex at corner k of point, line or triangle i. */
-static inline uint32_t corner_vertex(const gltf_primitive *p, size_t i, size_t k)
-{
-    size_t at = i * p->corners + k;
-    if (p->mode == GLTF_STRIP)
-        at = i + (i % 2 && k ? 3 - k : k);
-    else if (p->mode == GLTF_FAN)
-        at = k == 2 ? 0 : i + k + 1;
-    else if (p->mode == GLTF_LINE_LOOP)
-        at = (i + k) % p->count;
-    else if (p->mode == GLTF_LINE_STRIP)
-        at = i + k;
-    return p->indices.data ? mote_gltf_index(&p->indices, at) : (uint32_t)at;
-}
-
 /* Fills the matrix that turns normals, up to scale. True if `m` mirrors. */
 static bool normal_matrix(const gltf_matrix *m, gltf_matrix *out)
 {
@@ -141,7 +126,7 @@ static void place_vertices(void *context, size_t begin, size_t end, uint32_t wor
     gltf_matrix matrix = job->matrix, turn;
     normal_matrix(&matrix, &turn);
     for (size_t i = begin; i < end; i++) {
-        const size_t vertex = p->unshared ? corner_vertex(p, i / p->corners, i % p->corners) : i;
+        const size_t vertex = p->unshared ? mote_gltf_corner(p, i / p->corners, i % p->corners) : i;
         const size_t to = out->vertex_count + i;
         if (vertex >= p->slots[GLTF_POSITION].count) {
             job->bad_index = true;
@@ -179,7 +164,7 @@ static void place_triangles(void *context, size_t begin, size_t end, uint32_t wo
     const uint32_t base = (uint32_t)job->out->vertex_count;
     for (size_t i = begin; i < end; i++)
         for (size_t k = 0; k < 3; k++) {
-            const uint32_t vertex = p->unshared ? (uint32_t)(3 * i + k) : corner_vertex(p, i, k);
+            const uint32_t vertex = p->unshared ? (uint32_t)(3 * i + k) : mote_gltf_corner(p, i, k);
             highest = MOTE_MAX(highest, vertex);
             out[3 * i + (mirrored && k ? 3 - k : k)] = base + vertex;
         }

@@ -34,6 +34,21 @@ typedef struct gltf_primitive {
     bool unshared; /* each corner gets its own vertex */
 } gltf_primitive;
 
+/* The vertex at corner k of point, line or triangle i. */
+static inline uint32_t mote_gltf_corner(const gltf_primitive *p, size_t i, size_t k)
+{
+    size_t at = i * p->corners + k;
+    if (p->mode == GLTF_STRIP)
+        at = i + (i % 2 && k ? 3 - k : k);
+    else if (p->mode == GLTF_FAN)
+        at = k == 2 ? 0 : i + k + 1;
+    else if (p->mode == GLTF_LINE_LOOP)
+        at = (i + k) % p->count;
+    else if (p->mode == GLTF_LINE_STRIP)
+        at = i + k;
+    return p->indices.data ? mote_gltf_index(&p->indices, at) : (uint32_t)at;
+}
+
 typedef struct gltf_target {
     gltf_accessor slots[GLTF_MORPHED_SLOTS];
     float weight;

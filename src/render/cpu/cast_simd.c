@@ -9,6 +9,7 @@
 /* Casters lie apart in a pose, so their words are copied together. */
 typedef struct gathered_words {
     uint32_t places[2 * MOTE_BATCH], details[MOTE_BATCH], velocities[MOTE_BATCH];
+    uint32_t bindings[MOTE_BINDING_WORDS * MOTE_BATCH];
 } gathered_words;
 
 FN mote_words gather_words(mote_words words, const uint32_t *indices, gathered_words *out)
@@ -19,9 +20,13 @@ FN mote_words gather_words(mote_words words, const uint32_t *indices, gathered_w
             memcpy(out->details + i, words.details + indices[i], sizeof(uint32_t[CASTER_RUN]));
         if (words.velocities)
             memcpy(out->velocities + i, words.velocities + indices[i], sizeof(uint32_t[CASTER_RUN]));
+        if (words.bindings)
+            memcpy(out->bindings + MOTE_BINDING_WORDS * i,
+                   words.bindings + MOTE_BINDING_WORDS * (size_t)indices[i],
+                   sizeof(uint32_t[CASTER_RUN][MOTE_BINDING_WORDS]));
     }
     return (mote_words){out->places, words.details ? out->details : NULL,
-                        words.velocities ? out->velocities : NULL};
+                        words.velocities ? out->velocities : NULL, words.bindings ? out->bindings : NULL};
 }
 
 static void fetch_ahead(const Uniforms *u, mote_words words, uint32_t first, uint32_t stride)
@@ -32,6 +37,8 @@ static void fetch_ahead(const Uniforms *u, mote_words words, uint32_t first, uin
         __builtin_prefetch(words.places + 2 * index + CASTER_RUN);
         if (words.details)
             __builtin_prefetch(words.details + index);
+        for (size_t k = 0; k < CASTER_RUN && words.bindings; k += 4)
+            __builtin_prefetch(words.bindings + MOTE_BINDING_WORDS * (index + k));
     }
 }
 

@@ -5,7 +5,7 @@
 enum { WHOLE = 16 };
 
 /* Each is four floats. */
-enum { POSITION, NORMAL, TINT, TEXEL, EMISSION, LEAN, FINISH, MOMENTS, GROUPS };
+enum { POSITION, NORMAL, TINT, TEXEL, EMISSION, LEAN, FINISH, BOUND, MOMENTS, GROUPS };
 
 typedef struct fragments {
     floats4 groups[GROUPS][MOTE_BATCH];
@@ -102,7 +102,9 @@ static void light_waiting(lighting *job)
     const size_t count = (f->count + WHOLE - 1) / WHOLE * WHOLE;
     lanes all[MOMENTS], light;
     float sun[MOTE_BATCH], paint[3][MOTE_BATCH];
-    for (int group = 0; group < MOMENTS; group++) {
+    const bool rides = job->hand.seen->model->rides;
+    const int bound = rides ? BOUND : POSITION;
+    for (int group = 0; group < (rides ? MOMENTS : BOUND); group++) {
         for (size_t i = f->count; i < count; i++)
             f->groups[group][i] = f->groups[group][0];
         part_group(f, group, count, all[group]);
@@ -114,7 +116,7 @@ static void light_waiting(lighting *job)
     if (u->shadow > 0)
         find_sun(&job->canvas->maps, u, f, count, all[POSITION], all[NORMAL], sun);
     if (moment->painting)
-        find_paint(job->host, moment, all[POSITION], paint);
+        find_paint(job->host, moment, all[bound], paint);
     MOTE_VECTOR_LOOP
     for (size_t i = 0; i < count; i++) {
         const Surface surface = {.position = mote_lane(all[POSITION], i),
@@ -135,7 +137,7 @@ static void light_waiting(lighting *job)
     }
     if (moment->lives) {
         float turns[MOTE_BATCH];
-        find_turns(u, turns_of(moment), all[POSITION][0], all[POSITION][1], all[POSITION][2], count, turns);
+        find_turns(u, turns_of(moment), all[bound][0], all[bound][1], all[bound][2], count, turns);
         MOTE_VECTOR_LOOP
         for (size_t i = 0; i < count; i++)
             mote_set_lane(light, i,
@@ -208,9 +210,9 @@ FN void add_fragment(lighting *job, uint32_t number, float x, float y, float sha
     const size_t i = f->count++;
     float second, third;
     weights_at(t, x, y, &second, &third);
-    floats4 normal = BLENDED(t, normal, second, third);
+    floats4 normal = BLENDED(t->vertices, normal, second, third);
     normal[3] = t->twice_area > 0;
-    const floats4 uv = BLENDED(t, uv, second, third),
+    const floats4 uv = BLENDED(t->vertices, uv, second, third),
                   texel = read_map(&hand->maps[MOTE_MAP_COLOR], uv[0], uv[1]);
     const floats4 finish = read_map(&hand->maps[MOTE_MAP_FINISH], uv[0], uv[1]);
     floats4 emission = {material->emissive[0], material->emissive[1], material->emissive[2], 0}, lean = {0};
@@ -224,9 +226,11 @@ FN void add_fragment(lighting *job, uint32_t number, float x, float y, float sha
     }
     const float cover =
         u->model.is_picture > 0 ? sharpened(u, texel[3], hand->maps[MOTE_MAP_COLOR].texels_a_pixel) : 1;
-    f->groups[POSITION][i] = BLENDED(t, position, second, third);
+    f->groups[POSITION][i] = BLENDED(t->vertices, position, second, third);
+    if (hand->seen->model->rides)
+        f->groups[BOUND][i] = BLENDED(t->bound, position, second, third);
     f->groups[NORMAL][i] = normal;
-    f->groups[TINT][i] = BLENDED(t, color, second, third);
+    f->groups[TINT][i] = BLENDED(t->vertices, color, second, third);
     f->groups[TEXEL][i] = texel;
     f->groups[EMISSION][i] = emission;
     f->groups[LEAN][i] = lean;

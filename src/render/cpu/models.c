@@ -59,6 +59,9 @@ static void lay_out(const mote_frame *frame, parting *memory, modelling *job)
                 .model = model,
                 .first_number = (uint32_t)job->triangle_count,
                 .erodes = !draw.only_casts,
+                .vertices = model->rides ? take(memory, model->vertex_count, sizeof(mote_model_vertex))
+                                         : mote_model_vertices(model),
+                .host = job->host,
                 .corners = take(memory, model->vertex_count, sizeof(mote_corner)),
                 .standing = take(memory, model->vertex_count, sizeof(float)),
                 .doubt = mote_front_doubt(&draw.moment.uniforms.model.front, model->longest_edge) *

@@ -28,6 +28,8 @@ typedef struct mote_seen_model {
     const mote_model *model;
     uint32_t first_number; /* of its triangles, among all the frame's */
     bool erodes;
+    mote_model_vertex *vertices; /* as they are now: the model's own, unless it rides */
+    const mote_host *host;
     mote_corner *corners;
     float *standing; /* for each vertex, if it erodes */
     float doubt;     /* how far that may differ within a triangle */

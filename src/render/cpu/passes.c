@@ -103,6 +103,7 @@ static bool is_before(const mote_draw *a, const mote_draw *b)
     return a->body != b->body             ? a->body < b->body
            : a->placement != b->placement ? a->placement < b->placement
            : a->mirrored != b->mirrored   ? a->mirrored < b->mirrored
+           : a->sheds != b->sheds         ? a->sheds < b->sheds
                                           : a->generation < b->generation;
 }
 

@@ -4,6 +4,35 @@
 /* Triangles are this much too large, in their own weights, so that rounding opens no crack between them. */
 #define OVERLAP 1e-4f
 
+/* By the stages that move particles. Leaves the places in `at`. */
+static void ride_vertices(const mote_seen_model *seen, size_t first, size_t count, float at[3][MOTE_BATCH])
+{
+    const mote_moment *moment = &seen->draw.moment;
+    const bool is_last = moment->uniforms.model.blend > 0;
+    const mote_model_vertex *bound = mote_model_vertices(seen->model) + first;
+    mote_batch batch;
+    mote_moment_bind(moment, &batch);
+    batch.first = 0;
+    batch.from_words.bindings = batch.to_words.bindings =
+        mote_model_bindings(seen->model) + MOTE_BINDING_WORDS * first;
+    float(*places)[MOTE_BATCH] = is_last ? batch.to : batch.from,
+    (*normals)[MOTE_BATCH] = is_last ? batch.to_normal : batch.from_normal;
+    for (size_t i = 0; i < MOTE_BATCH; i++) {
+        mote_set_lane(places, i, mote_vec3(bound[i < count ? i : 0].position));
+        mote_set_lane(normals, i, mote_vec3(bound[i < count ? i : 0].normal));
+    }
+    MOTE_PICK_KERNEL(seen->host, mote_move_batch)
+    (&batch, &moment->uniforms, MOTE_STAGE(stay_on_ride) | (is_last ? MOTE_RIDING_TO : MOTE_RIDING_FROM));
+    for (size_t i = 0; i < count; i++) {
+        mote_model_vertex *out = &seen->vertices[first + i];
+        *out = bound[i];
+        for (size_t k = 0; k < 3; k++) {
+            out->position[k] = at[k][i] = places[k][i];
+            out->normal[k] = normals[k][i];
+        }
+    }
+}
+
 static void place_vertices(void *context, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;
@@ -12,9 +41,12 @@ static void place_vertices(void *context, size_t begin, size_t end, uint32_t wor
     const mote_model_vertex *vertices = mote_model_vertices(seen->model);
     for (size_t first = begin; first < end; first += MOTE_BATCH) {
         const size_t count = MOTE_MIN(end - first, (size_t)MOTE_BATCH);
-        float at[3][MOTE_BATCH];
+        float bound[3][MOTE_BATCH], ridden[3][MOTE_BATCH],
+            (*at)[MOTE_BATCH] = seen->model->rides ? ridden : bound;
         for (size_t i = 0; i < count; i++)
-            mote_set_lane(at, i, mote_vec3(vertices[first + i].position));
+            mote_set_lane(bound, i, mote_vec3(vertices[first + i].position));
+        if (seen->model->rides)
+            ride_vertices(seen, first, count, ridden);
         float *restrict corners = &seen->corners[first].x, *restrict standing = seen->standing + first;
         MOTE_VECTOR_LOOP
         for (size_t i = 0; i < count; i++) {
@@ -29,7 +61,7 @@ static void place_vertices(void *context, size_t begin, size_t end, uint32_t wor
             continue;
         MOTE_VECTOR_LOOP
         for (size_t i = 0; i < count; i++)
-            standing[i] = standing_for(u, model_turn(u, mote_lane(at, i)));
+            standing[i] = standing_for(u, model_turn(u, mote_lane(bound, i)));
     }
 }
 
@@ -116,9 +148,8 @@ FN void take_out_holes(const triangle *t, const holes *h, float x, float y, floa
 {
     const Uniforms *restrict u = h->uniforms;
     if (h->erodes) {
-        const vec3 a = mote_vec3(t->vertices[0]->position),
-                   to_b = sub(mote_vec3(t->vertices[1]->position), a),
-                   to_c = sub(mote_vec3(t->vertices[2]->position), a);
+        const vec3 a = mote_vec3(t->bound[0]->position), to_b = sub(mote_vec3(t->bound[1]->position), a),
+                   to_c = sub(mote_vec3(t->bound[2]->position), a);
         float places[3][MOTE_QUAD], turns[MOTE_QUAD];
         MOTE_VECTOR_LOOP
         for (int k = 0; k < MOTE_QUAD; k++) {
@@ -135,9 +166,9 @@ FN void take_out_holes(const triangle *t, const holes *h, float x, float y, floa
     for (int k = 0; k < MOTE_QUAD && h->alpha_cutoff > 0; k += MOTE_SAMPLES) {
         float second, third;
         weights_at(t, x + pixel_x[k], y + pixel_y[k], &second, &third);
-        const floats4 uv = BLENDED(t, uv, second, third);
+        const floats4 uv = BLENDED(t->vertices, uv, second, third);
         const float alpha = sharpened(u, read_map(&h->color, uv[0], uv[1])[3], h->color.texels_a_pixel);
-        if (alpha * BLENDED(t, color, second, third)[3] < h->alpha_cutoff)
+        if (alpha * BLENDED(t->vertices, color, second, third)[3] < h->alpha_cutoff)
             *(floats4 *)(nearness + k) = (floats4){0};
     }
 }

@@ -33,7 +33,7 @@ FN void find_turns(const Uniforms *restrict u, const void *turns, const float *x
 }
 
 typedef struct triangle {
-    const mote_model_vertex *vertices[3];
+    const mote_model_vertex *vertices[3], *bound[3]; /* as they are now, and in the bind pose */
     mote_corner corners[3];
     /* The weights of the second and third corners on the picture, for each pixel right of and below the
      * first. */
@@ -49,11 +49,12 @@ FN float twice_area_of(mote_corner a, mote_corner b, mote_corner c)
 FN triangle triangle_of(const mote_seen_model *seen, uint32_t index)
 {
     const uint32_t *indices = mote_model_indices(seen->model) + 3 * (size_t)index;
-    const mote_model_vertex *vertices = mote_model_vertices(seen->model);
+    const mote_model_vertex *vertices = seen->vertices, *bound = mote_model_vertices(seen->model);
     const mote_corner a = seen->corners[indices[0]], b = seen->corners[indices[1]],
                       c = seen->corners[indices[2]];
     const float area = twice_area_of(a, b, c), inverse = 1 / area;
     return (triangle){.vertices = {vertices + indices[0], vertices + indices[1], vertices + indices[2]},
+                      .bound = {bound + indices[0], bound + indices[1], bound + indices[2]},
                       .corners = {a, b, c},
                       .second_x = (c.y - a.y) * inverse,
                       .second_y = (a.x - c.x) * inverse,
@@ -74,10 +75,9 @@ FN void weights_at(const triangle *t, float x, float y, float *second, float *th
 }
 
 /* Four floats of a vertex, from the one named. */
-#define BLENDED(t, member, second, third)                                                                    \
-    (*(const floats4 *)(t)->vertices[0]->member * (1 - (second) - (third)) +                                 \
-     *(const floats4 *)(t)->vertices[1]->member * (second) +                                                 \
-     *(const floats4 *)(t)->vertices[2]->member * (third))
+#define BLENDED(vertices, member, second, third)                                                             \
+    (*(const floats4 *)(vertices)[0]->member * (1 - (second) - (third)) +                                    \
+     *(const floats4 *)(vertices)[1]->member * (second) + *(const floats4 *)(vertices)[2]->member * (third))
 
 FN const mote_model_part *part_of(const mote_model *model, uint32_t index)
 {

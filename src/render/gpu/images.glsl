@@ -6,3 +6,7 @@ uniform sampler2D model_depths;
 uniform sampler2D normal_image;
 uniform sampler2D finish_image;
 uniform sampler2D order_image;
+uniform highp usampler2D from_bindings;
+uniform highp usampler2D to_bindings;
+uniform highp usampler2D from_nodes;
+uniform highp usampler2D to_nodes;

@@ -5,6 +5,7 @@ centroid in vec4 tint;
 centroid in vec4 within_uvs;
 in vec3 even_place; /* these two are for slopes, which need pixels' centres */
 in vec4 even_uvs;
+in vec3 bound_place; /* in the bind pose */
 out vec4 result;
 
 float turn_of(vec3 at)
@@ -48,13 +49,14 @@ void main()
     /* At an outline, a pixel's centre can lie far outside a thin triangle. A picture has none such, and must be exact. */
     vec4 place = PICTURE == 1 ? vec4(even_place, within_place.w) : within_place;
     vec4 uvs = PICTURE == 1 ? even_uvs : within_uvs;
+    vec3 bound = RIDES == 1 ? bound_place : place.xyz;
     Material material = U.run.material;
     vec3 place_across = dFdx(even_place), place_down = dFdy(even_place);
     vec4 across = dFdx(even_uvs), down = dFdy(even_uvs);
     vec4 texel = read_map(first_image, material.has_maps.x, uvs.xy, across.xy, down.xy);
     float cover = sharpened(texel.a, texels_a_pixel(first_image, across.xy, down.xy));
     if (cover * tint.a < material.alpha_cutoff || along(U.row_w, even_place) < U.near ||
-        (ERODES == 1 && standing_for(turn_of(even_place)) < 0.0))
+        (ERODES == 1 && standing_for(turn_of(bound_place)) < 0.0))
         discard;
 
     /* Which way it faces is told from the surface, since a host may wind its triangles either way. */
@@ -64,14 +66,14 @@ void main()
     vec3 bump = 2.0 * read_map(normal_image, material.has_maps.z, uvs.xy, across.xy, down.xy).rgb - 1.0;
     vec3 finish = read_map(finish_image, material.has_maps.w, uvs.xy, across.xy, down.xy).rgb;
     bump.xy *= material.has_maps.z * material.normal_scale / max(bump.z, FLATTEST_BUMP);
-    Surface surface = Surface(place.xyz, place.w, normal, reversed, tint, texel, paint_at(place.xyz), material.emissive * glow,
+    Surface surface = Surface(place.xyz, place.w, normal, reversed, tint, texel, paint_at(bound), material.emissive * glow,
                               leaning(1e3 * place_across, 1e3 * place_down, across.xy, down.xy, bump.x, bump.y),
                               material.metalness * finish.b, 1.0 - (1.0 - material.smoothness) * finish.g,
                               PICTURE == 1 ? cover : 1.0);
     vec3 in_light = model_in_light(place.xyz, normal, reversed);
     result = model_light(surface, U.shadow > 0.0 ? light_reaching(moments_at(in_light.xy), in_light.z) : 1.0);
     if (ERODES == 1)
-        result.rgb += model_edge_light(turn_of(place.xyz)) * result.a;
+        result.rgb += model_edge_light(turn_of(bound)) * result.a;
     if (DIRECT == 1) {
         vec3 color = toned_matter(result / max(result.a, 1e-6), vec3(0.0), U.run.exposure).rgb;
         result.rgb = (LINEAR == 1 ? decoded(color) : color) * result.a;

@@ -36,6 +36,7 @@ bool mote_gpu_draw_models(const mote_gpu_job *job, mote_shader_flags flags)
             if (!model)
                 continue;
             const mote_shader_flags own = (draw.only_casts ? 0 : MOTE_SHADER(ERODES)) |
+                                          (model->rides ? MOTE_SHADER(RIDES) : 0) |
                                           (model->kind == MOTE_MODEL_MESH ? 0 : MOTE_SHADER(PICTURE));
             const mote_variant variant = {.common = MOTE_BUNDLE_MODELS,
                                           .main = MOTE_BUNDLE_MODEL_VERTEX,

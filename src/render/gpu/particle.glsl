@@ -9,6 +9,26 @@ float order_texel(int x, int y)
     return dot(texelFetch(order_image, ivec2(x >> 2, y), 0), vec4(equal(ivec4(x & 3), ivec4(0, 1, 2, 3))));
 }
 
+/* A list lies in rows of LIST_WIDTH texels. */
+ivec2 place_in_list(uint index)
+{
+    return ivec2(int(index % uint(LIST_WIDTH)), int(index / uint(LIST_WIDTH)));
+}
+
+uvec4 binding_of(int end, uint index)
+{
+    if (end == 0)
+        return texelFetch(from_bindings, place_in_list(index), 0);
+    return texelFetch(to_bindings, place_in_list(index), 0);
+}
+
+vec4 ride_row(int end, uint row)
+{
+    if (end == 0)
+        return uintBitsToFloat(texelFetch(from_nodes, place_in_list(row), 0));
+    return uintBitsToFloat(texelFetch(to_nodes, place_in_list(row), 0));
+}
+
 void read_view_map(inout Particle p)
 {
     p.texel = uintBitsToFloat(texelFetch(map_image, ivec2(p.in_map), 0));

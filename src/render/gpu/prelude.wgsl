@@ -1,6 +1,7 @@
 /* What printed WGSL takes for granted. It refuses a constant that is not finite, but not one from a function. */
 fn float_of(bits: u32) -> f32 { return bitcast<f32>(bits); }
 var<private> gl_Position_: vec4f;
+var<private> gl_VertexID_: i32;
 var<private> gl_FragCoord_: vec4f;
 var<private> gl_LocalInvocationIndex_: u32;
 var<private> gl_LocalInvocationID_: vec3u;

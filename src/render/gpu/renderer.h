@@ -117,4 +117,10 @@ bool mote_gpu_draw_models(const mote_gpu_job *job, mote_shader_flags flags);
 /* Into gpu->model_light and gpu->model_depths. */
 bool mote_gpu_make_model_images(const mote_gpu_job *job);
 
+/* rides.c */
+/* Of `count` items of 16 bytes. */
+bool mote_gpu_make_list(mote_gpu *gpu, mote_gpu_texture *texture, const void *texels, size_t count,
+                        mote_error *error);
+void mote_gpu_bind_rides(mote_gpu *gpu, const mote_draw *draw);
+
 #endif

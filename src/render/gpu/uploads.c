@@ -34,20 +34,21 @@ static mote_gpu_upload *add_upload(mote_gpu *gpu, uint64_t content, uint32_t chu
 static bool upload_pose(mote_gpu *gpu, const mote_pose *pose, mote_error *error)
 {
     const size_t chunk_size = gpu->limits.chunk_size;
-    mote_gpu_upload *upload =
-        add_upload(gpu, pose->stats.content, (uint32_t)((pose->count - 1) / chunk_size + 1), 0, error);
+    mote_gpu_upload *upload = add_upload(
+        gpu, pose->stats.content, (uint32_t)((pose->count - 1) / chunk_size + 1), pose->ride != NULL, error);
     for (uint32_t i = 0; upload && i < upload->chunk_count; i++) {
         const size_t first = i * chunk_size, count = mote_padded(mote_gpu_chunk_count(gpu, pose, first));
         const size_t a_word = count * sizeof(uint32_t);
-        upload->chunks[i] = gpu->device->make_buffer(
-            gpu, MOTE_BUFFER_DATA, a_word * mote_stream_start(pose, MOTE_STREAM_COUNT), NULL);
-        for (mote_stream stream = 0; stream < MOTE_STREAM_COUNT; stream++)
+        upload->chunks[i] = gpu->device->make_buffer(gpu, MOTE_BUFFER_DATA,
+                                                     a_word * mote_stream_start(pose, MOTE_BINDINGS), NULL);
+        for (mote_stream stream = 0; stream < MOTE_BINDINGS; stream++)
             if (mote_has_stream(pose, stream))
                 gpu->device->write_buffer(gpu, upload->chunks[i], a_word * mote_stream_start(pose, stream),
                                           a_word * mote_stream_words(stream),
                                           mote_pose_stream(pose, stream) + mote_stream_words(stream) * first);
     }
-    return upload;
+    return upload && (!pose->ride || mote_gpu_make_list(gpu, upload->textures, pose->bindings,
+                                                        mote_padded(pose->count), error));
 }
 
 /* An upload of one texture, which does not repeat and is yet to be written. */
@@ -110,8 +111,10 @@ static bool upload_map(mote_gpu *gpu, const mote_model *model, const mote_model_
 
 static bool upload_model(mote_gpu *gpu, const mote_model *model, mote_error *error)
 {
-    mote_gpu_upload *upload = add_upload(gpu, model->content, 2, model->map_count, error);
-    if (!upload)
+    mote_gpu_upload *upload = add_upload(gpu, model->content, 2, model->map_count + model->rides, error);
+    if (!upload ||
+        (model->rides && !mote_gpu_make_list(gpu, &upload->textures[model->map_count],
+                                             mote_model_bindings(model), model->vertex_count, error)))
         return false;
     upload->chunks[0] = gpu->device->make_buffer(
         gpu, MOTE_BUFFER_DATA, model->vertex_count * sizeof(mote_model_vertex), mote_model_vertices(model));
@@ -121,6 +124,13 @@ static bool upload_model(mote_gpu *gpu, const mote_model *model, mote_error *err
         if (!upload_map(gpu, model, mote_model_maps(model) + i, &upload->textures[i], error))
             return false;
     return true;
+}
+
+static bool upload_ride(mote_gpu *gpu, const mote_ride *ride, mote_error *error)
+{
+    mote_gpu_upload *upload = add_upload(gpu, ride->content, 0, 1, error);
+    return upload && mote_gpu_make_list(gpu, upload->textures, mote_ride_frame(ride, 0),
+                                        3 * ((size_t)ride->frame_count + 1) * ride->node_count, error);
 }
 
 /* Marks it as wanted, and says whether it is there. */
@@ -144,6 +154,9 @@ static bool visit_pose(mote_gpu *gpu, const mote_pose *pose, bool uploading, mot
 {
     return !pose || (visit_order(gpu, pose->letters, uploading, error) &&
                      (want(gpu, pose->stats.content) || !uploading || upload_pose(gpu, pose, error)) &&
+                     (!pose->ride || want(gpu, pose->ride->content) || !uploading ||
+                      upload_ride(gpu, pose->ride, error)) &&
+                     visit_pose(gpu, pose->shed, uploading, error) &&
                      (!pose->model || want(gpu, pose->model->content) || !uploading ||
                       upload_model(gpu, pose->model, error)));
 }
@@ -222,6 +235,8 @@ void mote_gpu_set_run(mote_gpu *gpu, mote_draw *draw, const Run *run)
     if (draw->moment.order)
         mote_gpu_bind_texture(gpu, MOTE_UNIT_order_image,
                               mote_gpu_uploaded(gpu, draw->moment.order->content)->textures);
+    if (draw->moment.from->ride || draw->moment.to->ride)
+        mote_gpu_bind_rides(gpu, draw);
     u->run = *run;
     u->run.image_level = (float)draw->image_level;
     gpu->device->set_uniforms(gpu, u, sizeof *u);

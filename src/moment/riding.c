@@ -1,0 +1,70 @@
+#include "moment/riding.h"
+
+#include <math.h>
+
+#define COASTING 0.24f
+/* In seconds of its travel, and in longest sides. */
+#define LEFT_BEHIND 0.6f
+#define FURTHEST_BEHIND 0.4f
+
+static double speed_of(const mote_scene *scene, const mote_ride *ride)
+{
+    return scene->options.loop ? mote_looped_speed(ride, scene->period) : ride->speed;
+}
+
+/* It passes the middle of the stage halfway through the period. */
+vec3 mote_ride_offset(const mote_scene *scene, const mote_ride *ride, double time)
+{
+    const double seconds = (mote_wrap_time(scene, time) - scene->period / 2) * speed_of(scene, ride);
+    return scale(mote_vec3(ride->travel), ride->keeps_travel ? (float)seconds : 0);
+}
+
+static Ride ride_at(const mote_scene *scene, const mote_pose *pose, double time, const mote_moment *moment)
+{
+    const mote_ride *ride = pose->ride;
+    const bool loops = scene->options.loop, ends = !loops && ride->played_count < ride->frame_count;
+    const double frames = ride->frame_count, frames_a_second = frames / ride->seconds;
+    const double rate = speed_of(scene, ride) * frames_a_second;
+    const double reached =
+        ride->start * frames_a_second + rate * (loops ? mote_wrap_time(scene, time) : time);
+    const double now = ends ? reached : reached - floor(reached / frames) * frames;
+    const uint32_t whole = (uint32_t)MOTE_CLAMP(now, 0, frames - 1);
+    const vec3 travel = scale(mote_vec3(ride->travel), ride->keeps_travel ? (float)(1 / frames_a_second) : 0);
+    const vec3 followed = scale(mote_vec3(ride->travel), ride->keeps_travel ? 0 : ride->speed);
+    const float behind =
+        LEFT_BEHIND / (1 + LEFT_BEHIND * length(followed) / (FURTHEST_BEHIND * mote_longest_side(pose)));
+    return (Ride){.travel = travel,
+                  .behind = scale(followed, -behind),
+                  .offset = sub(mote_ride_offset(scene, ride, time), scale(travel, (float)now)),
+                  .frame = (float)(now - rate / moment->pace * moment->uniforms.time),
+                  .rate = (float)(rate / moment->pace),
+                  .first = ends ? 0 : -MOTE_FOR_EVER,
+                  .last = ends ? (float)ride->played_count : MOTE_FOR_EVER,
+                  .length = (float)frames,
+                  .per_length = (float)(1 / frames),
+                  .lead = mote_ride_jumps(ride)[whole] && now < whole + 0.999 ? (float)(whole - now) : 0,
+                  .joint_count = ride->joint_count,
+                  .node_count = ride->node_count};
+}
+
+void mote_moment_ride(const mote_scene *scene, double time, mote_moment *moment)
+{
+    Uniforms *u = &moment->uniforms;
+    moment->stages |=
+        MOTE_STAGE(timing) | MOTE_STAGE(start_riding) | MOTE_STAGE(catch_up) | MOTE_STAGE(turn_normal);
+    u->coasting = COASTING;
+    u->coasting_spread = 0.6f * COASTING;
+    if (moment->from->ride) {
+        u->from_ride = ride_at(scene, moment->from, time, moment);
+        moment->stages |= MOTE_RIDING_FROM;
+    }
+    if (moment->to->ride && !(moment->stages & MOTE_STAGE(hold))) {
+        u->to_ride = ride_at(scene, moment->to, time, moment);
+        moment->stages |= MOTE_RIDING_TO;
+    }
+    /* The effect is laid out round where a figure that travels is, early in the step. */
+    const mote_ride *ride = moment->from->ride ? moment->from->ride : moment->to->ride;
+    const float share = !moment->to->ride ? 0.3f : moment->from->ride ? 0.5f : 0.7f;
+    const vec3 offset = mote_ride_offset(scene, ride, time + (share * u->longest - u->time) / moment->pace);
+    u->center = add(u->center, offset);
+}

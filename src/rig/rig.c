@@ -1,0 +1,92 @@
+#include "rig/rig.h"
+
+#include <string.h>
+
+mote_affine mote_affine_product(const mote_affine *outer, const mote_affine *inner)
+{
+    mote_affine out;
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < 4; i++)
+            out.rows[k][i] = outer->rows[k][0] * inner->rows[0][i] + outer->rows[k][1] * inner->rows[1][i] +
+                             outer->rows[k][2] * inner->rows[2][i] + (i == 3 ? outer->rows[k][3] : 0);
+    return out;
+}
+
+void mote_influences_add(mote_influences *influences, uint32_t joint, float weight)
+{
+    uint16_t *joints = influences->joints;
+    float *weights = influences->weights;
+    int at = 0;
+    while (at < MOTE_INFLUENCES - 1 && weights[at] > 0 && joints[at] != joint)
+        at++;
+    if (joints[at] == joint)
+        weight += weights[at];
+    if (!(weight > weights[at] && weight < INFINITY))
+        return;
+    for (; at && weights[at - 1] < weight; at--) {
+        joints[at] = joints[at - 1];
+        weights[at] = weights[at - 1];
+    }
+    joints[at] = (uint16_t)joint;
+    weights[at] = weight;
+}
+
+float mote_influences_normalise(mote_influences *influences, int count, uint32_t otherwise)
+{
+    float total = 0;
+    for (int k = 0; k < count; k++)
+        total += influences->weights[k];
+    for (int k = 0; k < MOTE_INFLUENCES; k++)
+        influences->weights[k] = k < count ? influences->weights[k] / total : 0;
+    if (!(total > 0 && total < INFINITY))
+        *influences = (mote_influences){.joints = {(uint16_t)otherwise}, .weights = {1}};
+    return total;
+}
+
+mote_affine mote_blend_joints(const mote_influences *influences, const mote_affine *joints)
+{
+    mote_affine sum = {0};
+    for (int j = 0; j < MOTE_INFLUENCES && influences->weights[j] > 0; j++)
+        for (int k = 0; k < 3; k++)
+            for (int i = 0; i < 4; i++)
+                sum.rows[k][i] += influences->weights[j] * joints[influences->joints[j]].rows[k][i];
+    return sum;
+}
+
+void mote_rig_place_vertex(const mote_rig *rig, const mote_mesh *mesh, uint32_t frame, size_t vertex,
+                           float *out)
+{
+    float morphed[3];
+    memcpy(morphed, mesh->positions + 3 * vertex, sizeof morphed);
+    for (uint32_t i = 0; i < rig->target_count; i++) {
+        const mote_morph_target *target = &rig->targets[i];
+        const size_t own = vertex - target->first_vertex;
+        for (size_t k = 0; k < 3 && own < target->vertex_count; k++)
+            morphed[k] += rig->weights[(size_t)frame * rig->weight_count + target->weight] *
+                          target->shifts[3 * own + k];
+    }
+    const mote_affine blend =
+        mote_blend_joints(&rig->influences[vertex], rig->joints + (size_t)frame * rig->joint_count);
+    mote_transform_point(&blend, morphed, out);
+}
+
+static void turn_vector(const mote_affine *turn, float *vector)
+{
+    const float old[3] = {vector[0], vector[1], vector[2]};
+    mote_transform_point(turn, old, vector);
+}
+
+void mote_rig_turn(mote_rig *rig, const mote_affine *turn)
+{
+    mote_affine back = {0};
+    for (int i = 0; i < 9; i++)
+        back.rows[i / 3][i % 3] = turn->rows[i % 3][i / 3];
+    for (size_t i = 0; i < ((size_t)rig->frame_count + 1) * rig->joint_count; i++) {
+        const mote_affine inner = mote_affine_product(&rig->joints[i], &back);
+        rig->joints[i] = mote_affine_product(turn, &inner);
+    }
+    for (uint32_t i = 0; i < rig->target_count; i++)
+        for (size_t vertex = 0; vertex < rig->targets[i].vertex_count; vertex++)
+            turn_vector(turn, rig->targets[i].shifts + 3 * vertex);
+    turn_vector(turn, rig->travel);
+}
