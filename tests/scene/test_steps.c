@@ -259,7 +259,10 @@ static void every_option_does_something_in_each_of_its_places(void **state)
     /* These need a file, a sound, a pointer or an effect of one's own, and have tests with those. */
     static const char elsewhere[] =
         "up|cleanup|part|animation|pose_time|variant|stagger_image|depth|font|audio|audio_"
-        "start|pointer.radius|pointer.wake|pointer.burst|param.name|at_rest|stored|";
+        "start|pointer.radius|pointer.wake|pointer.burst|param.name|at_rest|stored|"
+        /* And these are in test_riding.c. */
+        "animate|clip.speed|clip.range|clip.blend|clip.root|trail.style|trail.life|trail.wind|trail."
+        "turbulence|trail.color|trail.glow|";
     static const char *const scenes[] = {
         ("bodies.0.timeline.0=morph bodies.0.timeline.0.shape=shape:knot bodies.0.timeline.0.duration=1b,4b "
          "floor.style=grid look=glow"),

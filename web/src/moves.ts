@@ -3,6 +3,7 @@ import type { Change } from "./change.js";
 import type { Clock } from "./clock.js";
 import type { Core } from "./core.js";
 import { orderFor } from "./files.js";
+import { isFetched } from "./modules.js";
 import { Timeline } from "./timeline.js";
 import type { Effect, MoveOptions, Shape } from "./types.js";
 import { inWorker, unlessAborted } from "./workers.js";
@@ -86,6 +87,7 @@ export class Moves {
         for (let target; !leaves && (target = this.#targets.get(body));) {
             // The shape's failure is that of the call that named it. Later calls go to the old one.
             parcels = await unlessAborted(shape === undefined ? target.parcels.catch(() => undefined) : target.parcels, turn.signal);
+            if (isFetched("riding")) await core.need("riding");
             if (turn.signal.aborted) return;
             if (parcels && target.count !== core.call("particle_count", body)) this.#prepare(body, target.shape, target.options);
             else this.#targets.delete(body);

@@ -15,7 +15,7 @@ async function unpackModule(packed: string): Promise<WebAssembly.Module> {
 }
 
 useWholeModule("motefx", unpackModule(PACKED_MODULE));
-for (const { id, textContent } of document.querySelectorAll("#compiler, #source")) useWholeModule(id, unpackModule(textContent));
+for (const { id, textContent } of document.querySelectorAll("#compiler, #source, #riding")) useWholeModule(id, unpackModule(textContent));
 
 const element = document.querySelector("mote-scene")!;
 element.setAttribute("alt", document.title);

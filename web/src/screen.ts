@@ -5,7 +5,7 @@ import { resize, type Surface, surfaceFor } from "./contexts.js";
 import { patiently } from "./core.js";
 import { asFailure, failure } from "./error.js";
 import { hasSoundGpu } from "./gpu-check.js";
-import { fetchAhead } from "./modules.js";
+import { fetchAhead, isFetched } from "./modules.js";
 import { Pacer } from "./pacer.js";
 import type { Display, Player } from "./player.js";
 import { AWAY, Pointer } from "./pointer.js";
@@ -98,7 +98,7 @@ export class Screen implements Display {
     }
 
     update(change?: Change): void {
-        if (change) this.#painter?.ask("change", change).catch((error: unknown) => this.#player.report(error));
+        if (change) this.#painter?.ask("change", change, isFetched("riding")).catch((error: unknown) => this.#player.report(error));
         this.#changed ||= !!change;
         this.#stale = true;
         if (!this.#running) this.#run().catch((error: unknown) => this.#fail(error));

@@ -29,6 +29,7 @@ static bool load_shape(void *user, const char *name, const mote_read_desc *desc,
     }
     out->mesh = known->shape.mesh;
     out->picture = known->shape.picture;
+    out->rig = known->shape.rig;
     out->lone_tones = known->shape.lone_tones;
     return known->done || mote_fail_in(error, "%s", name);
 }
@@ -69,6 +70,10 @@ static bool open_all(const mote_scene *plan)
             mote_shape shape;
             if (body->options.at_rest == MOTE_AT_REST_SOURCE)
                 page_require("shapes");
+            if (recipe->options.animate || body->options.shed > 0)
+                page_require("riding");
+            if (recipe->options.animate)
+                page_require("rigs");
             if (recipe->source)
                 page_require("motion");
             else if (strncmp(recipe->options.shape, "shape:", 6) == 0)

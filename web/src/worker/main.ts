@@ -13,6 +13,8 @@ type Box = [x: number, y: number, width: number, height: number];
 
 const core = new Core((name) => ask("module", name));
 const awaited: Promise<unknown>[] = [];
+/** Changes are applied in order, and before the next picture, even if one must wait for a part. */
+let lastChange: Promise<unknown> = Promise.resolve();
 
 /** Calls again after each wait for a file or a part of the module. What an abandoned call leaks ends with the worker. */
 async function retrying(name: string, ...args: Argument[]): Promise<void> {
@@ -79,12 +81,15 @@ const calls = {
         await Promise.all([core.need("motion"), core.need("cpu")]);
     },
 
-    change(change: Change): void {
-        applyChange(core, change);
+    change(change: Change, rides: boolean): Promise<void> {
+        const applied = lastChange.then(() => rides ? core.need("riding") : undefined).then(() => applyChange(core, change));
+        lastChange = applied.catch(() => undefined);
+        return applied;
     },
 
     /** `spare` is the last picture, since fresh memory costs more than the copy does. */
     async paint(view: View, spare?: ArrayBuffer): Promise<[pixels: ArrayBuffer, pushing: boolean, changed: Box]> {
+        await lastChange;
         const pushing = !!core.call("aim", ...view);
         const [, width, height] = view;
         const [rgba, ...changed] = core.words(await patiently(() => core.must("draw_cpu")), 5);
