@@ -16,7 +16,7 @@ const mote_command mote_commands[] = {
      mote_run_animation},
     {"crumble", "SHAPE...", "Each stands, falls to the floor and rebuilds, side by side", 1, INT_MAX,
      mote_run_animation},
-    {"play", "SCENE", "Play a .json scene or a baked .mote", 1, 1, mote_run_animation},
+    {"play", "SCENE", "Play a .json scene, a .motefx project or a baked .mote", 1, 1, mote_run_animation},
     {"info", "SHAPE", "Print its triangles, points, bounds and area", 1, 1, mote_run_info},
     {"sample", "SHAPE", "Write exactly -n fitted particles to -o OUT.ply", 1, 1, mote_run_sample},
     {"pair", "A.ply B.ply", "Write B's points to -o OUT.ply, reordered to go with A's", 2, 2, mote_run_pair},

@@ -41,9 +41,12 @@ await test("a refused value is not kept, and its error goes when it is mended", 
     assert.deepEqual(await studio.errors(), []);
 
     await studio.settled();
-    await studio.type("Particles", "900M");
-    await studio.page.getByRole("alert").waitFor();
-    assert.equal(await studio.control("Particles").getByRole("textbox").inputValue(), "3k");
+    await studio.pick(async () => {
+        await studio.page.getByRole("searchbox").fill("particle picture");
+        await studio.button("Particle picture").click();
+    }, { name: "dot.png", mimeType: "image/png", buffer: Buffer.from("no picture") });
+    assert.match(String(await studio.errors()), /^Particle picturedot\.png: /);
+    assert.equal(await studio.button("Particle picture").textContent(), "Choose…");
 });
 
 await test("search finds a control for each option that is not a list or the timeline", async (t) => {
@@ -61,7 +64,7 @@ await test("arrow keys on the closed menu add nothing, and a double click remove
     const studio = await site.open(t, { shapes: ["shape:cube", "shape:torus", "shape:knot"] });
     await studio.button("Add a shape").focus();
     for (const key of ["ArrowDown", "ArrowDown", "ArrowUp"]) await studio.page.keyboard.press(key);
-    await studio.button("Cube").click();
+    await studio.button("Cube").first().click();
     await studio.button("Remove").dblclick();
     assert.deepEqual(await studio.shapes(), ["Torus", "Knot"]);
 });
@@ -128,7 +131,7 @@ await test("a sound shows its waveform, its tempo is found, and steps snap to it
     const studio = await site.open(t, TWO);
     const clicks = "aevalsrc='sin(2*PI*90*t)*exp(-14*mod(t+0.425,0.625))+0.02*random(0)':d=10";
     await studio.drop({ "drum.wav": execFileSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", clicks, "-f", "wav", "-"]) });
-    await studio.page.locator(".sound path[d^=M]").waitFor();
+    await studio.page.locator(".sound .lane path[d^=M]").waitFor();
     const { bpm, audio_start } = await studio.scene();
     assert.equal(bpm, 96);
     assert.ok(Math.abs(audio_start - 0.2) < 0.02, audio_start);
@@ -198,7 +201,7 @@ await test("a keyboard alone makes and exports a shot", async (t) => {
     assert.deepEqual(await studio.shapes(), ["Cube", "Torus", "Figure"]);
     await tabTo("Particles");
     await keyboard.press("ArrowRight");
-    assert.equal((await studio.scene()).bodies[0].count, 2100);
+    assert.equal((await studio.scene()).count, 2100);
     await tabTo("Morph");
     await keyboard.press("ArrowRight");
     assert.equal((await studio.steps())[0], "Morph, 1.10 to 3.10 s");

@@ -89,7 +89,7 @@ await test("FBX is read as the command reads it, and only then is its loader fet
     const studio = await site.open(t, { ...CUBE, static: true, count: "20k", color: "#fff", lighting: 0, camera: { azimuth: 20 } });
     const fetched = () => studio.page.evaluate(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("fbx")));
     assert.equal(await fetched(), false);
-    await studio.button("Cube").click();
+    await studio.button("Cube").first().click();
     for (const name of readdirSync(join(corpus, "fbx")).filter((file) => file.endsWith(".fbx"))) {
         await studio.pick(() => studio.button("Replace with a file").click(), join(corpus, "fbx", name));
         assert.deepEqual(await studio.shapes(), [name.replace("fbx", "glb")]);

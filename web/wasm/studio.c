@@ -177,6 +177,15 @@ double EXPORT(framed_elevation)(double time)
     return mote_framing_at(web.scene, time).elevation;
 }
 
+double EXPORT(camera_distance)(double time, uint32_t width, uint32_t height)
+{
+    mote_scene keyed;
+    mote_camera camera;
+    mote_keyed_scene(web.scene, time, (double)width / height, &keyed);
+    mote_camera_at(&keyed, &(mote_view){.width = width, .height = height}, time, &camera, NULL);
+    return camera.distance;
+}
+
 static bool give_bytes(void *user, const void *data, size_t size, mote_error *error)
 {
     (void)user, (void)error;

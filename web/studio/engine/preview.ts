@@ -1,5 +1,5 @@
 // The picture on the stage: the element's own player, kept in step with the project.
-import { effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { applyChange, type Change } from "../../src/change.js";
 import { prefersStillness } from "../../src/clock.js";
 import { asFailure } from "../../src/error.js";
@@ -7,7 +7,7 @@ import { Player } from "../../src/player.js";
 import { Screen } from "../../src/screen.js";
 import { Timeline } from "../../src/timeline.js";
 import { refuse } from "../model/notices.js";
-import type { Project } from "../model/project.js";
+import { FRAMES, type Project } from "../model/project.js";
 import { plan, project, retreat } from "../model/store.js";
 import type { Plan } from "./planner.js";
 
@@ -21,6 +21,8 @@ host.setAttribute("interactive", "false");
 export const now = signal(0);
 export const isPlaying = signal(!prefersStillness().matches);
 export const isPreparing = signal(false);
+/** Time waits for new particles, so that none of the shot is missed. */
+export const isRunning = computed(() => isPlaying.value && !isPreparing.value);
 /** Whether a slow device is being shown fewer particles than an export has. */
 export const isReduced = signal(false);
 /** How far the user has looked round: degrees of turn and tilt, and halvings of the distance. */
@@ -47,9 +49,21 @@ export function seek(seconds: number): void {
     seeks.value++;
 }
 
+/** To the beginning; or, while paused, to where there is first something to see. */
+export function rewind(): void {
+    const first = plan.peek().layers.at(0)?.steps.at(0);
+    seek(isPlaying.peek() || !first || first.fromShape ? 0 : first.end);
+}
+
 /** Where the automatic camera stands. */
 export function framedAngle(angle: "azimuth" | "elevation"): number {
     return player.core?.call(`framed_${angle}`, now.peek()) ?? 0;
+}
+
+/** For the project as it is now. NaN while there are no particles. */
+export function cameraDistance(): number {
+    void catchUp();
+    return player.core?.call("camera_distance", now.peek(), Math.round(1000 * FRAMES[project.peek().frame]), 1000) ?? NaN;
 }
 
 /** An effect's new text travels with the plan. Any other new file needs new particles. */
@@ -79,7 +93,8 @@ async function load(next: Project, { json }: Plan): Promise<void> {
         await ready;
         if (loading === next) isReduced.value = false;
     } finally {
-        if (loading === next) isPreparing.value = !!(loading = undefined);
+        if (loading === next) loading = undefined;
+        isPreparing.value = !!loading;
     }
 }
 
@@ -87,7 +102,7 @@ async function catchUp(): Promise<void> {
     const [next, planned] = [project.peek(), plan.peek()];
     if (next === (loading ?? shown)) return;
     try {
-        if (!planned.layers.length) player.destroy();
+        if (!planned.layers.length) clear();
         else if (loading || !shown || !player.core || !hasSameFiles(next, shown) || !changeLive(planned)) await load(next, planned);
         if (next !== project.peek()) return;
         shown = next;
@@ -100,15 +115,19 @@ async function catchUp(): Promise<void> {
     }
 }
 
-function restart(): void {
+function clear(): void {
     player.destroy();
     shown = loading = undefined;
+}
+
+function restart(): void {
+    clear();
     void catchUp();
 }
 
 function followClock(): void {
     const { period, loops } = plan.peek();
-    if (player.core && isPlaying.peek()) {
+    if (player.core && isRunning.peek()) {
         if (loops && player.time >= period) seek(player.time % period);
         else now.value = player.time;
     }
@@ -128,10 +147,11 @@ export function startPreview(): void {
         return () => cancelAnimationFrame(request);
     });
     effect(() => {
-        if (isPlaying.value) return player.play();
+        if (isRunning.value) return player.play();
         player.pause();
         untracked(() => seek(now.value));
     });
     effect(() => player.lookFrom(...view.value));
+    rewind();
     followClock();
 }

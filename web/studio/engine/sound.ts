@@ -5,7 +5,7 @@ import { tempo, valueAt } from "../model/fields.js";
 import { numbersIn } from "../model/options.js";
 import type { Asset } from "../model/project.js";
 import { plan, project } from "../model/store.js";
-import { isPlaying, isPreparing, now, seeks } from "./preview.js";
+import { isRunning, now, seeks } from "./preview.js";
 
 export const RATE = 48000;
 /** As in src/cli/soundtrack.c: a cut in the middle of a sound would click. */
@@ -48,7 +48,7 @@ export function startSound(): void {
     });
     effect(() => {
         void seeks.value;
-        if (!sound.value || !isPlaying.value || isMuted.value || isPreparing.value) return;
+        if (!sound.value || !isRunning.value || isMuted.value) return;
         const speaker = context ??= new AudioContext();
         const [from, began] = [now.peek(), speaker.currentTime];
         const source = new AudioBufferSourceNode(speaker, { buffer: sound.value });

@@ -2,10 +2,10 @@
 import { batch } from "@preact/signals";
 import { drawText, withFontFile } from "../../src/drawing.js";
 import { failure } from "../../src/error.js";
-import { framedAngle, now, seek, view } from "../engine/preview.js";
+import { rewind, view } from "../engine/preview.js";
 import { decodeSound } from "../engine/sound.js";
 import { findTempo } from "../engine/tempo.js";
-import { layerField, roundTime } from "./fields.js";
+import { roundTime } from "./fields.js";
 import { tell } from "./notices.js";
 import { addAsset, type Asset, emptyPlace, layerOf, type Options, type Project } from "./project.js";
 import { choose, chosen, editedEffect, layerIndex, showsHome, tab } from "./selection.js";
@@ -19,10 +19,10 @@ export interface ShapePlace {
 
 export const isText = ({ shape }: Options): boolean => String(shape).startsWith("text:");
 
-function rewind(): void {
+function showAfresh(): void {
     showsHome.value = false;
     view.value = [0, 0, 0];
-    seek(0);
+    rewind();
 }
 
 export function startOver(subject: string, next: Project): void {
@@ -31,7 +31,7 @@ export function startOver(subject: string, next: Project): void {
         if (!replaceProject(subject, next)) return;
         chosen.value = { layer: 0, step: 0 };
         editedEffect.value = undefined;
-        rewind();
+        showAfresh();
         if (hadWork) tell("Opened", "Undo brings back what you were working on.");
     });
 }
@@ -63,7 +63,7 @@ export function putShapes(sources: (Asset | string)[], instead?: ShapePlace): vo
     if (!done) return;
     const last = project.value.scene.layers[layer].shapes.length - 1;
     choose(layer, { shape: starts || !replaced ? last : replaced.shape });
-    if (starts) rewind();
+    if (starts) showAfresh();
     if (starts && scene.layers.length && !isSample) tell("A new project", "Undo brings back what you were working on.");
 }
 
@@ -107,20 +107,8 @@ export function choosePreset(name: string): void {
         for (const layer of scene.layers) layer.timeline = [];
         scene.options.preset = name;
     });
-    if (done) seek(0);
+    if (done) rewind();
     if (done && hadTimeline) tell("The timeline", "It now follows this style. Undo brings yours back.");
-}
-
-export function keepView(): void {
-    const [turn, tilt, approach] = view.value;
-    const read = (key: string, automatic: number) => Number(layerField(key, 0).value.replace("auto", String(automatic)));
-    const wanted: [string, number, number][] = [
-        ["camera.azimuth", turn, read("camera.azimuth", framedAngle("azimuth")) + turn],
-        ["camera.elevation", tilt, Math.min(Math.max(read("camera.elevation", framedAngle("elevation")) + tilt, -90), 90)],
-        ["camera.zoom", approach, read("camera.zoom", 1) * 2 ** approach],
-    ];
-    const recipes = wanted.filter(([, change]) => change).map(([key, , value]) => layerField(key, 0).write(Number(value.toFixed(3))));
-    if (edit("The camera", (draft, before) => recipes.forEach((recipe) => recipe(draft, before)))) view.value = [0, 0, 0];
 }
 
 export async function addSound(asset: Asset): Promise<void> {
@@ -129,7 +117,6 @@ export async function addSound(asset: Asset): Promise<void> {
         Object.assign(draft.scene.options, { audio: addAsset(draft, asset), audio_start: roundTime(tempo?.first ?? 0) }, tempo && { bpm: tempo.bpm });
     });
     tab.value = "Sound";
-    seek(now.peek());
 }
 
 export function removeSound(): void {

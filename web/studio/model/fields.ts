@@ -34,10 +34,11 @@ export function valueAt(path: string): string {
 
 export const tempo = (): number => numbersIn(valueAt("bpm"))[0];
 
-/** The layer, or the scene for what is the scene's or has its keys there. */
+/** The layer, or the scene for what is the scene's or is already set there. */
 export function ownerOf({ scene }: Project, layer: number, key: string): Place {
     const own = scene.layers[layer];
-    const isInherited = key in scene.tracks && !(key in own.tracks) && !(key in own.options);
+    const isShared = key in scene.tracks || (scene.layers.length === 1 && key in scene.options);
+    const isInherited = isShared && !(key in own.tracks) && !(key in own.options);
     return isOfScene(optionNamed(key)) || isInherited ? scene : own;
 }
 

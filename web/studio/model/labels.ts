@@ -59,6 +59,7 @@ export const LABELS: Partial<Record<string, Label>> = {
     share: { ...amount("Share of frame", 1, 0.02), usual: 0.4 },
     sizing: { label: "Fit or fill" },
     count: { ...amount("Particles", 4e6, 2e3), usual: 2e5 },
+    stored: amount("Most in memory", 3.2e7, 1e5),
     static: { label: "Keep still" },
     position: { label: "Position" },
     scale: amount("Scale", 4, 0.25),

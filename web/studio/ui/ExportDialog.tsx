@@ -8,10 +8,10 @@ import { frameCount, sizeOf } from "../export/job.js";
 import { cancelExport, DENSITIES, progress, runExport, type Settings, settings, SIDES } from "../export/run.js";
 import type { Codecs } from "../export/video.js";
 import { embedCode } from "../export/web.js";
-import { keepView } from "../model/actions.js";
 import { valueAt } from "../model/fields.js";
 import { showsExport } from "../model/selection.js";
 import { plan, project } from "../model/store.js";
+import { keepView } from "../model/view.js";
 import { IconButton, Segments } from "./widgets.js";
 
 const RATES = [24, 25, 30, 50, 60];

@@ -3,11 +3,11 @@ import { saveAs } from "../export/formats.js";
 import { linkTo, projectFile } from "../export/project.js";
 import { bring } from "../intake/bring.js";
 import { fromPicker } from "../intake/dropped.js";
-import { keepView } from "../model/actions.js";
 import { refuse, tell } from "../model/notices.js";
 import { safeName } from "../model/project.js";
 import { showsExport, showsHome } from "../model/selection.js";
 import { canRedo, canUndo, edit, plan, project, redo, undo } from "../model/store.js";
+import { keepView } from "../model/view.js";
 import { IconButton, Menu, pickFiles, TextInput } from "./widgets.js";
 
 export async function saveProject(): Promise<void> {

@@ -5,6 +5,7 @@ import { choosePreset } from "../model/actions.js";
 import { layerField, stepField, valueAt } from "../model/fields.js";
 import { PRESETS } from "../model/labels.js";
 import { optionNamed } from "../model/options.js";
+import { isEffectFile } from "../model/project.js";
 import { chosenKey, editedEffect, layerIndex, stepIndex, type Tab, tab } from "../model/selection.js";
 import { plan, project } from "../model/store.js";
 import { Control } from "./Control.js";
@@ -42,11 +43,19 @@ export function Tabs() {
     );
 }
 
+/** Only some effects read these, unless the order of leaving does. */
+const READERS: Partial<Record<string, RegExp>> = { bounce: /crumble|explode/, wind: /dissolve|reveal|wind/, origin: /explode|radial/ };
+
+function isOfUse(key: string, layer: number, index: number): boolean {
+    const { effect, inTimeline } = plan.value.layers[layer].steps[index];
+    if ((project.value.scene.layers[layer].timeline[inTimeline]?.effect ?? effect) === "hold") return OF_A_HOLD.includes(key);
+    return !!search.value || isEffectFile(effect) || (READERS[key]?.test(`${effect} ${stepField("stagger", layer, index).value}`) ?? true);
+}
+
 function Controls({ group: { title, keys, isOfStep, isFolded } }: { group: OptionGroup }) {
     const [layer, index] = [layerIndex.value, stepIndex.value];
     const step = plan.value.layers[layer].steps.at(index);
-    const holds = step && (project.value.scene.layers[layer].timeline[step.inTimeline]?.effect ?? step.effect) === "hold";
-    const shown = !isOfStep ? keys : !step ? [] : keys.filter((key) => !holds || OF_A_HOLD.includes(key));
+    const shown = !isOfStep ? keys : !step ? [] : keys.filter((key) => isOfUse(key, layer, index));
     if (!shown.length) return null;
     return (
         <Group title={title} isFolded={isFolded}>

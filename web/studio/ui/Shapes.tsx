@@ -7,7 +7,7 @@ import { thumbnailOf } from "../engine/thumbnails.js";
 import { bring } from "../intake/bring.js";
 import { fromPicker } from "../intake/dropped.js";
 import { addLayer, moveShape, putShapes, type ShapePlace } from "../model/actions.js";
-import { sentence } from "../model/options.js";
+import { belongsToShape, sentence } from "../model/options.js";
 import type { Asset, Options } from "../model/project.js";
 import { choose, chosen, layerIndex } from "../model/selection.js";
 import { arrivals } from "../model/steps.js";
@@ -32,6 +32,9 @@ export function nameOf({ shape }: Options): string {
     return name.startsWith("shape:") ? sentence(name.slice(6)) : name.replace(/^text:/, "").replaceAll("\\n", " ");
 }
 
+/** A layer's scale and rotation are not its shapes'. */
+const inherited = (options: Options) => Object.fromEntries(Object.entries(options).filter(([key]) => belongsToShape(key) && key !== "scale" && key !== "rotation"));
+
 /** While paused, choosing a shape shows it. */
 function open({ layer, shape }: ShapePlace, isOpen: boolean): void {
     choose(layer, { shape: isOpen ? undefined : shape });
@@ -43,7 +46,7 @@ function open({ layer, shape }: ShapePlace, isOpen: boolean): void {
 function ShapeItem(place: ShapePlace) {
     const { scene, assets } = project.value;
     const shape = scene.layers[place.layer].shapes[place.shape];
-    const { address, warnings } = thumbnailOf(shape, assets, `${place.layer} ${place.shape}`);
+    const { address, warnings } = thumbnailOf({ ...inherited(scene.options), ...inherited(scene.layers[place.layer].options), ...shape }, assets, `${place.layer} ${place.shape}`);
     const lastAddress = useRef(address);
     const lifted = useSignal(0);
     const missing = (assets[String(shape.shape)] as Asset | undefined)?.incomplete?.missing;

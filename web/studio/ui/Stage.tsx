@@ -1,9 +1,9 @@
 // The picture, in its frame. Dragging looks round it.
 import { Camera, LoaderCircle, RotateCcw } from "lucide-preact";
 import { host, isPreparing, isReduced, view } from "../engine/preview.js";
-import { keepView } from "../model/actions.js";
 import { FRAMES } from "../model/project.js";
 import { project } from "../model/store.js";
+import { keepView } from "../model/view.js";
 import { clamp, drag } from "./drag.js";
 import { IconButton } from "./widgets.js";
 

@@ -35,7 +35,7 @@ const NAMED = [
 
 /** These are pictures, lists or the timeline itself. */
 const ELSEWHERE = /^(preset|effect|solo|lead|rest|hold|start|audio|keys\..*|react\..*)$/;
-const TAB_OF_SECTION: Partial<Record<string, Tab>> = { Step: "Motion", Life: "Motion", Look: "Look", Camera: "Camera", "Keys and sound": "Sound" };
+const TAB_OF_SECTION: Partial<Record<string, Tab>> = { Step: "Motion", Life: "Motion", Look: "Look", Body: "Look", Camera: "Camera", "Keys and sound": "Sound" };
 
 const unnamed = OPTIONS.filter(({ key, section }) => section !== "Shape" && !ELSEWHERE.test(key) && !NAMED.some(({ keys }) => keys.includes(key)));
 
