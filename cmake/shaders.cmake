@@ -73,6 +73,9 @@ set(shaders
   kernel:TO_MAPS:render/compute/to_maps.glsl
   kernel:TO_LIGHT:render/compute/to_light.glsl
   kernel:TO_PICTURE:render/compute/to_picture.glsl
+  kernel:HOST_VERTEX:render/compute/host_vertex.glsl
+  kernel:HOST_COLOR:render/compute/host_color.glsl
+  kernel:HOST_DEPTH:render/compute/host_depth.glsl
   verbatim:POINTS_STORED:render/points/stored.glsl
   verbatim:POINTS_CAST:render/points/cast.glsl
   verbatim:POINTS:render/points/points.glsl

@@ -237,14 +237,15 @@ static void print_ports(mote_printer *out, const mote_syntax *const *ports)
     }
 }
 
-static const char compute_entry[] =
-    "@compute@workgroup_size(gl_WorkGroupSize_.x,gl_WorkGroupSize_.y)fn entry("
-    "@builtin(local_invocation_index)index:u32,@builtin(local_invocation_id)own:vec3u,"
-    "@builtin(global_invocation_id)id:vec3u,@builtin(workgroup_id)group:vec3u,@builtin(num_workgroups)groups:"
-    "vec3u){"
-    "gl_LocalInvocationIndex_=index;gl_LocalInvocationID_=own;gl_GlobalInvocationID_=id;gl_WorkGroupID_="
-    "group;"
-    "gl_NumWorkGroups_=groups;main_();}\n";
+static const char compute_entry[] = "@compute@workgroup_size(gl_WorkGroupSize_.x,gl_WorkGroupSize_.y)"
+                                    "fn entry(@builtin(local_invocation_index)index:u32,"
+                                    "@builtin(local_invocation_id)own:vec3u,"
+                                    "@builtin(global_invocation_id)id:vec3u,"
+                                    "@builtin(workgroup_id)group:vec3u,"
+                                    "@builtin(num_workgroups)groups:vec3u){"
+                                    "gl_LocalInvocationIndex_=index;gl_LocalInvocationID_=own;"
+                                    "gl_GlobalInvocationID_=id;gl_WorkGroupID_=group;"
+                                    "gl_NumWorkGroups_=groups;main_();}\n";
 
 /* GLSL's inputs and outputs are globals, and WGSL's are those of a function, which here calls main. */
 static void print_entry(mote_printer *out, const mote_syntax *main)
@@ -256,19 +257,19 @@ static void print_entry(mote_printer *out, const mote_syntax *main)
         mote_print(out, "%s", compute_entry);
         return;
     }
-    const bool is_vertex = wgsl_has_word(main, "gl_Position");
+    const bool is_vertex = wgsl_has_word(main, "gl_Position"), sets_depth = wgsl_has_word(main, "gl_FragDepth");
     mote_print(out, "struct Outputs{");
     print_ports(out, outputs);
+    mote_print(out, sets_depth ? "@builtin(frag_depth)depth:f32" : "");
     mote_print(out, is_vertex ? "@builtin(position)at:vec4f}\n@vertex fn entry(" : "}\n@fragment fn entry(");
     print_ports(out, inputs);
-    mote_print(out, is_vertex ? "@builtin(vertex_index)index:u32)->Outputs{gl_VertexID_=i32(index);"
-                              : "@builtin(position)at:vec4f)->Outputs{gl_FragCoord_=at;");
+    mote_print(out, is_vertex ? "@builtin(vertex_index)nth:u32)->Outputs{gl_VertexID_=i32(nth);" : ")->Outputs{");
     for (uint32_t i = 0; inputs[i]; i++)
         mote_print(out, "%.*s_=port%u;", MOTE_SPELLED(inputs[i]->token), i);
     mote_print(out, "main_();return Outputs(");
     for (uint32_t i = 0; outputs[i]; i++)
         mote_print(out, "%.*s_,", MOTE_SPELLED(outputs[i]->token));
-    mote_print(out, is_vertex ? "from_gl_clip(gl_Position_));}\n" : ");}\n");
+    mote_print(out, "%s);}\n", is_vertex ? "from_gl_clip(gl_Position_)" : sets_depth ? "gl_FragDepth_" : "");
 }
 
 void generate_wgsl(mote_printer *out, const mote_syntax *declaration)

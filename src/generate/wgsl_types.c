@@ -119,13 +119,13 @@ static const mote_sl_type *type_named(const char *name)
 static const mote_sl_type *type_of_name(const wgsl_scope *scope, const mote_token *name)
 {
     const mote_syntax *variable = wgsl_variable(scope, name);
-    const bool is_place = mote_token_is(name, "gl_Position") || mote_token_is(name, "gl_FragCoord");
-    return variable                                         ? variable->type
-           : is_place                                       ? type_named("vec4")
-           : mote_token_is(name, "gl_LocalInvocationIndex") ? type_named("uint")
-           : mote_token_is(name, "gl_VertexID")             ? type_named("int")
-           : strncmp(name->text, "gl_", 3) == 0             ? type_named("uvec3")
-                                                            : type_named("int");
+    if (variable)
+        return variable->type;
+    static const char *const own[][2] = {{"gl_Position", "vec4"}, {"gl_FragDepth", "float"}, {"gl_VertexID", "int"}, {"gl_LocalInvocationIndex", "uint"}};
+    for (size_t i = 0; i < MOTE_COUNT_OF(own); i++)
+        if (mote_token_is(name, own[i][0]))
+            return type_named(own[i][1]);
+    return type_named(strncmp(name->text, "gl_", 3) == 0 ? "uvec3" : "int");
 }
 
 static const mote_sl_type *type_of_member(const mote_sl_type *outer, const mote_token *name)

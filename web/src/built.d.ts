@@ -2,6 +2,9 @@
 
 /** The options that are also attributes, between spaces. */
 declare const ATTRIBUTE_OPTIONS: string;
+/** src/render/gpu/variants.c makes shaders from these. */
+declare const GLSL_BUNDLES: string;
+declare const WGSL_BUNDLES: string;
 declare const WORKER_SOURCE: string;
 /** In an exported page: its one module, deflated and in base 64. */
 declare const PACKED_MODULE: string;

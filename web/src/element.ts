@@ -218,7 +218,7 @@ export class MoteScene extends Base {
     }
 
     /** Which renderer `auto` chose; undefined until it has. */
-    get activeRenderer(): "points" | "cpu" | undefined {
+    get activeRenderer(): "compute" | "points" | "cpu" | undefined {
         return this.#screen?.renderer;
     }
 

@@ -8,6 +8,8 @@ function addresses(): Record<string, URL> {
         motion: new URL("./motion.wasm", import.meta.url),
         riding: new URL("./riding.wasm", import.meta.url),
         rigs: new URL("./rigs.wasm", import.meta.url),
+        webgl: new URL("./webgl.wasm", import.meta.url),
+        webgpu: new URL("./webgpu.wasm", import.meta.url),
         cpu: new URL("./cpu.wasm", import.meta.url),
         shapes: new URL("./shapes.wasm", import.meta.url),
         formats: new URL("./formats.wasm", import.meta.url),
@@ -69,6 +71,7 @@ export function moduleNamed(name: string): Promise<WebAssembly.Module> {
     return compiled.get(name)!;
 }
 
+export const isInExportedPage = (): boolean => isWhole;
 export const isFetched = (part: string): boolean => compiled.has(part);
 
 /** Starts on a part of the module that will soon be asked for. */

@@ -89,7 +89,7 @@ export class Moves {
             parcels = await unlessAborted(shape === undefined ? target.parcels.catch(() => undefined) : target.parcels, turn.signal);
             if (isFetched("riding")) await core.need("riding");
             if (turn.signal.aborted) return;
-            if (parcels && target.count !== core.call("particle_count", body)) this.#prepare(body, target.shape, target.options);
+            if (parcels && target.count !== core.call("stored_count", body)) this.#prepare(body, target.shape, target.options);
             else this.#targets.delete(body);
         }
         // A clock that has not yet run takes its time from the timeline, which is about to go.
@@ -111,7 +111,7 @@ export class Moves {
         const work = new AbortController();
         const order = orderFor({ shapes: [shape], files }, host, work.signal);
         const parcels = inWorker(order.files, work.signal, (ask) => ask("target", order.settings[0][1], options, body, given));
-        const target = { shape, options, count: core.call("particle_count", body), work, parcels };
+        const target = { shape, options, count: core.call("stored_count", body), work, parcels };
         parcels.catch((error: unknown) => {
             if (this.#targets.get(body) === target) this.#targets.delete(body);
             report(error);

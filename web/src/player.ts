@@ -14,6 +14,10 @@ import { inTurn, inWorker, unlessAborted } from "./workers.js";
 export interface Display {
     /** Resolves once it can be told of changes. */
     opened: Promise<unknown>;
+    /** Links what it needs of the module, before a scene is shown. */
+    link: (core: Core) => Promise<unknown>;
+    /** Resolves when the scene could be drawn as `change` leaves it with no wait, and hides the jump to that. */
+    readyFor?: (change: () => void, undo: () => void) => Promise<void>;
     /** With no `change`, only the time or the view is different. */
     update: (change?: Change) => void;
     close: () => void;
@@ -28,8 +32,6 @@ export interface Owner<S> {
     wanted?: () => Promise<void>;
     /** `state` or `paused` may have changed. */
     restyle?: () => void;
-    /** Parts of the module to link before a scene counts as ready. */
-    parts?: string[];
 }
 
 export class Player<S = Shape> {
@@ -57,6 +59,8 @@ export class Player<S = Shape> {
     #options: Options = {};
     #shown?: Options;
     #failed = false;
+    /** Whether what is drawn only stands in for the scene that is loading. */
+    #isCoarse = false;
     /** Whether the scene that is loading starts from its beginning. */
     #restarts = false;
     #reported?: unknown;
@@ -141,8 +145,8 @@ export class Player<S = Shape> {
         try {
             // Options that change in the same task then cost one load, not one each.
             await unlessAborted(this.#owner.wanted?.() ?? Promise.resolve(), signal);
-            const prepared = !signal.aborted && await this.#make(options, signal);
-            if (prepared) await patiently(() => signal.aborted || this.#take(...prepared, options));
+            const core = !signal.aborted && await this.#make(options, signal);
+            if (core && !signal.aborted) this.#settle(core, options);
             return !signal.aborted;
         } catch (error) {
             if (signal.aborted) return false;
@@ -151,49 +155,63 @@ export class Player<S = Shape> {
             this.#loading = undefined;
             this.#restarts = false;
             this.#failed = true;
-            if (!this.core) this.#close();
+            if (!this.core || this.#isCoarse) this.#close();
             this.#owner.restyle?.();
             throw error;
         }
     }
 
-    async #make(options: Options, signal: AbortSignal): Promise<[ArrayBuffer[], Core] | undefined> {
+    async #make(options: Options, signal: AbortSignal): Promise<Core | undefined> {
         const order = orderFor(options, this.#owner.events, signal, (progress) => this.#owner.events.dispatchEvent(new ProgressEvent("progress", progress)));
         const { display, core } = this.#life ??= this.#open();
         return inWorker(order.files, signal, async (ask) => {
-            const preparing = order.fetched.then(() => inTurn(signal, () => ask("prepare", order.scene, order.settings)));
+            // A scene that is already showing plays on instead.
+            const mayBeCoarse = !this.core || this.#isCoarse;
+            const preparing = order.fetched.then(() => inTurn(signal, () => ask("prepare", order.scene, order.settings, mayBeCoarse)));
             const [parcels, started] = await Promise.all([preparing, core, display.opened]);
             // If the worker needed it, the page may as well.
-            await Promise.all(["motion", "riding"].filter(isFetched).map((part) => started.need(part)));
-            return parcels && [parcels, started];
+            const [isCoarse] = await Promise.all([ask("isCoarse"), display.link(started), ...["motion", "riding"].filter(isFetched).map((part) => started.need(part))]);
+            if (!parcels) return;
+            await patiently(() => signal.aborted || this.#take(parcels, started, isCoarse));
+            const finer = isCoarse && await inTurn(signal, () => ask("refine"));
+            if (finer) await this.#refine(finer, started, signal);
+            return started;
         });
+    }
+
+    async #refine(parcels: ArrayBuffer[], core: Core, signal: AbortSignal): Promise<void> {
+        await patiently(() => signal.aborted || this.#change(["take_next_scene", parcels]));
+        const swap = () => void core.call("swap_scenes");
+        if (!signal.aborted) await this.#life?.display.readyFor?.(swap, swap);
+        if (!signal.aborted) this.#change(["use_next_scene", []]);
     }
 
     #open(): { display: Display; core: Promise<Core>; listening: AbortController } {
         const listening = new AbortController();
         prefersStillness().addEventListener("change", () => this.#followPreference(), listening);
         document.addEventListener("visibilitychange", () => this.clock.rest(), listening);
-        const core = new Core(moduleNamed).start().then(async (started) => {
-            await Promise.all(this.#owner.parts?.map((part) => started.need(part)) ?? []);
-            return started;
-        });
-        return { display: this.#owner.openDisplay(), core, listening };
+        return { display: this.#owner.openDisplay(), core: new Core(moduleNamed).start(), listening };
     }
 
-    #take(parcels: ArrayBuffer[], core: Core, options: Options): void {
+    #take(parcels: ArrayBuffer[], core: Core, isCoarse: boolean): void {
         this.#change(["take_scene", parcels], core);
         this.core = core;
+        this.#isCoarse = isCoarse;
         this.#moves?.abandon();
+        if (this.#restarts && !this.#sought) this.clock.seek();
+        this.#restarts = false;
+        this.clock.rest();
+        this.#keepProgress();
+    }
+
+    #settle(core: Core, options: Options): void {
         this.#moves = new Moves({
             core, clock: this.clock, host: this.#owner.events, files: options.files,
             change: (change) => this.#change(change), emit: (type) => this.emit(type), report: (error) => this.report(error),
         });
-        if (this.#restarts && !this.#sought) this.clock.seek();
         this.#shown = options;
         this.#loading = undefined;
-        this.#restarts = this.#sought = this.#failed = false;
-        this.clock.rest();
-        this.#keepProgress();
+        this.#isCoarse = this.#sought = this.#failed = false;
         this.emit("ready");
     }
 
@@ -412,12 +430,13 @@ export class Player<S = Shape> {
     }
 
     /** @internal */
-    async halve(): Promise<void> {
-        const core = this.core;
+    async recount(how: "halve" | "double"): Promise<void> {
+        const [core, moves] = [this.core, this.#moves];
         await core?.need("motion");
-        if (!core || core !== this.core) return;
-        this.#change(["halve", []]);
-        this.emit("reduce");
+        if (core && how === "double") await this.#life?.display.readyFor?.(() => core.call("double"), () => core.call("halve"));
+        if (!core || moves !== this.#moves || this.#loading) return;
+        this.#change([how, []]);
+        this.emit(how === "halve" ? "reduce" : "increase");
     }
 
     /** Frees the memory, the workers and the graphics context. `set` or `load` starts afresh. */

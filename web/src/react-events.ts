@@ -6,7 +6,7 @@ export type EventProps = { [Type in keyof MoteEvents as `on${Capitalize<Type>}`]
 
 const TYPE_OF: Record<keyof EventProps, keyof MoteEvents> = {
     onProgress: "progress", onReady: "ready", onStart: "start", onArrive: "arrive", onEnded: "ended",
-    onPlay: "play", onPause: "pause", onReduce: "reduce", onError: "error",
+    onPlay: "play", onPause: "pause", onReduce: "reduce", onIncrease: "increase", onError: "error",
 };
 
 /** Listens for the events that `props` name, and returns the other props. */

@@ -1,20 +1,22 @@
 // A player's own canvas: it picks the renderer, follows the size, and draws only when there is need.
 import type { Change, View } from "./change.js";
 import { prefersStillness } from "./clock.js";
-import { resize, type Surface, surfaceFor } from "./contexts.js";
-import { patiently } from "./core.js";
+import { type Core, patiently } from "./core.js";
+import { type Outcome, resize, type Surface } from "./drawer.js";
 import { asFailure, failure } from "./error.js";
-import { hasSoundGpu } from "./gpu-check.js";
 import { fetchAhead, isFetched } from "./modules.js";
 import { Pacer } from "./pacer.js";
 import type { Display, Player } from "./player.js";
 import { AWAY, Pointer } from "./pointer.js";
-import { WebGlRenderer } from "./webgl.js";
-import { type Helper, startWorker } from "./workers.js";
+import { distrust, isWorthUsing, openSurface, type RendererName, RENDERERS } from "./surfaces.js";
+import { type Helper, isAnyWorking, startWorker } from "./workers.js";
 
 const LARGEST_SIDE = 4096;
 /** Past this many pixels the processor draws a smaller picture, which the browser enlarges. */
 const MOST_CPU_PIXELS = 1.3e6;
+/** A count that was left to us grows to at most this many a pixel. */
+const MOST_A_PIXEL = 3;
+const FADE_MS = 300;
 
 /** What a screen needs of its element. */
 export interface Frame {
@@ -27,36 +29,36 @@ export interface Frame {
     restart: () => void;
 }
 
-let hasGpu: Promise<boolean> | undefined;
-
-/** In a worker where that has WebGL, because starting a software driver can block for long. */
-async function findGpu(): Promise<boolean> {
-    const helper = startWorker();
-    return await helper.ask("hasGpu").finally(helper.end) ?? hasSoundGpu(document.createElement("canvas")) ?? false;
+/** A change that waits for its shaders. */
+interface Coming {
+    change: () => void;
+    undo: () => void;
+    ready: () => void;
 }
 
 export class Screen implements Display {
-    readonly opened: Promise<void>;
-    renderer?: "points" | "cpu";
+    opened: Promise<void>;
+    renderer?: RendererName;
     hasDrawn = false;
 
     readonly #frame: Frame;
     readonly #player: Player;
     readonly #asked: string;
-    readonly #canvas = document.createElement("canvas");
     readonly #life = new AbortController();
     readonly #pacer = new Pacer();
     readonly #pointer = new Pointer(() => this.#pointerMoved(), this.#life.signal);
     readonly #observers: (ResizeObserver | IntersectionObserver)[];
+    #canvas = document.createElement("canvas");
     /** The picture that the canvas shows, if it still does. */
     #spare: ArrayBuffer[] = [];
     #surface?: Surface;
-    #points?: WebGlRenderer;
+    #coming?: Coming;
     #painter?: Helper;
     #visible = false;
     #stale = true;
     #running = false;
     #changed = false;
+    #isRecounting = false;
 
     constructor(frame: Frame, player: Player) {
         this.#frame = frame;
@@ -69,47 +71,72 @@ export class Screen implements Display {
         })];
         for (const observer of this.#observers) observer.observe(frame.host);
         addEventListener("resize", wake, this.#life);
-        this.#canvas.addEventListener("contextrestored", () => {
-            this.#spare = [];
-            wake();
-        }, this.#life);
         frame.parent.append(this.#canvas);
-        this.opened = this.#open(this.#asked);
+        this.opened = this.#open();
     }
 
-    async #open(asked: string): Promise<void> {
-        if (!/^(auto|points|cpu)$/.test(asked)) throw failure("argument", `renderer: expected auto, points or cpu, not "${asked}"`);
-        const wantsGl = asked === "auto" ? await (hasGpu ??= findGpu()) : asked === "points";
+    async #open(): Promise<void> {
+        const asked = this.#asked;
+        if (asked !== "auto" && !RENDERERS.includes(asked as RendererName)) throw failure("argument", `renderer: expected auto, compute, points or cpu, not "${asked}"`);
+        for (const name of RENDERERS) {
+            if (asked === "auto" ? !await isWorthUsing(name) : asked !== name) continue;
+            if (name === "cpu") return this.#startPainting();
+            const [surface] = await Promise.all([openSurface(name, this.#canvas, (error, isLost) => error ? this.#fail(error, isLost) : this.update()), fetchAhead(name === "points" ? "webgl" : "webgpu")]);
+            if (this.#life.signal.aborted) return surface?.close();
+            if (!surface) continue;
+            this.#surface = surface;
+            this.renderer = name;
+            return;
+        }
+        throw failure("graphics", `this browser has no ${asked === "points" ? "WebGL 2" : "WebGPU"}`);
+    }
+
+    async #startPainting(): Promise<void> {
         if (this.#life.signal.aborted) return;
-        if (wantsGl) this.#surface = surfaceFor(this.#canvas);
-        this.renderer = this.#surface ? "points" : "cpu";
-        if (this.#surface) return this.#outlastLosses(this.#surface.gl.canvas);
-        if (asked === "points") throw failure("graphics", "this browser has no WebGL 2");
+        // A painter has to be told of every change, from the first.
+        if (this.#player.core) return this.#frame.restart();
+        this.renderer = "cpu";
+        this.#canvas.addEventListener("contextrestored", () => {
+            this.#spare = [];
+            this.update();
+        }, this.#life);
         this.#painter = startWorker();
         await Promise.all([this.#painter.ask("startPainting"), ...["motion", "cpu"].map(fetchAhead)]);
     }
 
-    #outlastLosses(canvas: EventTarget): void {
-        canvas.addEventListener("webglcontextlost", (event) => event.preventDefault(), this.#life);
-        canvas.addEventListener("webglcontextrestored", () => {
-            this.#points = undefined;
-            this.update();
-        }, this.#life);
+    async link(core: Core): Promise<void> {
+        if (this.#surface) await core.need(this.#surface.part);
     }
 
     update(change?: Change): void {
         if (change) this.#painter?.ask("change", change, isFetched("riding")).catch((error: unknown) => this.#player.report(error));
         this.#changed ||= !!change;
         this.#stale = true;
-        if (!this.#running) this.#run().catch((error: unknown) => this.#fail(error));
+        if (!this.#running) void this.#run();
     }
 
-    /** Where `auto` chose a driver that turns out not to work, the processor takes over. */
-    #fail(error: unknown): void {
-        this.#running = false;
-        if (this.#asked !== "auto" || !this.#surface || asFailure(error).kind !== "graphics") return this.#player.report(error);
-        hasGpu = Promise.resolve(false);
-        this.#frame.restart();
+    /** Where `auto` chose a driver that turns out not to work, the next best takes over. One asked for gets a new device. */
+    #fail(error: unknown, isLost = false): void {
+        const isAuto = this.#asked === "auto";
+        if (!this.#surface || !(isAuto || isLost) || asFailure(error).kind !== "graphics") return this.#player.report(error);
+        if (isAuto) distrust(this.renderer!);
+        this.#surface.close();
+        this.#surface = this.renderer = undefined;
+        // A canvas keeps its first kind of context.
+        this.#canvas.replaceWith(this.#canvas = document.createElement("canvas"));
+        this.#changed = true;
+        this.opened = this.#open();
+        this.opened.then(() => this.update(), (next: unknown) => this.#player.report(next));
+    }
+
+    readyFor(change: () => void, undo: () => void): Promise<void> {
+        this.#coming?.ready();
+        return new Promise((ready) => {
+            this.#coming = { change, undo, ready };
+            // A hidden page gets no frames.
+            if (this.#visible && this.hasDrawn && !document.hidden) this.update();
+            else ready();
+        });
     }
 
     #isOn(attribute: string): boolean {
@@ -125,49 +152,101 @@ export class Screen implements Display {
     }
 
     async #run(): Promise<void> {
+        this.#running = true;
+        try {
+            await this.#drawWhileLive();
+        } catch (error) {
+            this.#fail(error);
+        }
+        this.#running = false;
+        this.#coming?.ready();
+        this.#coming = undefined;
+    }
+
+    async #drawWhileLive(): Promise<void> {
         const player = this.#player;
         const { clock } = player;
-        this.#running = true;
         clock.rest();
         for (let last = 0; this.#stale || clock.isLive;) {
             const now = await new Promise(requestAnimationFrame);
-            if (!player.core || !this.#visible || this.#life.signal.aborted || this.#surface?.gl.isContextLost()) break;
+            const { core } = player;
+            if (!core || !this.#visible || !this.renderer) return;
             this.#stale = false;
             const pointer = this.#feelsPointer ? this.#pointer.read(this.#canvas) : AWAY;
             const view: View = [clock.tick(now), ...this.#size(), clock.idle, ...player.orbit, ...pointer, now / 1000];
-            const { drawn, pushing } = await (this.#surface ? patiently(() => this.#drawPoints(view)) : this.#paint(view));
-            this.#stale ||= pushing || !drawn;
+            const outcome = await (this.#painter ? this.#paint(view) : patiently(() => this.#drawOnGpu(core, view)));
+            if (!outcome) return;
+            const { drawn, pushing } = outcome;
+            if (drawn) this.#welcomeComing(core, view);
+            this.#stale ||= pushing || !drawn || !!this.#coming;
             if (!drawn) clock.rest();
             if (drawn && !this.hasDrawn && !this.#life.signal.aborted) {
                 this.hasDrawn = true;
                 this.#frame.drawn();
             }
-            if (last && this.#isOn("adaptive") && this.#pacer.wantsFewer(now - last, player.count)) await player.halve();
+            if (last && this.#isOn("adaptive")) this.#pace(core, now - last, view[1] * view[2]);
             last = drawn ? now : 0;
         }
-        this.#running = false;
+    }
+
+    #pace(core: Core, ms: number, pixels: number): void {
+        if (this.#isRecounting || isAnyWorking()) return this.#pacer.rest();
+        const asked = core.call("asked_count");
+        const most = Math.min(core.call("most_count"), Math.max(asked, this.#painter ? 0 : MOST_A_PIXEL * pixels));
+        const verdict = this.#pacer.judge(ms, this.#player.count, asked, most);
+        if (!verdict) return;
+        this.#isRecounting = true;
+        this.#player.recount(verdict).catch((error: unknown) => this.#player.report(error)).finally(() => this.#isRecounting = false);
+    }
+
+    /** Straight after a frame, while the canvas can still be copied. */
+    #welcomeComing(core: Core, view: View): void {
+        const coming = this.#coming;
+        if (!coming || this.#life.signal.aborted) return;
+        const drawer = this.#surface?.drawer(core);
+        coming.change();
+        try {
+            if (drawer && !drawer.isReadyFor(view)) return;
+        } finally {
+            coming.undo();
+        }
+        // In flight no two frames share their grains anyway, and a still would show as a ghost.
+        if (this.#player.paused || !this.#player.timeline.isMovingAt(view[0])) this.#fadeFromStill();
+        this.#coming = undefined;
+        coming.ready();
+    }
+
+    #fadeFromStill(): void {
+        const canvas = this.#canvas;
+        const still = Object.assign(document.createElement("canvas"), { width: canvas.width, height: canvas.height });
+        still.getContext("2d")!.drawImage(canvas, 0, 0);
+        still.style.mixBlendMode = "plus-lighter";
+        canvas.after(still);
+        canvas.animate({ opacity: [0, 1] }, FADE_MS);
+        still.animate({ opacity: [1, 0] }, { duration: FADE_MS, fill: "forwards" }).onfinish = () => still.remove();
     }
 
     #size(): [number, number] {
         const { clientWidth, clientHeight } = this.#canvas;
-        const most = this.#surface ? Infinity : Math.sqrt(MOST_CPU_PIXELS / (clientWidth * clientHeight));
+        // With room for rounding up.
+        const most = Math.sqrt((this.#surface ? 0.99 * this.#surface.mostPixels : MOST_CPU_PIXELS) / (clientWidth * clientHeight));
         const ratio = Math.min(devicePixelRatio, most, LARGEST_SIDE / Math.max(clientWidth, clientHeight));
         return [Math.round(clientWidth * ratio) || 1, Math.round(clientHeight * ratio) || 1];
     }
 
-    #drawPoints(view: View): { drawn: boolean; pushing: boolean } {
+    #drawOnGpu(core: Core, view: View): Outcome | undefined {
         const surface = this.#surface;
-        if (!surface) return { drawn: false, pushing: false };
+        const drawer = surface?.drawer(core);
+        if (!surface || !drawer) return;
         surface.begin(view[1], view[2]);
-        this.#points ??= new WebGlRenderer(this.#player.core!, surface.gl);
-        if (this.#changed) this.#points.rehearse();
+        if (this.#changed) drawer.rehearse();
         this.#changed = false;
-        const result = this.#points.draw(view);
-        if (result.drawn) surface.present();
-        return result;
+        const outcome = drawer.draw(view);
+        if (outcome.drawn) surface.present?.();
+        return outcome;
     }
 
-    async #paint(view: View): Promise<{ drawn: boolean; pushing: boolean }> {
+    async #paint(view: View): Promise<Outcome> {
         const spare = this.#spare;
         const [pixels, pushing, changed] = await this.#painter!.ask("paint", view, spare.pop());
         spare.push(pixels);
@@ -180,7 +259,7 @@ export class Screen implements Display {
         this.#life.abort();
         for (const observer of this.#observers) observer.disconnect();
         this.#painter?.end();
-        if (this.#points) this.#player.core?.call("stop_gl");
+        this.#coming?.ready();
         this.#surface?.close();
         this.#surface = this.renderer = undefined;
         this.#canvas.remove();

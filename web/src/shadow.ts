@@ -2,7 +2,7 @@
 import { boxRules, CHILD_RULES, FILLS_BOX } from "./layout.js";
 
 const STYLE = `${boxRules(":host", "#spacer")}:host([hidden]),[hidden]{display:none!important}`
-    + `#picture,canvas,img,slot{${FILLS_BOX}}img{object-fit:contain}`
+    + `#picture,canvas,img,slot{${FILLS_BOX}}#picture{isolation:isolate}img{object-fit:contain}`
     + `slot{display:flex;flex-direction:column;align-items:center;justify-content:center}::slotted(*){${CHILD_RULES}}`;
 
 let sheet: CSSStyleSheet | undefined;

@@ -61,6 +61,10 @@ export class Timeline {
         return this.limit < Infinity && this.#steps.at(-1)?.toShape ? this.limit : this.formed;
     }
 
+    isMovingAt(time: number): boolean {
+        return this.#stepsAfter(time).some((step) => step.start < time);
+    }
+
     progressAt(time: number): number {
         return this.end > this.start ? clamped((time % this.cycle - this.start) / (this.end - this.start), 0, 1) : 0;
     }

@@ -70,5 +70,7 @@ export interface MoteEvents {
     pause: Event;
     /** The device was slow, and `count` was halved. */
     reduce: Event;
+    /** The device had time to spare, and `count` was doubled. */
+    increase: Event;
     error: Omit<ErrorEvent, "error"> & { error: MoteError };
 }

@@ -1,156 +1,70 @@
-// The OpenGL ES calls of src/render/gl/api.h, on WebGL 2. Shaders compile in the background: a frame that
-// meets an unfinished one draws nothing, so the page is never made to wait.
-import type { View } from "./change.js";
-import type { Core, Functions } from "./core.js";
-import { failure } from "./error.js";
+// webgl.js, which only a page that draws through WebGL fetches. Browsers keep only 8 to 16 contexts a page, so later
+// elements share one and copy their pictures out.
+import { resize, type Surface } from "./drawer.js";
+import type { Trouble } from "./surfaces.js";
+import { WebGlDrawer } from "./webgl-drawer.js";
 
-interface Program extends WebGLProgram {
-    /** Until it is ready. */
-    fence?: WebGLSync | null;
-    /** Likewise, since a deleted shader has no log. */
-    shaders: WebGLShader[];
-    settings: (() => void)[];
-    locations: Record<string, WebGLUniformLocation | null>;
+export { WebGlDrawer };
+
+/** The rest are left for the page's other uses. */
+const MOST_OWNED = 4;
+
+interface Context {
+    gl: WebGL2RenderingContext;
+    /** Before drawing a picture of this size at the context's bottom left. */
+    begin: (width: number, height: number) => void;
+    /** After it has been drawn. */
+    present: () => void;
+    close: () => void;
 }
 
-/** These only move numbers. */
-const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc DepthMask Disable Enable EnableVertexAttribArray RenderbufferStorageMultisample TexParameteri VertexAttribDivisor VertexAttribIPointer VertexAttribPointer Viewport";
-const COMPLETION_STATUS = 0x91b1;
-const MOST_REHEARSED = 64;
+let owned = 0;
+let sharers = 0;
+let shared: WebGL2RenderingContext | null = null;
 
-/** As mote_gl_layer. */
-export enum Layer { Picture, Particles, LinearParticles, Depth }
+const contextOf = (canvas: HTMLCanvasElement) => canvas.getContext("webgl2", { antialias: false, depth: false });
+const release = (gl: WebGL2RenderingContext) => gl.getExtension("WEBGL_lose_context")?.loseContext();
 
-export class WebGlRenderer {
-    /** Where the finished picture goes. */
-    framebuffer: WebGLFramebuffer | null = null;
-    layer = Layer.Picture;
-    /** Whether a frame waits for its shaders, as three.js's do. */
-    waits = false;
-
-    readonly #core: Core;
-    readonly #gl: WebGL2RenderingContext;
-    readonly #parallel: boolean;
-    #held = false;
-    #rehearsed = MOST_REHEARSED;
-
-    /** Make another after the context has been lost. */
-    constructor(core: Core, gl: WebGL2RenderingContext) {
-        this.#core = core;
-        this.#gl = gl;
-        this.#parallel = !!gl.getExtension("KHR_parallel_shader_compile");
-        const floats = gl.getExtension("EXT_color_buffer_float");
-        gl.getExtension("EXT_color_buffer_half_float");
-        Object.assign(core.imports, this.#calls());
-        const [, largestPoint] = gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null ?? [1, 1];
-        core.must("start_gl", !!(floats && gl.getExtension("EXT_float_blend")), largestPoint, gl.getParameter(gl.MAX_TEXTURE_SIZE) as number | null ?? 4096);
-    }
-
-    /** From the next frame on, also starts the shaders that the rest of the timeline needs. */
-    rehearse(): void {
-        this.#rehearsed = 0;
-    }
-
-    /** `drawn` is false while a shader compiles. `matrix` is an address, for drawing into a host's scene. */
-    draw(view: View, matrix = 0, x = 0, y = 0): { drawn: boolean; pushing: boolean } {
-        const core = this.#core;
-        const render = (time: number, held: boolean) => {
-            const pushing = !!core.call("aim", time, ...view.slice(1), matrix);
-            this.#held = held;
-            core.must("draw_gl", x, y, this.layer);
-            return { drawn: !this.#held, pushing };
-        };
-        const result = render(view[0], false);
-        const later = result.drawn && this.#rehearsed < MOST_REHEARSED ? core.call("telling_time", this.#rehearsed++) : -1;
-        if (later >= 0) render(later, true);
-        return result;
-    }
-
-    #isReady(program: Program): boolean {
-        const gl = this.#gl;
-        if (!program.fence) return true;
-        if (!this.waits && (gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
-            || (this.#parallel && !gl.getProgramParameter(program, COMPLETION_STATUS)))) return false;
-        if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-            const log = program.shaders.map((shader) => gl.getShaderInfoLog(shader)).find(Boolean) ?? gl.getProgramInfoLog(program);
-            throw failure("graphics", `the graphics driver refused a shader: ${log?.trim()}`);
-        }
-        gl.deleteSync(program.fence);
-        program.fence = null;
-        for (const shader of program.shaders.splice(0)) gl.deleteShader(shader);
-        return true;
-    }
-
-    #calls(): Functions {
-        const core = this.#core;
-        const gl = this.#gl;
-        const byName = gl as unknown as Record<string, (...args: unknown[]) => unknown>;
-        const objects = new Map<number, unknown>();
-        let named = 0;
-        let current: Program;
-
-        const add = (object: unknown) => objects.set(++named, object) && named;
-        const get = (name: number) => (objects.get(name) ?? null) as Program;
-        const remove = (kind: string, name: number) => {
-            byName[`delete${kind}`](get(name));
-            objects.delete(name);
-        };
-        const locate = (name: number) => current.locations[name] ??= gl.getUniformLocation(current, objects.get(name) as string);
-        const forward = (name: string) => byName[name[0].toLowerCase() + name.slice(1)].bind(gl);
-
-        const calls: Functions = {
-            glAttachShader: (program, shader) => {
-                gl.attachShader(get(program), get(shader));
-                get(program).shaders.push(get(shader));
-            },
-            glBindBufferBase: (target, index, buffer) => gl.bindBufferBase(target, index, get(buffer)),
-            glBufferData: (target, size, at, usage) => at ? gl.bufferData(target, core.bytes(at, size), usage) : gl.bufferData(target, size, usage),
-            glBufferSubData: (target, offset, size, at) => gl.bufferSubData(target, offset, core.bytes(at, size)),
-            // The extensions promise it, and asking would wait for the GPU.
-            glCheckFramebufferStatus: () => gl.FRAMEBUFFER_COMPLETE,
-            glCompileShader: (shader) => gl.compileShader(get(shader)),
-            glCreateProgram: () => add(Object.assign(gl.createProgram(), { shaders: [], settings: [], locations: {} })),
-            glCreateShader: (kind) => add(gl.createShader(kind)),
-            glDeleteProgram: (program) => {
-                for (const shader of (get(program) as Program | null)?.shaders ?? []) gl.deleteShader(shader);
-                remove("Program", program);
-            },
-            glDeleteShader: (shader) => objects.delete(shader),
-            glFramebufferRenderbuffer: (target, slot, kind, buffer) => gl.framebufferRenderbuffer(target, slot, kind, get(buffer)),
-            glFramebufferTexture2D: (target, slot, kind, texture, level) => gl.framebufferTexture2D(target, slot, kind, get(texture), level),
-            glGetProgramiv: (_, __, out) => core.words(out, 1)[0] = 1,
-            glGetUniformLocation: (_, name) => add(core.text(name)),
-            glLinkProgram: (program) => {
-                gl.linkProgram(get(program));
-                get(program).fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-                gl.flush();
-            },
-            glShaderSource: (shader, count, parts) => gl.shaderSource(get(shader), Array.from(core.words(parts, count), (at) => core.text(at)).join("")),
-            glTexImage2D: (target, level, stored, width, height, border, format, type, at) =>
-                gl.texImage2D(target, level, stored, width, height, border, format, type, at ? (type === gl.FLOAT ? core.floats(at, 4 * width * height) : core.bytes(at, 4 * width * height)) : null),
-            glUniform1i: (name, value) => {
-                const set = () => gl.uniform1i(locate(name), value);
-                if (this.#held) current.settings.push(set);
-                else set();
-            },
-            glUseProgram: (program) => {
-                current = get(program);
-                this.#held ||= !this.#isReady(current);
-                if (this.#held) return;
-                gl.useProgram(current);
-                for (const set of current.settings.splice(0)) set();
-            },
-        };
-        for (const name of PLAIN.split(" ")) calls[`gl${name}`] = forward(name);
-        for (const name of ["BlitFramebuffer", "Clear", "DrawArrays", "DrawArraysInstanced", "DrawElementsInstanced"]) calls[`gl${name}`] = (...args) => this.#held || forward(name)(...args);
-        for (const kind of ["Buffer", "Framebuffer", "Renderbuffer", "Texture", "VertexArray"]) {
-            calls[`glGen${kind}s`] = (_, out) => core.words(out, 1)[0] = add(byName[`create${kind}`]());
-            calls[`glDelete${kind}s`] = (count, at) => core.words(at, count).forEach((name) => remove(kind, name));
-            calls[`glBind${kind}`] = (...args) => {
-                const object = objects.get(args.pop()!) ?? (kind === "Framebuffer" ? this.framebuffer : null);
-                byName[`bind${kind}`](...args, object);
-            };
-        }
-        return calls;
-    }
+function ownContext(canvas: HTMLCanvasElement): Context | undefined {
+    const gl = contextOf(canvas);
+    if (!gl) return;
+    owned++;
+    return {
+        gl,
+        begin: (width, height) => resize(canvas, width, height),
+        present: () => undefined,
+        close() {
+            owned--;
+            release(gl);
+        },
+    };
 }
+
+function sharedContext(canvas: HTMLCanvasElement): Context | undefined {
+    const gl = shared ??= contextOf(document.createElement("canvas"));
+    if (!gl) return;
+    sharers++;
+    return {
+        gl,
+        begin(width, height) {
+            resize(canvas, width, height);
+            resize(gl.canvas, Math.max(gl.canvas.width, width), Math.max(gl.canvas.height, height));
+            gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+            gl.colorMask(true, true, true, true);
+            gl.clearColor(0, 0, 0, 0);
+            gl.clear(gl.COLOR_BUFFER_BIT);
+        },
+        present() {
+            const context = Object.assign(canvas.getContext("2d")!, { globalCompositeOperation: "copy" });
+            context.drawImage(gl.canvas, 0, canvas.height - gl.canvas.height);
+        },
+        close() {
+            if (--sharers) return;
+            shared = null;
+            release(gl);
+        },
+    };
+}
+
+/** Undefined where there is no WebGL 2. */
+export const surfaceFor = (canvas: HTMLCanvasElement): Surface | undefined => owned < MOST_OWNED ? ownContext(canvas) : sharedContext(canvas);

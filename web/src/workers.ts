@@ -18,6 +18,7 @@ const LONGEST_TURN_MS = 4000;
 
 let script: string | undefined;
 let preparing = 0;
+let working = 0;
 const queue: (() => void)[] = [];
 
 const warn = (line: string) => console.warn(`motefx: ${line}`);
@@ -45,8 +46,15 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
 /** Runs work in a worker of its own, which ends with it. */
 export async function inWorker<T>(files: Files, signal: AbortSignal, work: (ask: Helper["ask"]) => Promise<T>): Promise<T | undefined> {
     const helper = startWorker(files);
-    return unlessAborted(work(helper.ask), signal).finally(helper.end);
+    working++;
+    return unlessAborted(work(helper.ask), signal).finally(() => {
+        working--;
+        helper.end();
+    });
 }
+
+/** While one is, frames are slower than the device. */
+export const isAnyWorking = (): boolean => working > 0;
 
 /** Scenes are prepared a few at a time, so that on a full page the first are soon seen, and memory stays low. */
 export async function inTurn<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | undefined> {

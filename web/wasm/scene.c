@@ -108,3 +108,14 @@ bool EXPORT(aim)(double time, uint32_t width, uint32_t height, double idle_time,
         mote_pointer_click(&web.pointer, x, y, now);
     return mote_pointer_update(&web.pointer, !isnan(x), x, y, now);
 }
+
+/* The middle of a step, or a moment just after one: between them they use every shader. -1 past the last. */
+double EXPORT(telling_time)(uint32_t index)
+{
+    for (const mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count; body++)
+        for (const mote_step *step = body->steps; step; step = step->next, index -= 2)
+            if (index < 2)
+                return (step->start + step->duration * (index ? 1.01 : 0.5)) / body->pace +
+                       body->options.delay;
+    return -1;
+}

@@ -162,7 +162,7 @@ static bool deposit(const mote_gpu_job *job, mote_draw *draw, mote_shader_flags 
     const bool nearest = flags & MOTE_SHADER(NEAREST);
     if (draw->only_casts)
         return true;
-    flags |= mote_gpu_bind_sprite(gpu, draw) | (side > 1 ? MOTE_SHADER(DOT) : 0);
+    flags |= job->flags | mote_gpu_bind_sprite(gpu, draw) | (side > 1 ? MOTE_SHADER(DOT) : 0);
     flags |=
         !(flags & (MOTE_SHADER(DOT) | MOTE_SHADER(STREAK) | MOTE_SHADER(FLAKE))) && draw->largest_size > 8
             ? MOTE_SHADER(LARGE)
@@ -205,7 +205,7 @@ static bool deposit_as_dots(mote_gpu_job *job, mote_draw *draw)
 static bool is_worth_widening(const mote_gpu_job *job, const mote_draw *draw)
 {
     const uint64_t width = job->frame->view->width, height = job->frame->view->height;
-    return job->frame->resolve != AS_MATTER && draw->point_side > 1 &&
+    return job->frame->resolve != AS_MATTER && !job->flags && draw->point_side > 1 &&
            draw->point_side <= (job->gpu->limits.is_cramped ? WIDEST_CRAMPED_POINT : WIDEST_POINT) &&
            (uint64_t)draw->moment.from->count * draw->point_side * draw->point_side > 2 * width * height &&
            SUM_BYTES * (width + WIDEST_POINT) * (height + WIDEST_POINT) <= job->gpu->limits.largest_block;
@@ -220,28 +220,56 @@ static mote_frame with_siblings(const mote_frame *frame)
     return together;
 }
 
-static bool find_nearest(const mote_gpu_job *job)
+static void lay_out_sums(mote_gpu_job *job)
 {
     const mote_view *view = job->frame->view;
-    fit_buffer(job->gpu, NEAREST, 4 * (uint64_t)view->width * view->height + 16);
-    if (!clear(job, NEAREST, FLAGS, FAR_BITS))
+    job->pass.sums.stride = view->width;
+    job->pass.sums.rows = view->height;
+    job->pass.sums.slice_size = view->width * view->height;
+}
+
+static bool clear_nearest(const mote_gpu_job *job)
+{
+    fit_buffer(job->gpu, NEAREST, 4 * (uint64_t)job->pass.sums.slice_size + 16);
+    return clear(job, NEAREST, FLAGS, FAR_BITS);
+}
+
+static bool find_nearest(const mote_gpu_job *job, mote_shader_flags flags)
+{
+    if (!clear_nearest(job))
         return false;
     const mote_frame frame = with_siblings(job->frame);
     for (mote_draw draw = {0}; mote_frame_next(&frame, &draw);)
-        if (draw.occludes && !deposit(job, &draw, MOTE_SHADER(NEAREST), 1))
+        if (draw.occludes && !deposit(job, &draw, flags | MOTE_SHADER(NEAREST), 1))
             return false;
     job->gpu->device->barrier(job->gpu);
+    return true;
+}
+
+bool mote_compute_find_host_depths(mote_gpu_job *job, bool is_shadow)
+{
+    lay_out_sums(job);
+    if (!is_shadow)
+        return find_nearest(job, MOTE_SHADER(HOST_DEPTH));
+    if (!clear_nearest(job))
+        return false;
+    const mote_frame instant = mote_casting_frame(job->frame);
+    for (mote_draw draw = {0}; mote_frame_next(&instant, &draw);) {
+        draw.moment.stages = mote_shadow_stages(draw.moment.stages);
+        draw.only_casts = false;
+        if (draw.body < instant.scene->body_count && !draw.mirrored &&
+            !deposit(job, &draw, MOTE_SHADER(NEAREST) | MOTE_SHADER(HOST_DEPTH), 1))
+            return false;
+    }
     return true;
 }
 
 static bool sum(mote_gpu_job *job)
 {
     const mote_frame *frame = job->frame;
-    job->pass.sums.stride = frame->view->width;
-    job->pass.sums.rows = frame->view->height;
-    job->pass.sums.slice_size = frame->view->width * frame->view->height;
+    lay_out_sums(job);
     fit_sums(job->gpu, SUMS, FLAGS, summed_pixels(frame));
-    if (frame->has_solids && !find_nearest(job))
+    if (frame->has_solids && !find_nearest(job, 0))
         return false;
     const mote_frame together = with_siblings(frame);
     for (mote_draw draw = {0}; mote_frame_next(&together, &draw);)

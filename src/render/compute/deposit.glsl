@@ -4,11 +4,12 @@
  * the screen is caught. Only a pixel whose slot is taken goes straight out.
  *
  * NEAREST  Finds each pixel's least depth instead.
+ * DIRECT   model_depths has a host's depths, which hide what is behind them; with HOST_DEPTH, NEAREST finds such.
  * LARGE    Particles of many pixels are queued, and the whole workgroup draws each. */
 const uint THREADS = 256u;
 const uint QUEUE = LARGE == 1 ? THREADS : 1u;
 /* With CRAMPED a workgroup has only 16 kB, and otherwise 32. */
-const uint SLOTS = NEAREST == 1 ? 1u : CRAMPED == 0 ? 1024u : LARGE == 0 ? 512u : 256u;
+const uint SLOTS = NEAREST == 1 ? 1u : CRAMPED == 0 ? 1024u : LARGE == 0 ? 512u : 128u;
 const uint EMPTY = 0xffffffffu;
 /* Added light has no use for the density. */
 const uint CHANNELS = ADDITIVE == 1 ? 3u : 4u;
@@ -97,13 +98,28 @@ const uint PLANE = SLOTS + 8u;
 shared uint owners[SLOTS];
 shared uint cache[4u * PLANE];
 
-/* `depth` is its own, and then its slice. */
-void put(uvec2 at, vec4 amounts, vec2 depth, uint random)
+/* Less is nearer. */
+uint order_of_host_depth(float depth)
+{
+    return REVERSED == 1 ? ONE_AS_BITS - floatBitsToUint(depth) : floatBitsToUint(depth);
+}
+
+/* Its own, its slice, and a host's. */
+vec3 depths_of(Particle p)
+{
+    return vec3(p.depth, p.slice, DIRECT == 1 ? along(U.row_z, p.position) / along(U.row_w, p.position) : 0.0);
+}
+
+void put(uvec2 at, vec4 amounts, vec3 depth, uint random)
 {
     uint pixel = at.y * U.run.sums.stride + at.x;
+    uint order = order_of_host_depth(depth.z);
+    if (DIRECT == 1 && HOST_DEPTH == 0 && order > order_of_host_depth(texelFetch(model_depths, ivec2(at), 0).x))
+        return;
     if (NEAREST == 1) {
-        if (floatBitsToUint(depth.x) < nearest_bits[pixel])
-            atomicMin(nearest_bits[pixel], floatBitsToUint(depth.x));
+        order = HOST_DEPTH == 1 ? order : floatBitsToUint(depth.x);
+        if (order < nearest_bits[pixel])
+            atomicMin(nearest_bits[pixel], order);
         return;
     }
     if (UNHIDDEN == 1 && depth.x - U.thickness > uintBitsToFloat(nearest_bits[pixel]))
@@ -142,7 +158,7 @@ void put(uvec2 at, vec4 amounts, vec2 depth, uint random)
 struct Mark {
     vec2 center;
     Outline outline;
-    vec2 depth;
+    vec3 depth;
     vec4 deposit;
 };
 
@@ -157,7 +173,7 @@ shared uint queued;
 /* Apart, since structs would be padded. */
 shared vec4 queued_places[QUEUE];
 shared vec4 queued_deposits[QUEUE];
-shared float queued_slices[QUEUE];
+shared vec2 queued_depths[QUEUE];
 shared float queued_beads[QUEUE];
 
 void draw_queue()
@@ -165,7 +181,7 @@ void draw_queue()
     barrier();
     for (uint i = 0u; i < queued; i++) {
         Mark mark = Mark(queued_places[i].xy, Outline(queued_places[i].z, queued_beads[i], vec2(0.0)),
-                         vec2(queued_places[i].w, queued_slices[i]), queued_deposits[i]);
+                         vec3(queued_places[i].w, queued_depths[i]), queued_deposits[i]);
         uvec4 box = uvec4(footprint(mark.center, mark.outline));
         uvec2 sides = box.zw - box.xy;
         for (uint k = gl_LocalInvocationIndex; k < sides.x * sides.y; k += THREADS)
@@ -201,12 +217,12 @@ void draw_dot(Particle p, float weight)
 {
     uvec2 at = nearest_pixel(vec2(p.x, p.y) + U.run.point_shift);
     if (at.x < U.run.sums.stride && at.y < U.run.sums.rows && weight > 0.0)
-        put(at, deposit_of(p.color, weight, U.unit), vec2(p.depth, p.slice), p.random);
+        put(at, deposit_of(p.color, weight, U.unit), depths_of(p), p.random);
 }
 
 void draw_mark(Particle p, float weight)
 {
-    Mark mark = Mark(vec2(p.x, p.y), outline_of(p), vec2(p.depth, p.slice), deposit_of(p.color, weight, U.unit));
+    Mark mark = Mark(vec2(p.x, p.y), outline_of(p), depths_of(p), deposit_of(p.color, weight, U.unit));
     if (!HAS_AXIS && p.size <= 0.5) {
         mark.outline.size = 0.5;
         /* Four pixels, with no loop. */
@@ -226,7 +242,7 @@ void draw_mark(Particle p, float weight)
         queued_places[place] = vec4(mark.center, p.size, p.depth);
         queued_beads[place] = mark.outline.bead;
         queued_deposits[place] = mark.deposit;
-        queued_slices[place] = p.slice;
+        queued_depths[place] = mark.depth.yz;
         return;
     }
     for (uint y = uint(box.y); y < uint(box.w); y++) {

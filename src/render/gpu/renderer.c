@@ -90,6 +90,12 @@ static bool make_bloom(mote_gpu_job *job, const mote_gpu_texture *light)
     return true;
 }
 
+/* A host draws them into its own target. */
+static bool has_own_models(const mote_gpu_job *job)
+{
+    return job->frame->has_models && !(job->flags & MOTE_SHADER(DIRECT));
+}
+
 static bool finish_picture(mote_gpu_job *job, const mote_gpu_target *target)
 {
     mote_gpu *gpu = job->gpu;
@@ -98,7 +104,7 @@ static bool finish_picture(mote_gpu_job *job, const mote_gpu_target *target)
     const bool is_matter = frame->resolve == AS_MATTER;
     const mote_gpu_texture *light = is_matter ? &gpu->light : &gpu->sums;
     if ((is_matter && !(mote_gpu_fit_texture(gpu, &gpu->light, MOTE_RGBA16F, width, height, job->error) &&
-                        run_into(job, MOTE_SHADER(COMBINE) | (frame->has_models ? MOTE_SHADER(BEHIND) : 0),
+                        run_into(job, MOTE_SHADER(COMBINE) | (has_own_models(job) ? MOTE_SHADER(BEHIND) : 0),
                                  &gpu->sums, &gpu->model_light, &gpu->light))) ||
         (frame->bloom.blooms && !make_bloom(job, light)) ||
         (!target && !mote_gpu_fit_texture(gpu, &gpu->picture, MOTE_RGBA8, width, height, job->error)))
@@ -112,7 +118,7 @@ static bool finish_picture(mote_gpu_job *job, const mote_gpu_target *target)
 
 bool mote_gpu_make_picture(mote_gpu_job *job, const mote_gpu_target *target)
 {
-    return (!job->frame->has_models || mote_gpu_make_model_images(job)) && job->method->sum(job) &&
+    return (!has_own_models(job) || mote_gpu_make_model_images(job)) && job->method->sum(job) &&
            finish_picture(job, target);
 }
 

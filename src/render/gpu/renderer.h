@@ -29,6 +29,7 @@ typedef struct mote_gpu_job {
     mote_gpu *gpu;
     const mote_frame *frame;
     const struct mote_gpu_method *method;
+    mote_shader_flags flags; /* DIRECT and its like, where `compute` draws among a host's geometry */
     Pass pass;
     mote_error *error;
 } mote_gpu_job;
@@ -43,6 +44,8 @@ typedef struct mote_gpu_method {
 extern const mote_gpu_method mote_compute_method;
 /* Whether the frame's sums fit in one buffer. */
 bool mote_compute_can_draw(const mote_gpu *gpu, const mote_frame *frame);
+/* Finds the nearest solid particles, or for a shadow map the nearest of all, as depths for a host. */
+bool mote_compute_find_host_depths(mote_gpu_job *job, bool is_shadow);
 
 enum { MOTE_COMPUTE_BUFFERS = 6 };
 

@@ -42,7 +42,8 @@ async function readScene(name: string): Promise<number[] | undefined> {
 }
 
 const calls = {
-    async prepare(scene: string, settings: Order["settings"]): Promise<ArrayBuffer[]> {
+    /** With `mayBeCoarse`, a large scene comes first with few particles stored. */
+    async prepare(scene: string, settings: Order["settings"], mayBeCoarse = false): Promise<ArrayBuffer[]> {
         const named = (thrown: unknown) => Promise.reject(failure(asFailure(thrown).kind, `${scene}: ${asFailure(thrown).message}`));
         await core.start();
         const baked = scene && await readScene(scene).catch(named);
@@ -50,7 +51,15 @@ const calls = {
         core.must("default_background");
         if (baked && settings.some(([, value]) => core.call("names_an_effect_file", value))) await retrying("load_effects");
         if (baked) await retrying("read_baked_scene", ...baked).catch(named);
-        else await retrying("prepare");
+        else await retrying("prepare", mayBeCoarse);
+        core.must("give_scene");
+        return core.parcels.splice(0);
+    },
+
+    isCoarse: (): boolean => !!core.call("is_coarse"),
+
+    async refine(): Promise<ArrayBuffer[]> {
+        await retrying("prepare", false);
         core.must("give_scene");
         return core.parcels;
     },
