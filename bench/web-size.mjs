@@ -18,7 +18,8 @@ execFileSync("cmake", ["--build", join(root, "build"), "--target", "motefx", "mo
 const fetched = (...names) => names.reduce((sum, name) => sum + kilobytes(join(root, "build/web/dist", name)), 0);
 
 // tests/web/shapes.test.mjs checks that a page fetches just these.
-report("To morph two GLB files", fetched("motefx.js", "motefx.wasm"), 140);
+report("To morph two GLB files, by WebGPU", fetched("motefx.js", "motefx.wasm", "webgpu.js", "webgpu.wasm"), 140);
+report("  by WebGL", fetched("motefx.js", "motefx.wasm", "webgl.js", "webgl.wasm"), 140);
 report("  with no GPU", fetched("motefx.js", "motefx.wasm", "motion.wasm", "cpu.wasm"));
 
 const folder = mkdtempSync(join(tmpdir(), "motefx-"));

@@ -4,6 +4,8 @@
 
 #include "plan/resolve.h"
 
+enum { MOTE_DEFAULT_COUNT = 200000 };
+
 /* shapes.c */
 typedef struct mote_shape_source {
     const mote_script *script; /* for its assets */

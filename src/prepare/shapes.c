@@ -11,7 +11,6 @@
 
 #include "motion/prelude.h"
 
-enum { DEFAULT_COUNT = 200000 };
 /* A built-in shape is finely divided only to be smooth. A dot on each vertex would run together. */
 enum { BUILTIN_VERTICES = 6000 };
 
@@ -25,7 +24,7 @@ size_t mote_count_to_store(const mote_options *body, size_t count)
 
 uint32_t mote_drawn_for(const mote_options *options, size_t stored)
 {
-    const size_t count = (size_t)mote_unless_auto(options->count, DEFAULT_COUNT);
+    const size_t count = (size_t)mote_unless_auto(options->count, MOTE_DEFAULT_COUNT);
     return count > stored && mote_count_to_store(options, count) == stored ? (uint32_t)count : 0;
 }
 
@@ -140,7 +139,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
     if (strncmp(name, "shape:", 6) == 0)
         return animates && mote_builtin_can_move(name + 6)
                    ? mote_builtin_moving_figure(&clips, shape, error) || mote_fail_in(error, "%s", name)
-                   : mote_builtin_make(name + 6, count ? count : DEFAULT_COUNT, shape, error);
+                   : mote_builtin_make(name + 6, count ? count : MOTE_DEFAULT_COUNT, shape, error);
     if (!source.loader)
         return mote_fail(error, MOTE_ERROR_ARGUMENT,
                          "%s: no mesh has this name, and there is no loader for files", name);
@@ -175,7 +174,7 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
         const bool is_builtin = strncmp(options->shape, "shape:", 6) == 0 && shape.mesh.triangle_count;
         const size_t vertices = is_builtin ? MOTE_MIN(shape.mesh.vertex_count, (size_t)BUILTIN_VERTICES)
                                            : shape.mesh.vertex_count;
-        const size_t automatic = options->sampling == MOTE_SAMPLING_VERTICES ? vertices : DEFAULT_COUNT;
+        const size_t automatic = options->sampling == MOTE_SAMPLING_VERTICES ? vertices : MOTE_DEFAULT_COUNT;
         const mote_sample_desc desc = {
             .count = count ? count : automatic,
             .seed = seed,
@@ -254,7 +253,7 @@ bool mote_body_sample(mote_scene *scene, mote_body *body, mote_shape_source sour
     const mote_host *host = &scene->host;
     const bool by_vertices = body->recipes->options.sampling == MOTE_SAMPLING_VERTICES;
     size_t count = mote_count_to_store(
-        &body->options, (size_t)mote_unless_auto(body->options.count, by_vertices ? 0 : DEFAULT_COUNT));
+        &body->options, (size_t)mote_unless_auto(body->options.count, by_vertices ? 0 : MOTE_DEFAULT_COUNT));
     uint32_t ordinal = (uint32_t)(body - scene->bodies), shapes_left = 0;
     for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next)
         shapes_left += !recipe->source;
@@ -320,7 +319,7 @@ bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *des
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const mote_body *body = &scene->bodies[i];
         const uint64_t count =
-            mote_count_to_store(&body->options, (size_t)mote_unless_auto(body->options.count, DEFAULT_COUNT));
+            mote_count_to_store(&body->options, (size_t)mote_unless_auto(body->options.count, MOTE_DEFAULT_COUNT));
         const bool bare = !mote_is_lit(&body->options) && body->options.color.count == 1;
         largest = MOTE_MAX(largest, count);
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {

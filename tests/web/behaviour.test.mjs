@@ -161,6 +161,56 @@ await test("a slow device gets fewer particles, and much the same picture", asyn
     assert.equal(await page.evaluate("scene.morphTo('ball.glb', { duration: 0 })"), true);
 });
 
+await test("a fast device gets more particles, unless a count was asked for, and loses them when it slows", async (t) => {
+    const before = () => {
+        window.frameMs = 16;
+        let now = 0;
+        // Frames come at once, so that it is the pretended time that is judged.
+        window.requestAnimationFrame = (callback) => setTimeout(() => callback(now += window.frameMs), 0);
+    };
+    const page = await openScene(t, site, `renderer="points" shapes="ring.glb" effect="hold" look="glow" bloom="0"`, { before });
+    await page.evaluate(() => {
+        // Nothing here looks at the picture, and a software driver would take seconds for it.
+        WebGL2RenderingContext.prototype.drawArrays = () => window.drawn++;
+        window.drawn = 0;
+        scene.style.width = "640px";
+        scene.removeAttribute("adaptive");
+    });
+    await page.waitForFunction("window.drawn > 600", null, { polling: 50 });
+    assert.equal(await page.evaluate("scene.count"), 4000);
+    assert.equal(await page.evaluate("scene.count = undefined, next('increase').then(() => scene.count)"), 400_000);
+    assert.equal(await page.evaluate("scene.morphTo('ball.glb', { duration: 0 }).then(() => scene.count)"), 400_000);
+    assert.equal(await page.evaluate("frameMs = 33, next('reduce').then(() => scene.count)"), 200_000);
+});
+
+await test("slow frames while a move is prepared cost no particles", async (t) => {
+    const before = () => {
+        let now = 0;
+        window.requestAnimationFrame = (callback) => setTimeout(() => callback(now += 400), 0);
+        const { fetch } = window;
+        window.fetch = (address, settings) => String(address).endsWith("ball.glb") ? new Promise(() => {}) : fetch(address, settings);
+    };
+    const page = await openScene(t, site, `shapes="ring.glb" effect="hold" count="60k" style="width:64px"`, { before });
+    await page.evaluate("scene.positions().then(() => void scene.morphTo('ball.glb')).then(() => sleep(100)).then(() => scene.removeAttribute('adaptive'))");
+    await page.evaluate("(async () => { for (let i = 0; i < 10; i++) await pixels(); })()");
+    assert.equal(await page.evaluate("scene.count"), 60_000);
+});
+
+await test("a large scene is drawn before it is ready, and refines to much the same picture", async (t) => {
+    const page = await openScene(t, site, `shapes="ring.glb" paused style="width:160px"`);
+    const [state, coarse, fine, count] = await page.evaluate(async () => {
+        scene.destroy();
+        const loaded = scene.load({ shapes: ["ring.glb", "ball.glb"], count: 400_000 });
+        scene.progress = 0.2;
+        const first = await pixels(), state = scene.state;
+        await loaded;
+        return [state, first, await pixels(), scene.count];
+    });
+    assert.deepEqual([state, count], ["loading", 400_000]);
+    assertBelow(0, difference(coarse, fine));
+    assertBelow(difference(coarse, fine), 2);
+});
+
 await test("a thousand moves leave memory flat", async (t) => {
     const before = () => {
         const { instantiate } = WebAssembly;

@@ -15,13 +15,13 @@ function findBrowser() {
 }
 
 /** WebGL comes from SwiftShader, so `auto` draws with the processor and `points` must be asked for. */
-export async function launchChromium({ compositesOnGpu = false, hasWebGpu = false } = {}) {
+export async function launchChromium({ hasWebGpu = false, compositesOnGpu = hasWebGpu } = {}) {
     const browser = await chromium.launch({
         executablePath: findBrowser(),
         args: [
             "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
             "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-accelerated-2d-canvas",
-            ...hasWebGpu ? ["--enable-unsafe-webgpu"] : [],
+            ...hasWebGpu ? ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader"] : [],
             ...compositesOnGpu ? [] : ["--disable-gpu-compositing"],
         ],
     });
@@ -31,7 +31,7 @@ export async function launchChromium({ compositesOnGpu = false, hasWebGpu = fals
             page.setDefaultTimeout(60_000);
             page.problems = [];
             page.on("pageerror", (error) => page.problems.push(error.message));
-            page.on("console", (message) => /GL_INVALID|WebGL: INVALID|too many/i.test(message.text()) && page.problems.push(message.text()));
+            page.on("console", (message) => /GL_INVALID|WebGL: INVALID|too many|while (validating|encoding|calling)/i.test(message.text()) && page.problems.push(message.text()));
             await page.goto(address);
             return page;
         },

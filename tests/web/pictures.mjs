@@ -21,6 +21,19 @@ WebGL2RenderingContext.prototype.drawArrays = function (...args) {
     drawArrays.apply(this, args);
     if (!this.getParameter(this.FRAMEBUFFER_BINDING)) noteFrame(this.canvas);
 };
+if (window.GPUQueue) {
+    let shown;
+    const { getCurrentTexture } = GPUCanvasContext.prototype, { submit } = GPUQueue.prototype;
+    GPUCanvasContext.prototype.getCurrentTexture = function () {
+        shown = this.canvas;
+        return getCurrentTexture.call(this);
+    };
+    GPUQueue.prototype.submit = function (commands) {
+        submit.call(this, commands);
+        if (shown) noteFrame(shown);
+        shown = undefined;
+    };
+}
 const { putImageData } = CanvasRenderingContext2D.prototype;
 CanvasRenderingContext2D.prototype.putImageData = function (...args) {
     putImageData.apply(this, args);
@@ -63,6 +76,13 @@ export function difference(a, b) {
     assert.equal(a.data.length, b.data.length);
     const value = ({ data }, i) => i % 4 === 3 ? data[i] : data[i] * data[i | 3] / 255;
     return a.data.reduce((sum, _, i) => sum + Math.abs(value(a, i) - value(b, i)), 0) / a.data.length;
+}
+
+/** In dB, likewise. */
+export function psnr(a, b) {
+    assert.equal(a.data.length, b.data.length);
+    const value = ({ data }, i) => i % 4 === 3 ? data[i] : data[i] * data[i | 3] / 255;
+    return 10 * Math.log10(255 * 255 * a.data.length / a.data.reduce((sum, _, i) => sum + (value(a, i) - value(b, i)) ** 2, 0));
 }
 
 /** Of the covered area: its share of the picture, its middle and its spread, from 0 to 1, and its mean colour. */

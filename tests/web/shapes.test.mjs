@@ -138,7 +138,7 @@ await test("two GLB files fetch no rare decoder", async (t) => {
     const page = await openScene(t, site, `renderer="points" shapes="ring.glb ball.glb"`);
     await pictureOf(page);
     const fetched = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name.split('/').pop()).sort()");
-    assert.deepEqual(fetched, ["ball.glb", "motefx.js", "motefx.wasm", "ring.glb"]);
+    assert.deepEqual(fetched, ["ball.glb", "motefx.js", "motefx.wasm", "ring.glb", "webgl.js", "webgl.wasm"]);
 });
 
 await site.close();

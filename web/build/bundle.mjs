@@ -17,11 +17,15 @@ function bundle(entry, values, ...flags) {
     const injected = join(folder, `${product}-values.js`);
     writeFileSync(injected, Object.entries(values).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`).join("\n"));
     const common = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--log-level=warning", "--tsconfig=" + join(sources, "../build/esbuild.json")];
-    const apart = ["--packages=external", "--external:./drawing.js"];
+    const apart = ["--packages=external", "--external:./drawing.js", "--external:./webgpu.js", ...product === "page" ? [] : ["--external:./webgl.js"]];
     return execFileSync(esbuild, [join(sources, entry), ...common, ...apart, `--inject:${injected}`, ...flags], { encoding: "utf8" });
 }
 
+const shaders = (language) => readFileSync(join(folder, `../generated/shaders.${language}`), "utf8");
+
 const values = {
+    GLSL_BUNDLES: shaders("glsl"),
+    WGSL_BUNDLES: shaders("wgsl"),
     // `part` is an attribute of every element already.
     ATTRIBUTE_OPTIONS: atTopLevel.map(({ key }) => key).filter((key) => key !== "part").join(" "),
     WORKER_SOURCE: bundle("worker/main.ts", {}, "--format=iife"),
@@ -35,7 +39,7 @@ if (product === "page") {
     rmSync(dist, { recursive: true, force: true });
     mkdirSync(dist);
     for (const name of ["motefx", "compiler", ...Object.keys(PARTS)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
-    const entries = { motefx: "motefx.ts", three: "three.ts", drawing: "drawing.ts" };
+    const entries = { motefx: "motefx.ts", three: "three.ts", drawing: "drawing.ts", webgl: "webgl.ts", webgpu: "webgpu.ts" };
     for (const [name, entry] of Object.entries(entries)) writeFileSync(join(dist, `${name}.js`), bundle(entry, values));
     for (const name of ["react", "fiber"]) {
         const flags = ["--external:./motefx.js", "--external:./three.js", `--banner:js="use client";`];

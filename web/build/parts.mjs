@@ -1,7 +1,7 @@
 // Which functions are split off from motefx.wasm: those whose "FILE:FUNCTION" starts with one of a part's patterns.
 // The first part that matches takes it.
 // A part is fetched on the first call into it, so a mistake here costs only a download. The exception is the
-// page's own thread, which cannot wait in the middle of a call: it may use only `motion` and `riding`, which it links first.
+// page's own thread, which cannot wait in the middle of a call: it may use only `motion`, `riding` and its renderer's, which it links first.
 const startingWith = (...patterns) => new RegExp(`^(${patterns.join("|")})`);
 
 export const PARTS = {
@@ -13,8 +13,10 @@ export const PARTS = {
     motion: startingWith(
         "src/motion/(move|bytecode)_simd", "src/prepare/(derive|heap|retarget)\\.", "src/prepare/paths\\.c:measure_path", "src/frame/evaluate", "src/moment/layout", "src/sound/envelope",
         "src/pose/letters", "src/pose/order_map\\.c:mote_order_map_finish",
-        "src/render/gpu/models", "src/render/gl/triangles\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|halve)\\.",
+        "src/render/gpu/models", "src/render/gl/triangles\\.c:(?!mote_gl_drop_samples)", "web/wasm/(change|recount)\\.",
     ),
+    webgl: startingWith("src/render/(gl|points)/", "web/wasm/webgl\\."),
+    webgpu: startingWith("src/render/compute/", "web/wasm/webgpu\\."),
     source: startingWith("src/render/cpu/(models|raster_simd|fragments_simd)\\."),
     cpu: startingWith("src/render/cpu/", "web/wasm/cpu\\."),
     baked: startingWith("src/bake/(?!settings)", "web/wasm/baked\\."),

@@ -51,6 +51,7 @@ export function buildStudio(web) {
     const values = { ...copyGallery(), OPTION_TABLE: options, EFFECT_TABLE: effects, RUNTIME_FILES, WORKER_SOURCE };
     const { metafile } = buildSync({
         ...common, entryPoints: { studio: "web/studio/main.tsx" }, outdir: OUT, format: "esm", splitting: true, metafile: true, loader: { ".woff2": "file" },
+        external: ["./webgl.js", "./webgpu.js"],
         define: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)])),
     });
     writeFileSync(`${OUT}/licences.txt`, licencesOf(metafile.inputs));

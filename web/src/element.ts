@@ -30,7 +30,7 @@ export class MoteScene extends Base {
     readonly #states = (this.attachInternals() as Partial<ElementInternals>).states;
     readonly #player: Player = new Player({
         events: this,
-        openDisplay: () => this.#screen = new Screen({ host: this, parent: this.#shadow.picture, drawn: () => this.#restyle(), restart: () => this.#restart() }, this.#player),
+        openDisplay: () => this.#screen = new Screen({ host: this, parent: this.#shadow.picture, drawn: () => this.#restyle(), restart: () => this.#restart(), grows: true }, this.#player),
         toShape: (shape) => shape,
         wanted: () => this.#untilWanted(),
         restyle: () => this.#restyle(),

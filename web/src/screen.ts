@@ -16,6 +16,7 @@ const LARGEST_SIDE = 4096;
 const MOST_CPU_PIXELS = 1.3e6;
 /** A count that was left to us grows to at most this many a pixel. */
 const MOST_A_PIXEL = 3;
+const MOST_LOSSES = 3;
 const FADE_MS = 300;
 
 /** What a screen needs of its element. */
@@ -27,6 +28,8 @@ export interface Frame {
     drawn: () => void;
     /** Asks for a new screen, and the scene again. */
     restart: () => void;
+    /** Whether a fast device may be given more than the default count. */
+    grows?: boolean;
 }
 
 /** A change that waits for its shaders. */
@@ -59,6 +62,7 @@ export class Screen implements Display {
     #running = false;
     #changed = false;
     #isRecounting = false;
+    #losses = 0;
 
     constructor(frame: Frame, player: Player) {
         this.#frame = frame;
@@ -118,7 +122,7 @@ export class Screen implements Display {
     /** Where `auto` chose a driver that turns out not to work, the next best takes over. One asked for gets a new device. */
     #fail(error: unknown, isLost = false): void {
         const isAuto = this.#asked === "auto";
-        if (!this.#surface || !(isAuto || isLost) || asFailure(error).kind !== "graphics") return this.#player.report(error);
+        if (!this.#surface || !(isAuto || (isLost && this.#losses++ < MOST_LOSSES)) || asFailure(error).kind !== "graphics") return this.#player.report(error);
         if (isAuto) distrust(this.renderer!);
         this.#surface.close();
         this.#surface = this.renderer = undefined;
@@ -192,7 +196,7 @@ export class Screen implements Display {
     #pace(core: Core, ms: number, pixels: number): void {
         if (this.#isRecounting || isAnyWorking()) return this.#pacer.rest();
         const asked = core.call("asked_count");
-        const most = Math.min(core.call("most_count"), Math.max(asked, this.#painter ? 0 : MOST_A_PIXEL * pixels));
+        const most = Math.min(core.call("most_count"), Math.max(asked, this.#frame.grows && this.#surface ? MOST_A_PIXEL * pixels : 0));
         const verdict = this.#pacer.judge(ms, this.#player.count, asked, most);
         if (!verdict) return;
         this.#isRecounting = true;

@@ -1,24 +1,25 @@
-// Draws a player inside three.js's frame, and leaves the renderer as it found it.
-import { LinearSRGBColorSpace, type Matrix4, Vector4, type WebGLRenderer } from "three";
+// Draws a player inside three.js's frame.
+import { LinearSRGBColorSpace, type Matrix4, type WebGLRenderer } from "three";
 import type { Change, View } from "./change.js";
+import type { Core } from "./core.js";
+import { type Drawer, Layer } from "./drawer.js";
 import type { Display, Player } from "./player.js";
 import { AWAY, Pointer, type PointerState } from "./pointer.js";
-import { Layer, WebGlRenderer } from "./webgl.js";
+import { visitWebGl } from "./three-webgl.js";
+import { type NodeRenderer, visitWebGpu } from "./three-webgpu.js";
+import type * as WebGl from "./webgl.js";
+import type * as WebGpu from "./webgpu.js";
+
+type Host = WebGLRenderer | NodeRenderer;
+
+const deviceOf = (host: Host) => "backend" in host ? host.backend.device : undefined;
 
 /** As for three.js's own materials, every render target but a headset's takes linear light. */
-function layerFor(host: WebGLRenderer): Layer {
+function layerFor(host: Host): Layer {
     const target = host.getRenderTarget();
     if (target && !(target as { isXRRenderTarget?: boolean }).isXRRenderTarget) return Layer.LinearParticles;
-    return (target?.texture.colorSpace ?? host.outputColorSpace) === LinearSRGBColorSpace ? Layer.LinearParticles : Layer.Particles;
-}
-
-/** Brings GL and what three.js remembers of it back to their defaults, but keeps the target. */
-function resetState(host: WebGLRenderer): void {
-    const target = [host.getRenderTarget(), host.getActiveCubeFace(), host.getActiveMipmapLevel()] as const;
-    const viewport = host.getCurrentViewport(new Vector4());
-    host.resetState();
-    host.setRenderTarget(...target);
-    host.state.viewport(viewport);
+    // A WebGPURenderer encodes afterwards.
+    return "backend" in host || (target?.texture.colorSpace ?? host.outputColorSpace) === LinearSRGBColorSpace ? Layer.LinearParticles : Layer.Particles;
 }
 
 export class Guest<S> implements Display {
@@ -29,8 +30,11 @@ export class Guest<S> implements Display {
     readonly #player: Player<S>;
     readonly #life = new AbortController();
     readonly #pointer = new Pointer(() => this.#pointerMoved(), this.#life.signal);
-    #points?: WebGlRenderer;
-    #host?: WebGLRenderer;
+    /** Each once it is fetched, and its part of the module linked. */
+    #webgl?: typeof WebGl;
+    #webgpu?: typeof WebGpu;
+    #drawer?: Drawer;
+    #host?: Host;
     #matrix = 0;
     #rehearsed = 0;
     #interactive = false;
@@ -38,6 +42,16 @@ export class Guest<S> implements Display {
 
     constructor(player: Player<S>) {
         this.#player = player;
+    }
+
+    /** If nothing has tried to draw it yet, either kind of renderer may, and must not be kept waiting. */
+    async link(core: Core): Promise<void> {
+        const host = this.#host;
+        await Promise.all([
+            core.need("motion"),
+            (!host || !deviceOf(host)) && Promise.all([import("./webgl.js"), core.need("webgl")]).then(([script]) => this.#webgl = script),
+            (host ? deviceOf(host) : "gpu" in navigator) && Promise.all([import("./webgpu.js"), core.need("webgpu")]).then(([script]) => this.#webgpu = script),
+        ]);
     }
 
     update(change?: Change): void {
@@ -54,7 +68,7 @@ export class Guest<S> implements Display {
         if (this.#host && this.#interactive && this.#pointer.isOver(this.#host.domElement)) this.update();
     }
 
-    draw(host: WebGLRenderer, clipFromScene: Matrix4, interactive: boolean): void {
+    draw(host: Host, clipFromScene: Matrix4, interactive: boolean): void {
         const { clock } = this.#player;
         this.#interactive = interactive;
         const pointer = interactive ? this.#pointer.read(host.domElement) : AWAY;
@@ -62,46 +76,43 @@ export class Guest<S> implements Display {
         if (this.#drawInto(host, clipFromScene, layerFor(host), pointer) || clock.isLive) this.update();
     }
 
-    drawShadow(host: WebGLRenderer, clipFromScene: Matrix4): void {
+    drawShadow(host: Host, clipFromScene: Matrix4): void {
         this.#drawInto(host, clipFromScene, Layer.Depth, AWAY);
     }
 
     /** Returns whether the pointer still moves particles. */
-    #drawInto(host: WebGLRenderer, clipFromScene: Matrix4, layer: Layer, pointer: PointerState): boolean {
+    #drawInto(host: Host, clipFromScene: Matrix4, layer: Layer, pointer: PointerState): boolean {
         const { core, clock } = this.#player;
-        if (!core) return false;
-        const gl = host.getContext() as WebGL2RenderingContext;
-        const { x, y, z: width, w: height } = host.getCurrentViewport(new Vector4());
-        const framebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING) as WebGLFramebuffer | null;
-        const uniforms = gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, 0) as WebGLBuffer | null;
-        if (this.#host !== host) {
-            this.#host = host;
-            this.#points = undefined;
-            host.domElement.addEventListener("webglcontextrestored", () => this.#points = undefined, this.#life);
-        }
-        resetState(host);
-        // Older releases leave these as their last texture had them.
-        for (const setting of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL]) gl.pixelStorei(setting, false);
-        try {
-            this.#points ??= new WebGlRenderer(core, gl);
-            Object.assign(this.#points, { framebuffer, layer, waits: true });
-            if (this.#rehearsed !== this.revision) this.#points.rehearse();
+        if (this.#host !== host) this.#meet(host);
+        const device = deviceOf(host);
+        if (!core || !(device ? this.#webgpu : this.#webgl)) return false;
+        let pushing = false;
+        const draw = (width: number, height: number) => {
+            const drawer = Object.assign(this.#drawer!, { layer, waits: true });
+            if (this.#rehearsed !== this.revision) drawer.rehearse();
             this.#rehearsed = this.revision;
             core.floats(this.#matrix ||= core.must("allocate", 64), 16).set(clipFromScene.elements);
             // A shadow has no pointer of its own, and must not disturb the picture's.
             const now = layer === Layer.Depth ? NaN : performance.now() / 1000;
             const view: View = [clock.time, width, height, clock.idle, 0, 0, 0, ...pointer, now];
-            return this.#points.draw(view, this.#matrix, x, y).pushing;
-        } finally {
-            gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, uniforms);
-            gl.bindVertexArray(null);
-            resetState(host);
-        }
+            ({ pushing } = drawer.draw(view, this.#matrix));
+        };
+        if (device) visitWebGpu(host as NodeRenderer, (this.#drawer ??= new this.#webgpu!.WebGpuDrawer(core, device)) as WebGpu.WebGpuDrawer, draw);
+        else visitWebGl(host, (gl) => (this.#drawer ??= new this.#webgl!.WebGlDrawer(core, gl)) as WebGl.WebGlDrawer, draw);
+        return pushing;
+    }
+
+    #meet(host: Host): void {
+        const { core } = this.#player;
+        this.#host = host;
+        this.#drawer = undefined;
+        host.domElement.addEventListener("webglcontextrestored", () => this.#drawer = undefined, this.#life);
+        if (core && !(deviceOf(host) ? this.#webgpu : this.#webgl)) this.link(core).then(() => this.update(), (error: unknown) => this.#player.report(error));
     }
 
     close(): void {
         this.#life.abort();
-        if (this.#points) this.#player.core?.call("stop_gl");
-        this.#points = undefined;
+        this.#drawer?.stop();
+        this.#drawer = undefined;
     }
 }

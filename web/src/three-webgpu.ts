@@ -52,9 +52,10 @@ function depthOf(backend: Backend, context: RenderContext, view: GPUTextureView)
 }
 
 function targetOf({ backend, reversedDepthBuffer, _currentRenderContext: context }: NodeRenderer): Target {
-    const { colorAttachments: [color], depthStencilAttachment: depth } = backend.get(context).descriptor;
+    const { colorAttachments, depthStencilAttachment: depth } = backend.get(context).descriptor;
+    const color = colorAttachments.at(0);
     return {
-        color: { view: color.view as GPUTextureView, format: backend.utils.getCurrentColorFormat(context) },
+        color: color && { view: color.view as GPUTextureView, format: backend.utils.getCurrentColorFormat(context) },
         depth: depth && depthOf(backend, context, depth.view as GPUTextureView),
         samples: backend.utils.getSampleCountRenderContext(context) > 1 ? 4 : 1,
         viewport: context.viewport ? context.viewportValue.toArray() : [0, 0, context.width, context.height],

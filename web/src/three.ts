@@ -31,6 +31,7 @@ export class Motes extends Mesh {
 
     #guest?: Guest<ThreeShape>;
     #survey?: Survey;
+    #isInShadow = false;
 
     constructor(options: Options<ThreeShape> = {}) {
         // three.js calls onBeforeRender only for an object with something to draw, so it gets three empty triangles.
@@ -44,7 +45,6 @@ export class Motes extends Mesh {
                 return this.#guest = new Guest(this.player);
             },
             toShape: (shape) => shape instanceof Object3D ? meshOf(shape) : shape,
-            parts: ["motion"],
         });
         // Sorting reads the geometry's bounds at every frame, so those are measured only once.
         this.events.addEventListener("ready", () => {
@@ -110,12 +110,18 @@ export class Motes extends Mesh {
     }
 
     override onBeforeRender(renderer: WebGLRenderer, _: unknown, camera: Camera): void {
-        this.#drawThrough(camera, (guest, matrix) => guest.draw(renderer, matrix, this.interactive));
+        if (!this.#isInShadow) this.#drawThrough(camera, (guest, matrix) => guest.draw(renderer, matrix, this.interactive));
     }
 
     override onBeforeShadow(renderer: WebGLRenderer, _: unknown, __: Camera, shadowCamera: Camera): void {
+        // A WebGPURenderer calls onBeforeRender for shadows too.
+        this.#isInShadow = true;
         // Before release 182, shadow maps are colours, which a depth pass does not write.
         if (renderer.getRenderTarget()?.depthTexture) this.#drawThrough(shadowCamera, (guest, matrix) => guest.drawShadow(renderer, matrix));
+    }
+
+    override onAfterShadow(): void {
+        this.#isInShadow = false;
     }
 
     #drawThrough(camera: Camera, draw: (guest: Guest<ThreeShape>, clipFromScene: Matrix4) => void): void {

@@ -67,4 +67,27 @@ function sharedContext(canvas: HTMLCanvasElement): Context | undefined {
 }
 
 /** Undefined where there is no WebGL 2. */
-export const surfaceFor = (canvas: HTMLCanvasElement): Surface | undefined => owned < MOST_OWNED ? ownContext(canvas) : sharedContext(canvas);
+export function openSurface(canvas: HTMLCanvasElement, trouble: Trouble): Surface | undefined {
+    const context = owned < MOST_OWNED ? ownContext(canvas) : sharedContext(canvas);
+    if (!context) return;
+    const { gl } = context;
+    const life = new AbortController();
+    let drawer: WebGlDrawer | undefined;
+    gl.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault(), life);
+    gl.canvas.addEventListener("webglcontextrestored", () => {
+        drawer = undefined;
+        trouble();
+    }, life);
+    return {
+        part: "webgl",
+        mostPixels: Infinity,
+        drawer: (core) => gl.isContextLost() ? undefined : drawer ??= new WebGlDrawer(core, gl),
+        begin: context.begin,
+        present: context.present,
+        close() {
+            life.abort();
+            drawer?.stop();
+            context.close();
+        },
+    };
+}

@@ -14,7 +14,7 @@ const COPIED_DEPTHS = 2;
 const BYTES_A_PIXEL = 48;
 /** Sizes and offsets are 32 bits in C. */
 const LARGEST_BLOCK = 2 ** 31 - 4;
-const OVER: GPUBlendComponent = { dstFactor: "one-minus-src-alpha" };
+const OVER: GPUBlendComponent = { operation: "add", srcFactor: "one", dstFactor: "one-minus-src-alpha" };
 
 /** Where triangles go. */
 export interface Target {
@@ -154,10 +154,11 @@ export class WebGpuDrawer extends Drawer {
         return this.held ? undefined : pipelines.get(key) as Pipeline;
     }
 
-    #nameFor({ kind, slot, layout }: Resource, isComputing: boolean): number {
+    /** What a kernel writes, it may not also have bound for reading. */
+    #nameFor({ kind, slot, layout }: Resource, written?: number): number {
         const name = this.#bound[kind][slot];
         if (kind === "uniform") return this.#uniforms.page;
-        if (kind === "result" || (this.#objects.has(name) && !(isComputing && name === this.#bound.result[0]))) return name;
+        if (kind === "result" || (this.#objects.has(name) && name !== written)) return name;
         const isWhole = layout.texture?.sampleType === "uint";
         const key = kind === "buffer" ? `${slot}` : `${isWhole}`;
         if (!this.#blanks.has(key)) this.#blanks.set(key, this.#add(() => kind === "buffer" ? makeBuffer(this.device, 0, 16) : makeImage(this.device, isWhole ? 3 : 0, 1, 1, 1, 0, 0)));
@@ -166,7 +167,8 @@ export class WebGpuDrawer extends Drawer {
 
     #bind(pass: GPUComputePassEncoder | GPURenderPassEncoder): void {
         const { resources, groupLayout } = this.#objects.get(this.#program) as Program;
-        const names = resources.map((resource) => this.#nameFor(resource, pass === this.#computing));
+        const written = resources.some(({ kind }) => kind === "result") ? this.#bound.result[0] : undefined;
+        const names = resources.map((resource) => this.#nameFor(resource, written));
         const key = `${this.#program} ${names.join()}`;
         const group = this.#groups.get(key) ?? this.device.createBindGroup({
             layout: groupLayout,

@@ -33,14 +33,13 @@ export async function openSurface(canvas: HTMLCanvasElement, failed: Trouble): P
     return {
         part: "webgpu",
         mostPixels: mostPixels(device),
-        begin(core, width, height) {
-            drawer ??= Object.assign(new WebGpuDrawer(core, device), { failed: (error: Error) => tell?.(error) });
+        drawer: (core) => drawer ??= Object.assign(new WebGpuDrawer(core, device), { failed: (error: Error) => tell?.(error) }),
+        begin(width, height) {
             // Resizing blanks it, so that waits until there is a picture.
-            drawer.canvas = () => {
+            drawer!.canvas = () => {
                 resize(canvas, width, height);
                 return context.getCurrentTexture();
             };
-            return drawer;
         },
         close() {
             drawer?.stop();

@@ -17,6 +17,7 @@ typedef struct web_state {
     mote_host host;
     mote_script *script;
     mote_scene *scene;
+    mote_scene *next_scene; /* a finer one, while its shaders compile */
     mote_view view;
     mote_pointer pointer;
 } web_state;

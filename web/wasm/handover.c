@@ -141,11 +141,31 @@ bool EXPORT(give_scene)(void)
     return web_give_script() && pass_bodies(WEB_GIVE, web.scene);
 }
 
-bool EXPORT(take_scene)(void)
+bool EXPORT(take_next_scene)(void)
 {
     mote_scene *scene = web_take_script() ? mote_scene_plan(web.script, &web.error) : NULL;
     const bool done = scene && pass_bodies(WEB_TAKE, scene) && mote_scene_complete(scene, &web.error);
-    mote_scene_destroy(done ? web.scene : scene);
-    web.scene = done ? scene : web.scene;
+    mote_scene_destroy(done ? web.next_scene : scene);
+    web.next_scene = done ? scene : web.next_scene;
     return done;
+}
+
+void EXPORT(swap_scenes)(void)
+{
+    mote_scene *other = web.scene;
+    web.scene = web.next_scene;
+    web.next_scene = other;
+}
+
+bool EXPORT(use_next_scene)(void)
+{
+    mote_scene_destroy(web.scene);
+    web.scene = web.next_scene;
+    web.next_scene = NULL;
+    return true;
+}
+
+bool EXPORT(take_scene)(void)
+{
+    return web_take_next_scene() && web_use_next_scene();
 }

@@ -101,16 +101,54 @@ bool EXPORT(give_effect)(void)
     return done;
 }
 
-bool EXPORT(prepare)(void)
+/* A scene that stores more than this takes long enough to be worth showing coarsely first. */
+enum { MOST_PREPARED_AT_ONCE = 300000, MOST_COARSE_GENERATIONS = 64 };
+#define COARSE_STORED "40k"
+
+static bool is_coarse;
+
+static double stored_by(const mote_scene *plan)
 {
+    double total = 0;
+    for (const mote_body *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
+        total += mote_count_to_store(&body->options, (size_t)mote_unless_auto(body->options.count, MOTE_DEFAULT_COUNT));
+    return total;
+}
+
+/* NULL if it would save little. */
+static mote_script *coarse_script(const mote_scene *plan)
+{
+    mote_script *script = stored_by(plan) > MOST_PREPARED_AT_ONCE ? mote_script_copy(web.script, NULL) : NULL;
+    mote_scene *coarse = script && mote_script_set(script, "stored", COARSE_STORED, NULL) ? mote_scene_plan(script, NULL) : NULL;
+    const bool saves = coarse && 4 * stored_by(coarse) < stored_by(plan);
+    mote_scene_destroy(coarse);
+    return saves ? script : NULL;
+}
+
+bool EXPORT(prepare)(bool may_be_coarse)
+{
+    mote_scene_destroy(web.scene);
+    web.scene = NULL;
     mote_scene *plan = web_load_effects() ? mote_scene_plan(web.script, &web.error) : NULL;
     const bool is_open = plan && open_all(plan);
+    const mote_script *coarse = is_open && may_be_coarse ? coarse_script(plan) : NULL;
     mote_scene_destroy(plan);
     if (is_open) {
         const mote_scene_desc desc = {.loader = rewound_loader(), .memory_limit = WEB_MEMORY_LIMIT};
-        web.scene = mote_scene_create(web.script, &desc, &web.error);
+        web.scene = mote_scene_create(coarse ? coarse : web.script, &desc, &web.error);
+    }
+    is_coarse = coarse;
+    /* Generations cost draws, and so few parents could not show a larger count anyway. */
+    for (uint32_t i = 0; coarse && web.scene && i < web.scene->body_count; i++) {
+        mote_pose *first = web.scene->bodies[i].recipes->pose;
+        first->stats.drawn = MOTE_MIN(first->stats.drawn, MOST_COARSE_GENERATIONS * first->count);
     }
     return web.scene;
+}
+
+bool EXPORT(is_coarse)(void)
+{
+    return is_coarse;
 }
 
 /* Once the worker has taken the script. `positions` are the body's. */

@@ -1,7 +1,11 @@
 /* What the page asks about the instance's scene, and how it wants it seen. */
 #include "glue.h"
 #include "moment/moment.h"
+#include "prepare/prepare.h"
 #include <math.h>
+
+/* Times the default, that a fast device may be given. */
+enum { MOST_GROWTH = 16 };
 
 double EXPORT(period)(void)
 {
@@ -16,6 +20,31 @@ uint32_t EXPORT(body_count)(void)
 size_t EXPORT(particle_count)(uint32_t body)
 {
     return mote_scene_particle_count(web.scene, body);
+}
+
+size_t EXPORT(stored_count)(uint32_t body)
+{
+    return mote_scene_stored_count(web.scene, body);
+}
+
+/* This and the next are of the first body. */
+double EXPORT(asked_count)(void)
+{
+    const mote_body *body = web.scene->bodies;
+    const bool by_vertices = body->options.sampling == MOTE_SAMPLING_VERTICES;
+    return mote_unless_auto(body->options.count, by_vertices ? INFINITY : MOTE_DEFAULT_COUNT);
+}
+
+/* That doubling may reach. Only a particle with a normal can have children. */
+double EXPORT(most_count)(void)
+{
+    double growth = MOST_GROWTH;
+    for (const mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count; body++) {
+        if (!mote_first_pose(body)->details || body->options.sampling == MOTE_SAMPLING_VERTICES)
+            return 0;
+        growth = isnan(body->options.count) ? growth : 1;
+    }
+    return growth * web_asked_count();
 }
 
 bool EXPORT(loops)(void)

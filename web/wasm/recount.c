@@ -1,4 +1,5 @@
-/* Fewer particles for a slow device, without sampling again: every other one along the sampling curve. */
+/* Another count, to suit the device, without sampling again. Stored particles get more children or fewer; below
+ * one each, every other one along the sampling curve goes. */
 #include "glue.h"
 #include "pose/order.h"
 #include "prepare/prepare.h"
@@ -32,7 +33,13 @@ static void halve_pose(mote_pose *pose, const halving *job, uint32_t *spare)
 
 static bool halve_body(mote_body *body)
 {
-    const mote_pose *first = mote_first_pose(body);
+    mote_pose *first = body->recipes->pose;
+    const uint32_t generations = mote_generations(first);
+    if (generations > 1) {
+        const size_t drawn = generations % 2 ? generations / 2 * first->count : first->stats.drawn / 2;
+        first->stats.drawn = drawn > first->count ? (uint32_t)drawn : 0;
+        return true;
+    }
     const size_t count = (first->count + 1) / 2;
     const mote_order before = mote_order_of(first->count, first->stats.flags & MOTE_BANDED);
     const mote_order after = mote_order_of(count, first->stats.flags & MOTE_BANDED);
@@ -59,5 +66,14 @@ bool EXPORT(halve)(void)
     for (uint32_t i = 0; i < web.scene->body_count; i++)
         if (!halve_body(&web.scene->bodies[i]))
             return false;
+    return true;
+}
+
+bool EXPORT(double)(void)
+{
+    for (uint32_t i = 0; i < web.scene->body_count; i++) {
+        mote_pose *first = web.scene->bodies[i].recipes->pose;
+        first->stats.drawn = 2 * (uint32_t)mote_drawn_count(first);
+    }
     return true;
 }
