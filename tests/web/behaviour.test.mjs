@@ -1,5 +1,5 @@
 // The element's calls, and how it lives in a page.
-/* global scene, next, sleep, step, drawn, latest, memory */
+/* global pixels, scene, next, sleep, step, drawn, latest, memory */
 import assert from "node:assert/strict";
 import test from "node:test";
 import { onlyChromium, startSite } from "./browser.mjs";

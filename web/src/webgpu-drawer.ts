@@ -174,8 +174,10 @@ export class WebGpuDrawer extends Drawer {
             layout: groupLayout,
             entries: resources.map(({ kind }, binding) => ({
                 binding,
-                resource: kind === "uniform" ? { buffer: this.#uniforms.buffer, size: BLOCK_SIZE }
-                    : kind === "buffer" ? { buffer: this.#buffer(names[binding]) }
+                resource: kind === "uniform"
+                    ? { buffer: this.#uniforms.buffer, size: BLOCK_SIZE }
+                    : kind === "buffer"
+                        ? { buffer: this.#buffer(names[binding]) }
                         : this.#image(names[binding])[kind === "sampler" ? "sampler" : "view"]!,
             })),
         });
