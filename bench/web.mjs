@@ -42,7 +42,7 @@ async function size() {
     rmSync(folder, { recursive: true });
 }
 
-/** The best of five fresh pages. For `points`, until the frame is handed to the GPU. */
+/** The best of five fresh pages, at 100k unless it says otherwise. For `points`, until the frame is handed to the GPU. */
 async function start() {
     const watch = `<script>
         const tasks = [];
@@ -51,7 +51,11 @@ async function start() {
     </script>`;
     const bodies = {
         auto: element(`count="100k" lead="0"`),
+        "auto at 1M": element(`count="1M" lead="0"`),
+        "auto at 10M": element(`count="10M" lead="0"`),
         points: element(`count="100k" lead="0" renderer="points"`),
+        "points at 1M": element(`count="1M" lead="0" renderer="points"`),
+        "points at 1G": element(`count="1G" lead="0" renderer="points"`),
         "three.js": `<script type="module">import { morphModels } from "/baseline.js"; (await morphModels(["a.glb", "b.glb"], 1e5, ${WIDTH}, ${HEIGHT}))(0.01)</script>`,
     };
     // Otherwise the browser itself blocks the page to read every WebGL frame back.
@@ -59,7 +63,7 @@ async function start() {
     for (const [name, body] of Object.entries(bodies)) {
         const runs = [];
         for (let i = 0; i < 5; i++) {
-            const page = await open(watch + body, name === "auto" ? site : withGpu);
+            const page = await open(watch + body, name.startsWith("auto") ? site : withGpu);
             runs.push(await page.evaluate(`firstFrame.then(async ({ at, issued }) => {
                 await new Promise((resolve) => setTimeout(resolve, 100));
                 const fetched = Math.max(...performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".glb")).map((entry) => entry.responseEnd));
@@ -70,7 +74,7 @@ async function start() {
             await page.close();
         }
         const [time, task] = [0, 1].map((k) => Math.min(...runs.map((figures) => figures[k])));
-        report(`Two models fetched to first moving frame, 100k, ${name}`, `${time.toFixed(0)} ms, longest task ${task > 50 ? `${task.toFixed(0)} ms` : "under 50 ms"}`);
+        report(`Two models fetched to first moving frame, ${name}`, `${time.toFixed(0)} ms, longest task ${task > 50 ? `${task.toFixed(0)} ms` : "under 50 ms"}`);
     }
     await withGpu.close();
 }

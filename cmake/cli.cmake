@@ -16,6 +16,7 @@ if(MOTEFX_WEB_MISSING)
   file(CONFIGURE OUTPUT ${runtime_source} CONTENT [[#include "cli/baked.h"
 const char mote_page_runtime[] = "@MOTEFX_WEB_MISSING@";
 const char mote_page_compiler[] = "", mote_page_source_drawing[] = "", mote_page_riding[] = "";
+const char mote_page_webgpu[] = "", mote_page_webgpu_script[] = "";
 const uint32_t mote_page_runtime_size = 0;
 ]])
 else()

@@ -72,6 +72,15 @@ static void write_hex_color(uint32_t rgb, char *out)
     *out = 0;
 }
 
+/* With fewer particles any renderer will do, and a third would be much of the page. */
+static bool is_worth_webgpu(const mote_scene *scene)
+{
+    double count = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        count += (double)mote_scene_particle_count(scene, i) * scene->bodies[i].placement_count;
+    return count >= 100000;
+}
+
 bool mote_bake_page(const mote_scene *scene, const mote_page_desc *desc, mote_sink sink, mote_error *error)
 {
     const uint32_t rgb = scene->options.background.rgb[0];
@@ -95,6 +104,8 @@ bool mote_bake_page(const mote_scene *scene, const mote_page_desc *desc, mote_si
            (!scene->script->effects || write_module(sink, "compiler", desc->compiler, error)) &&
            (!mote_scene_has_models(scene) || write_module(sink, "source", desc->source_drawing, error)) &&
            (!mote_scene_rides_or_sheds(scene) || write_module(sink, "riding", desc->riding, error)) &&
+           (!is_worth_webgpu(scene) || (write_module(sink, "webgpu", desc->webgpu, error) &&
+                                        write_module(sink, "webgpu-script", desc->webgpu_script, error))) &&
            write_text(sink, "</script>\n<script type=\"module\">", error) &&
            sink.write(sink.user, desc->script, desc->script_size, error) &&
            write_text(sink, "</script>\n", error);

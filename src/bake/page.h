@@ -10,7 +10,7 @@ typedef struct mote_page_desc {
     const char *script;
     size_t script_size;
     /* Modules, deflated and in base64, which go in only if the scene needs them. */
-    const char *compiler, *source_drawing, *riding;
+    const char *compiler, *source_drawing, *riding, *webgpu, *webgpu_script;
 } mote_page_desc;
 
 bool mote_bake_page(const mote_scene *scene, const mote_page_desc *desc, mote_sink sink, mote_error *error);

@@ -23,7 +23,9 @@ static bool write_page(const mote_scene *scene, const char *path, mote_file *fil
                                  .script_size = mote_page_runtime_size,
                                  .compiler = mote_page_compiler,
                                  .source_drawing = mote_page_source_drawing,
-                                 .riding = mote_page_riding};
+                                 .riding = mote_page_riding,
+                                 .webgpu = mote_page_webgpu,
+                                 .webgpu_script = mote_page_webgpu_script};
     return mote_bake_page(scene, &desc, (mote_sink){write_bytes, file}, error);
 }
 

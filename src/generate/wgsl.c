@@ -257,13 +257,15 @@ static void print_entry(mote_printer *out, const mote_syntax *main)
         mote_print(out, "%s", compute_entry);
         return;
     }
-    const bool is_vertex = wgsl_has_word(main, "gl_Position"), sets_depth = wgsl_has_word(main, "gl_FragDepth");
+    const bool is_vertex = wgsl_has_word(main, "gl_Position"),
+               sets_depth = wgsl_has_word(main, "gl_FragDepth");
     mote_print(out, "struct Outputs{");
     print_ports(out, outputs);
     mote_print(out, sets_depth ? "@builtin(frag_depth)depth:f32" : "");
     mote_print(out, is_vertex ? "@builtin(position)at:vec4f}\n@vertex fn entry(" : "}\n@fragment fn entry(");
     print_ports(out, inputs);
-    mote_print(out, is_vertex ? "@builtin(vertex_index)nth:u32)->Outputs{gl_VertexID_=i32(nth);" : ")->Outputs{");
+    mote_print(out,
+               is_vertex ? "@builtin(vertex_index)nth:u32)->Outputs{gl_VertexID_=i32(nth);" : ")->Outputs{");
     for (uint32_t i = 0; inputs[i]; i++)
         mote_print(out, "%.*s_=port%u;", MOTE_SPELLED(inputs[i]->token), i);
     mote_print(out, "main_();return Outputs(");

@@ -121,7 +121,10 @@ static const mote_sl_type *type_of_name(const wgsl_scope *scope, const mote_toke
     const mote_syntax *variable = wgsl_variable(scope, name);
     if (variable)
         return variable->type;
-    static const char *const own[][2] = {{"gl_Position", "vec4"}, {"gl_FragDepth", "float"}, {"gl_VertexID", "int"}, {"gl_LocalInvocationIndex", "uint"}};
+    static const char *const own[][2] = {{"gl_Position", "vec4"},
+                                         {"gl_FragDepth", "float"},
+                                         {"gl_VertexID", "int"},
+                                         {"gl_LocalInvocationIndex", "uint"}};
     for (size_t i = 0; i < MOTE_COUNT_OF(own); i++)
         if (mote_token_is(name, own[i][0]))
             return type_named(own[i][1]);

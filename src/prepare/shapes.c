@@ -318,8 +318,8 @@ bool mote_scene_check_memory(const mote_scene *scene, const mote_scene_desc *des
     uint64_t largest = 0, stored = 0, passing = 0;
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const mote_body *body = &scene->bodies[i];
-        const uint64_t count =
-            mote_count_to_store(&body->options, (size_t)mote_unless_auto(body->options.count, MOTE_DEFAULT_COUNT));
+        const uint64_t count = mote_count_to_store(
+            &body->options, (size_t)mote_unless_auto(body->options.count, MOTE_DEFAULT_COUNT));
         const bool bare = !mote_is_lit(&body->options) && body->options.color.count == 1;
         largest = MOTE_MAX(largest, count);
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {

@@ -101,7 +101,8 @@ await test("mounting 50 times leaks no context and no worker", onlyChromium, asy
         await sleep(0);
         return contexts.filter(Boolean).map((gl) => !gl.isContextLost());
     });
-    assert.deepEqual(alive, Array(45).fill(false));
+    assertBelow(29, alive.length);
+    assert.ok(!alive.includes(true));
     for (let wait = 0; wait < 100 && page.workers().length; wait++) await page.waitForTimeout(50);
     assert.equal(page.workers().length, 0);
 });

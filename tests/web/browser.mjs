@@ -11,6 +11,7 @@ const launch = { chromium: launchChromium, firefox: launchFirefox, webkit: launc
 
 /** For a test that emulates a device, or looks inside the browser. */
 export const onlyChromium = { skip: BROWSER !== "chromium" && "only Chromium's driver can do this" };
+export const slowInChromium = { skip: onlyChromium.skip || (!process.env.MOTEFX_TEST_ALL && "./dev test all runs this") };
 
 const HEAD = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><style>body{margin:0}html{scrollbar-width:none}</style>
 <script type="importmap">{"imports":{"three":"/three/build/three.module.js","three/addons/":"/three/examples/jsm/","motefx/three":"/dist/three.js"}}</script>

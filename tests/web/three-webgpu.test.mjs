@@ -2,7 +2,7 @@
 /* global THREE, Motes, renderer, world, camera */
 import assert from "node:assert/strict";
 import test from "node:test";
-import { onlyChromium, startSite } from "./browser.mjs";
+import { onlyChromium, slowInChromium, startSite } from "./browser.mjs";
 import { assertBelow, openPage } from "./pictures.mjs";
 
 const site = await startSite({}, { hasWebGpu: true });
@@ -58,12 +58,10 @@ const CASES = [
     ["WebGL", { forceWebGL: true }, { look: "solid" }],
 ];
 for (const [name, settings, options] of CASES) {
-    await test(`on ${name}, particles take their place in depth and cast a shadow`, onlyChromium, async (t) => {
+    await test(`on ${name}, particles take their place in depth and cast a shadow`, settings.antialias ? onlyChromium : slowInChromium, async (t) => {
         const page = await openPage(t, site, stage(settings));
         await page.evaluate("staged");
-        if (process.env.SHOT) page.on("console", (m) => console.log(m.text().slice(0, 700)));
         const seen = await page.evaluate(drawBall, options);
-        if (process.env.SHOT) await page.screenshot({ path: `/tmp/webgpu/three${CASES.findIndex(([n]) => n === name)}.png` });
         assert.deepEqual([seen.front, seen.back, seen.late], [[0, 0, 255], [0, 255, 0], [255, 255, 0]]);
         for (const [red, green] of [seen.ball, seen.beforeLate]) assertBelow(green + 40, red);
         assertBelow(seen.shadow[1] + 60, seen.wall[1]);

@@ -1,11 +1,12 @@
-// The compute renderer through WebGPU, on SwiftShader. That compiles slowly, so only MOTEFX_EVERY_LOOK tries them all.
+// The compute renderer through WebGPU, on SwiftShader. That compiles slowly, so only `npm test all` tries them all.
 /* global scene, pixels, next, devices */
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { pathToFileURL } from "node:url";
 import { root, run, scratch } from "../cli/motefx.mjs";
-import { onlyChromium, startSite } from "./browser.mjs";
+import { onlyChromium, slowInChromium, startSite } from "./browser.mjs";
 import { png } from "./fixtures.mjs";
 import { assertBelow, openScene, pictureOf, psnr } from "./pictures.mjs";
 
@@ -17,11 +18,11 @@ const FILES = {
 };
 const site = await startSite(Object.fromEntries(Object.entries(FILES).map(([name, bytes]) => [`/${name}`, bytes])), { hasWebGpu: true });
 
-const SOME_LOOKS = ["at_rest=source effect=embers.glsl", "preset=plain point_size=36 count=20000", "count=300 point_size=150 sprite_image=corners look=solid"];
+const SOME_LOOKS = ["at_rest=source effect=embers.glsl bloom=0", "preset=plain point_size=36 count=20000", "count=300 point_size=150 sprite_image=corners look=solid bloom=0"];
 function everyLook() {
     const looks = Array.from(readFileSync(join(root, "tests/render/looks.h"), "utf8").matchAll(/^ {4}"(.*)",$/gm), ([, look]) => look);
     const effects = readdirSync(join(root, "src/motion/effects")).map((file) => `effect=${file.replace(".glsl", "")}`);
-    return [...SOME_LOOKS, ...looks, ...effects, "count=36000 stored=9000", "stagger=letters"];
+    return [...SOME_LOOKS, ...looks, ...effects, "count=36000 stored=9000", "stagger=letters", "shapes.0=shape:figure animate=true shed=0.5 at_rest=source"];
 }
 
 /** In the page: a device with the default limits, which passes for a real GPU. `devices` has each one made. */
@@ -68,16 +69,16 @@ await test("auto takes WebGPU, which agrees with the processor within its defaul
     assert.deepEqual(fetched.filter((name) => name.startsWith("web")).sort(), ["webgpu.js", "webgpu.wasm"]);
 });
 
-await test("every look and effect agrees", { skip: onlyChromium.skip || (!process.env.MOTEFX_EVERY_LOOK && "./dev test all runs this") }, async (t) => {
+await test("every look and effect agrees", slowInChromium, async (t) => {
     await assertAllAgree(t, await open(t, `renderer="compute"`), everyLook());
 });
 
-await test("auto passes over a software adapter", onlyChromium, async (t) => {
+await test("auto passes over a software adapter", slowInChromium, async (t) => {
     assert.equal(await (await open(t, "")).evaluate("scene.activeRenderer"), "cpu");
 });
 
 for (const [renderer, then] of [["auto", "cpu"], ["compute", "compute"]]) {
-    await test(`after a lost device, ${renderer} goes on with ${then}`, onlyChromium, async (t) => {
+    await test(`after a lost device, ${renderer} goes on with ${then}`, renderer === "auto" ? onlyChromium : slowInChromium, async (t) => {
         const page = await open(t, `renderer="${renderer}"`, likeSmallGpu);
         const before = await pictureOf(page);
         await page.evaluate(() => {
@@ -89,7 +90,7 @@ for (const [renderer, then] of [["auto", "cpu"], ["compute", "compute"]]) {
     });
 }
 
-await test("a refused shader makes auto fall back, and is an error where WebGPU was asked for", onlyChromium, async (t) => {
+await test("a refused shader makes auto fall back, and is an error where WebGPU was asked for", slowInChromium, async (t) => {
     const before = `() => {
         (${likeSmallGpu})();
         const { createShaderModule } = GPUDevice.prototype;
@@ -103,6 +104,20 @@ await test("a refused shader makes auto fall back, and is an error where WebGPU 
         return next("error").then(({ error }) => error.kind);
     }), "graphics");
     page.problems.length = 0;
+});
+
+await test("an exported page carries WebGPU only for many particles", slowInChromium, async (t) => {
+    const outcomes = [];
+    for (const count of ["1k", "100k"]) {
+        const file = join(scratch(t), "page.html");
+        run(["morph", "shape:torus", "-n", count, "--set", "look=glow", "--set", "bloom=0", "-o", file]);
+        writeFileSync(file, readFileSync(file, "utf8").replace("<mote-scene", `$& renderer="compute" paused`));
+        const page = await site.visit(pathToFileURL(file).href);
+        await page.waitForFunction(() => document.querySelector(":state(drawn), :state(error)"));
+        outcomes.push(await page.evaluate(() => document.querySelector("mote-scene").activeRenderer));
+        await page.close();
+    }
+    assert.deepEqual(outcomes, [undefined, "compute"]);
 });
 
 await site.close();

@@ -34,6 +34,7 @@ const values = {
 if (product === "page") {
     const PACKED_MODULE = deflateRawSync(readFileSync(wasm("page")), { level: 9 }).toString("base64");
     writeFileSync(join(folder, "page.js"), bundle("page.ts", { ...values, PACKED_MODULE }));
+    writeFileSync(join(folder, "page-webgpu.js"), bundle("webgpu.ts", values));
 } else {
     const dist = join(folder, "dist");
     rmSync(dist, { recursive: true, force: true });

@@ -13,5 +13,7 @@ const char mote_page_runtime[] = {${listed(script)}};
 const char mote_page_compiler[] = {${listed(packed("compiler.wasm"))}};
 const char mote_page_source_drawing[] = {${listed(packed("page-source.wasm"))}};
 const char mote_page_riding[] = {${listed(packed("page-riding.wasm"))}};
+const char mote_page_webgpu[] = {${listed(packed("page-webgpu.wasm"))}};
+const char mote_page_webgpu_script[] = {${listed(packed("../page-webgpu.js"))}};
 const uint32_t mote_page_runtime_size = sizeof mote_page_runtime;
 `);

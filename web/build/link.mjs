@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { PARTS } from "./parts.mjs";
 
 /** An exported page plays a baked scene, so it leaves out the exports that lead to reading and sampling. */
-const NOT_IN_PAGE = /web\/wasm\/(prepare|values|scene_file|webgpu)\.c\.o$/;
+const NOT_IN_PAGE = /web\/wasm\/(prepare|values|scene_file)\.c\.o$/;
 const ONLY_IN_COMPILER = /(src\/motion\/program|web\/wasm\/compiler)\.c\.o$/;
 const ONLY_IN_STUDIO = /web\/wasm\/studio\.c\.o$/;
 const OTHER_GLUE = /web\/wasm\/(?!(compiler|state)\.)\w+\.c\.o$/;
@@ -62,7 +62,7 @@ if (product === "compiler" || product === "studio") {
     await link(product, objects);
     await optimize(product);
 } else if (product === "page") {
-    await split("page", await functionsOf("page", await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)))), { source: "page-source", riding: "page-riding" });
+    await split("page", await functionsOf("page", await link("page", objects.filter((object) => !NOT_IN_PAGE.test(object)))), { source: "page-source", riding: "page-riding", webgpu: "page-webgpu" });
 } else {
     await split("motefx", await functionsOf("motefx", await link("motefx", objects)), Object.fromEntries(Object.keys(PARTS).map((part) => [part, part])));
 }

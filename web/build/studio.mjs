@@ -43,7 +43,7 @@ export function buildStudio(web) {
     for (const name of ["index.html", "icon.svg"]) copyFileSync(`web/studio/${name}`, `${OUT}/${name}`);
     writeFileSync(`${OUT}/page.json`, JSON.stringify({
         script: readFileSync(`${web}/page.js`, "utf8"), compiler: packed(`${web}/wasm/compiler.wasm`), sourceDrawing: packed(`${web}/wasm/page-source.wasm`),
-        riding: packed(`${web}/wasm/page-riding.wasm`),
+        riding: packed(`${web}/wasm/page-riding.wasm`), webgpu: packed(`${web}/wasm/page-webgpu.wasm`), webgpuScript: packed(`${web}/page-webgpu.js`),
     }));
 
     const common = { bundle: true, minify: true, target: "es2022", tsconfig: "web/studio/tsconfig.json", logLevel: "warning" };

@@ -71,7 +71,6 @@ export function moduleNamed(name: string): Promise<WebAssembly.Module> {
     return compiled.get(name)!;
 }
 
-export const isInExportedPage = (): boolean => isWhole;
 export const isFetched = (part: string): boolean => compiled.has(part);
 
 /** Starts on a part of the module that will soon be asked for. */

@@ -1,6 +1,7 @@
 // The script of a page written by `motefx ... -o page.html`.
 import "./element.js";
 import { useWholeModule } from "./modules.js";
+import { scripts } from "./surfaces.js";
 
 function fromBase64(text: string): Uint8Array<ArrayBuffer> {
     const binary = atob(text);
@@ -9,13 +10,18 @@ function fromBase64(text: string): Uint8Array<ArrayBuffer> {
     return bytes;
 }
 
-async function unpackModule(packed: string): Promise<WebAssembly.Module> {
-    const unpacked = new Response(fromBase64(packed)).body!.pipeThrough(new DecompressionStream("deflate-raw"));
-    return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+const unpacked = (packed: string) => new Response(new Response(fromBase64(packed)).body!.pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
+const unpackModule = async (packed: string) => WebAssembly.compile(await unpacked(packed));
+
+async function unpackScript(packed: string): Promise<never> {
+    return await import(URL.createObjectURL(new Blob([await unpacked(packed)], { type: "text/javascript" }))) as never;
 }
 
 useWholeModule("motefx", unpackModule(PACKED_MODULE));
-for (const { id, textContent } of document.querySelectorAll("#compiler, #source, #riding")) useWholeModule(id, unpackModule(textContent));
+for (const { id, textContent } of document.querySelectorAll("#compiler, #source, #riding, #webgpu")) useWholeModule(id, unpackModule(textContent));
+
+const webgpu = document.getElementById("webgpu-script");
+scripts.webgpu = webgpu ? () => unpackScript(webgpu.textContent) : undefined;
 
 const element = document.querySelector("mote-scene")!;
 element.setAttribute("alt", document.title);

@@ -85,14 +85,14 @@ export class Screen implements Display {
         for (const name of RENDERERS) {
             if (asked === "auto" ? !await isWorthUsing(name) : asked !== name) continue;
             if (name === "cpu") return this.#startPainting();
-            const [surface] = await Promise.all([openSurface(name, this.#canvas, (error, isLost) => error ? this.#fail(error, isLost) : this.update()), fetchAhead(name === "points" ? "webgl" : "webgpu")]);
+            const surface = await openSurface(name, this.#canvas, (error, isLost) => error ? this.#fail(error, isLost) : this.update());
             if (this.#life.signal.aborted) return surface?.close();
             if (!surface) continue;
             this.#surface = surface;
             this.renderer = name;
             return;
         }
-        throw failure("graphics", `this browser has no ${asked === "points" ? "WebGL 2" : "WebGPU"}`);
+        throw failure("graphics", asked === "points" ? "this browser has no WebGL 2" : "this browser, or this exported page, has no WebGPU");
     }
 
     async #startPainting(): Promise<void> {

@@ -1,7 +1,8 @@
 // Which renderer a page's canvases use, and fetching it.
 import type { Surface } from "./drawer.js";
 import { hasSoundGpu } from "./gpu-check.js";
-import { isInExportedPage } from "./modules.js";
+import { fetchAhead } from "./modules.js";
+import type * as WebGpu from "./webgpu.js";
 import { startWorker } from "./workers.js";
 
 /** Best first. */
@@ -11,8 +12,11 @@ export type RendererName = typeof RENDERERS[number];
 /** Told that a surface has stopped working, or with no error that it works again. */
 export type Trouble = (error?: Error, isLost?: boolean) => void;
 
+/** An exported page has its own copy, or none. */
+export const scripts: { webgpu?: () => Promise<typeof WebGpu> } = { webgpu: () => import("./webgpu.js") };
+
 async function hasFastWebGpu(): Promise<boolean> {
-    const adapter = await (navigator as Partial<Navigator>).gpu?.requestAdapter().catch(() => null);
+    const adapter = scripts.webgpu && await (navigator as Partial<Navigator>).gpu?.requestAdapter().catch(() => null);
     const { isFallbackAdapter, architecture, description } = (adapter as Partial<GPUAdapter> | null | undefined)?.info ?? { isFallbackAdapter: true };
     return !isFallbackAdapter && !/swiftshader|llvmpipe|software|basic render/i.test(`${architecture} ${description}`);
 }
@@ -35,6 +39,8 @@ export function distrust(name: RendererName): void {
 
 /** Undefined where the browser lacks it. */
 export async function openSurface(name: "compute" | "points", canvas: HTMLCanvasElement, trouble: Trouble): Promise<Surface | undefined> {
-    if (name === "points") return (await import("./webgl.js")).openSurface(canvas, trouble);
-    if ("gpu" in navigator && !isInExportedPage()) return (await import("./webgpu.js")).openSurface(canvas, trouble);
+    const fetchScript = name === "points" ? () => import("./webgl.js") : "gpu" in navigator && scripts.webgpu;
+    if (!fetchScript) return;
+    const [script] = await Promise.all([fetchScript(), fetchAhead(name === "points" ? "webgl" : "webgpu")]);
+    return script.openSurface(canvas, trouble);
 }

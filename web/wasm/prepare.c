@@ -111,7 +111,8 @@ static double stored_by(const mote_scene *plan)
 {
     double total = 0;
     for (const mote_body *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
-        total += mote_count_to_store(&body->options, (size_t)mote_unless_auto(body->options.count, MOTE_DEFAULT_COUNT));
+        total += mote_count_to_store(&body->options,
+                                     (size_t)mote_unless_auto(body->options.count, MOTE_DEFAULT_COUNT));
     return total;
 }
 
@@ -119,7 +120,9 @@ static double stored_by(const mote_scene *plan)
 static mote_script *coarse_script(const mote_scene *plan)
 {
     mote_script *script = stored_by(plan) > MOST_PREPARED_AT_ONCE ? mote_script_copy(web.script, NULL) : NULL;
-    mote_scene *coarse = script && mote_script_set(script, "stored", COARSE_STORED, NULL) ? mote_scene_plan(script, NULL) : NULL;
+    mote_scene *coarse = script && mote_script_set(script, "stored", COARSE_STORED, NULL)
+                             ? mote_scene_plan(script, NULL)
+                             : NULL;
     const bool saves = coarse && 4 * stored_by(coarse) < stored_by(plan);
     mote_scene_destroy(coarse);
     return saves ? script : NULL;

@@ -1,5 +1,5 @@
-/* Another count, to suit the device, without sampling again. Stored particles get more children or fewer; below
- * one each, every other one along the sampling curve goes. */
+/* Another count, to suit the device, without sampling again. Stored particles get more children or fewer;
+ * below one each, every other one along the sampling curve goes. */
 #include "glue.h"
 #include "pose/order.h"
 #include "prepare/prepare.h"

@@ -39,7 +39,8 @@ double EXPORT(asked_count)(void)
 double EXPORT(most_count)(void)
 {
     double growth = MOST_GROWTH;
-    for (const mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count; body++) {
+    for (const mote_body *body = web.scene->bodies; body < web.scene->bodies + web.scene->body_count;
+         body++) {
         if (!mote_first_pose(body)->details || body->options.sampling == MOTE_SAMPLING_VERTICES)
             return 0;
         growth = isnan(body->options.count) ? growth : 1;

@@ -199,7 +199,8 @@ bool EXPORT(give_baked)(void)
 }
 
 bool EXPORT(give_page)(const char *title, const char *script, const char *compiler,
-                       const char *source_drawing, const char *riding)
+                       const char *source_drawing, const char *riding, const char *webgpu,
+                       const char *webgpu_script)
 {
     const mote_page_desc desc = {.title = title,
                                  .title_length = strlen(title),
@@ -207,6 +208,8 @@ bool EXPORT(give_page)(const char *title, const char *script, const char *compil
                                  .script_size = strlen(script),
                                  .compiler = compiler,
                                  .source_drawing = source_drawing,
-                                 .riding = riding};
+                                 .riding = riding,
+                                 .webgpu = webgpu,
+                                 .webgpu_script = webgpu_script};
     return mote_bake_page(web.scene, &desc, (mote_sink){give_bytes, NULL}, &web.error);
 }

@@ -15,8 +15,8 @@ void IMPORT(gpu_dispatch)(mote_gpu *gpu, uint32_t across, uint32_t down);
 /* With no buffers, the shader makes the vertices. */
 void IMPORT(gpu_draw)(mote_gpu *gpu, uint32_t vertices, uint32_t indices, uint32_t first, uint32_t count);
 
-uint32_t IMPORT(gpu_make_texture)(mote_texel_format format, uint32_t width, uint32_t height, uint32_t level_count,
-                                  mote_wrap wrap_u, mote_wrap wrap_v);
+uint32_t IMPORT(gpu_make_texture)(mote_texel_format format, uint32_t width, uint32_t height,
+                                  uint32_t level_count, mote_wrap wrap_u, mote_wrap wrap_v);
 void IMPORT(gpu_write_texture)(uint32_t texture, uint32_t level, const void *texels);
 void IMPORT(gpu_bind_result)(uint32_t texture);
 uint32_t IMPORT(gpu_make_program)(const char *const *first, const char *const *fragment, uint32_t part_count,
@@ -34,8 +34,8 @@ static mote_gpu page_gpu;
 static bool make_texture(mote_gpu *gpu, mote_gpu_texture *texture, mote_error *error)
 {
     (void)gpu, (void)error;
-    texture->name = page_gpu_make_texture(texture->format, texture->width, texture->height, texture->level_count,
-                                          texture->wrap_u, texture->wrap_v);
+    texture->name = page_gpu_make_texture(texture->format, texture->width, texture->height,
+                                          texture->level_count, texture->wrap_u, texture->wrap_v);
     return true;
 }
 
@@ -60,7 +60,8 @@ static uint32_t make_program(mote_gpu *gpu, const mote_variant *variant, mote_er
 {
     (void)error;
     mote_shader_text first, fragment;
-    mote_gpu_write_shader(gpu, variant, variant->fragment ? MOTE_VERTEX_SHADER : MOTE_COMPUTE_SHADER, "", &first);
+    mote_gpu_write_shader(gpu, variant, variant->fragment ? MOTE_VERTEX_SHADER : MOTE_COMPUTE_SHADER, "",
+                          &first);
     mote_gpu_write_shader(gpu, variant, MOTE_FRAGMENT_SHADER, "", &fragment);
     return page_gpu_make_program(first.parts, variant->fragment ? fragment.parts : NULL, MOTE_SHADER_PARTS,
                                  sizeof(mote_model_vertex));
@@ -112,7 +113,8 @@ void EXPORT(stop_webgpu)(void)
 }
 
 /* Keeps `bundles`. */
-void EXPORT(start_webgpu)(const char *bundles, uint32_t largest_texture, uint32_t largest_block, uint32_t shared_size)
+void EXPORT(start_webgpu)(const char *bundles, uint32_t largest_texture, uint32_t largest_block,
+                          uint32_t shared_size)
 {
     web_stop_webgpu();
     page_gpu = (mote_gpu){.host = web.host,
@@ -140,12 +142,14 @@ static bool give_depths(mote_gpu_job *job, bool is_shadow)
     return mote_compute_find_host_depths(job, is_shadow) && cover_host(job, MOTE_BUNDLE_HOST_DEPTH);
 }
 
-/* Models go straight into the host's target. Each deposit is then tested against the depths that are there. */
+/* Models go straight into the host's target. Each deposit is then tested against the depths that are there.
+ */
 static bool draw_as_guest(mote_gpu_job *job)
 {
     mote_gpu *gpu = job->gpu;
     const mote_view *view = job->frame->view;
-    if (!mote_gpu_fit_texture(gpu, &gpu->model_depths, MOTE_DEPTH32F, view->width, view->height, job->error) ||
+    if (!mote_gpu_fit_texture(gpu, &gpu->model_depths, MOTE_DEPTH32F, view->width, view->height,
+                              job->error) ||
         !mote_gpu_fit_texture(gpu, &gpu->picture, MOTE_RGBA8, view->width, view->height, job->error))
         return false;
     page_gpu_aim(0, true, true);
@@ -171,7 +175,8 @@ bool EXPORT(draw_webgpu)(mote_gl_layer layer, bool reverses_depth)
     mote_gpu_job job = mote_gpu_job_for(&page_gpu, &frame, &mote_compute_method, &web.error);
     if (layer == MOTE_GL_PICTURE) {
         const mote_gpu_texture canvas = {.name = CANVAS, .width = web.view.width, .height = web.view.height};
-        return mote_gpu_make_maps(&job) && mote_gpu_make_picture(&job, &(mote_gpu_target){.texture = &canvas});
+        return mote_gpu_make_maps(&job) &&
+               mote_gpu_make_picture(&job, &(mote_gpu_target){.texture = &canvas});
     }
     job.flags = MOTE_SHADER(DIRECT) | (reverses_depth ? MOTE_SHADER(REVERSED) : 0) |
                 (layer == MOTE_GL_PARTICLES_LINEAR ? MOTE_SHADER(LINEAR) : 0);

@@ -9,8 +9,7 @@ out vec4 result;
 void main()
 {
     uvec2 at = uvec2(in_picture * vec2(P.picture_size));
-    uint order = nearest_bits[at.y * P.sums.stride + at.x];
-    if (order > ONE_AS_BITS)
-        discard;
+    /* Where there is none it is the furthest, which fails the depth test. */
+    uint order = min(nearest_bits[at.y * P.sums.stride + at.x], ONE_AS_BITS);
     gl_FragDepth = uintBitsToFloat(REVERSED == 1 ? ONE_AS_BITS - order : order);
 }

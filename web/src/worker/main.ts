@@ -90,7 +90,7 @@ const calls = {
         await Promise.all([core.need("motion"), core.need("cpu")]);
     },
 
-    change(change: Change, rides: boolean): Promise<void> {
+    change(change: Change, rides = false): Promise<void> {
         const applied = lastChange.then(() => rides ? core.need("riding") : undefined).then(() => applyChange(core, change));
         lastChange = applied.catch(() => undefined);
         return applied;

@@ -17,8 +17,8 @@ async function written({ painter }: Job, type: string, call: string, ...args: Ar
 export const bakedOf = (job: Job): Promise<Blob> => written(job, "application/octet-stream", "give_baked");
 
 export async function pageOf(job: Job): Promise<Blob> {
-    const { script, compiler, sourceDrawing, riding } = JSON.parse(await (await ownFile("page.json")).text()) as Record<string, string>;
-    return written(job, "text/html", "give_page", job.project.name, script, compiler, sourceDrawing, riding);
+    const { script, compiler, sourceDrawing, riding, webgpu, webgpuScript } = JSON.parse(await (await ownFile("page.json")).text()) as Record<string, string>;
+    return written(job, "text/html", "give_page", job.project.name, script, compiler, sourceDrawing, riding, webgpu, webgpuScript);
 }
 
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
