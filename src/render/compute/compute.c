@@ -81,11 +81,11 @@ static bool run_pass(mote_gpu_job *job, mote_shader_flags flags, const mote_gpu_
     return dispatch_pass(job, kernel, flags, &job->pass, texture->width, texture->height);
 }
 
-/* Fills a whole buffer, and leaves the ordinary sums bound. */
-static bool clear(const mote_gpu_job *job, int sums, int flags, uint32_t word)
+/* Fills four words for each pixel, and leaves the ordinary sums bound. */
+static bool clear(const mote_gpu_job *job, int sums, int flags, uint32_t pixels, uint32_t word)
 {
     Pass pass = job->pass;
-    pass.sums.slice_size = (uint32_t)(job->gpu->buffer_sizes[sums] / SUM_BYTES);
+    pass.sums.slice_size = pixels;
     pass.cleared_to = word;
     bind(job->gpu, SUMS, sums);
     bind(job->gpu, FLAGS, flags);
@@ -199,7 +199,7 @@ static bool deposit_as_dots(mote_gpu_job *job, mote_draw *draw)
     gpu->device->barrier(gpu);
     job->pass.point_side = draw->point_side;
     return dispatch_pass(job, MOTE_BUNDLE_WIDEN, 0, &job->pass, width, height) &&
-           clear(job, DOTS, DOT_FLAGS, 0);
+           clear(job, DOTS, DOT_FLAGS, (width + WIDEST_POINT) * (height + WIDEST_POINT), 0);
 }
 
 static bool is_worth_widening(const mote_gpu_job *job, const mote_draw *draw)
@@ -228,10 +228,12 @@ static void lay_out_sums(mote_gpu_job *job)
     job->pass.sums.slice_size = view->width * view->height;
 }
 
+/* It only grows, since a host's picture and its shadow maps take turns. */
 static bool clear_nearest(const mote_gpu_job *job)
 {
-    fit_buffer(job->gpu, NEAREST, 4 * (uint64_t)job->pass.sums.slice_size + 16);
-    return clear(job, NEAREST, FLAGS, FAR_BITS);
+    const uint32_t pixels = job->pass.sums.slice_size / 4 + 1;
+    fit_buffer(job->gpu, NEAREST, MOTE_MAX(SUM_BYTES * (uint64_t)pixels, job->gpu->buffer_sizes[NEAREST]));
+    return clear(job, NEAREST, FLAGS, pixels, FAR_BITS);
 }
 
 static bool find_nearest(const mote_gpu_job *job, mote_shader_flags flags)

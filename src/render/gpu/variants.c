@@ -5,7 +5,7 @@
 
 typedef struct mote_gpu_program {
     struct mote_gpu_program *next;
-    mote_bundle main;
+    mote_bundle main, fragment;
     uint64_t effect_key;
     mote_stage_set stages;
     mote_shader_flags flags;
@@ -106,8 +106,9 @@ bool mote_gpu_use(mote_gpu *gpu, const mote_variant *variant, mote_error *error)
     const mote_effect *effect = variant->effect;
     const uint64_t effect_key = !effect ? 0 : effect->program ? effect->program->content : effect->id;
     mote_gpu_program *program = gpu->programs;
-    while (program && (program->main != variant->main || program->effect_key != effect_key ||
-                       program->stages != variant->stages || program->flags != variant->flags))
+    while (program && (program->main != variant->main || program->fragment != variant->fragment ||
+                       program->effect_key != effect_key || program->stages != variant->stages ||
+                       program->flags != variant->flags))
         program = program->next;
     if (!program) {
         program = mote_alloc(&gpu->host, 1, sizeof *program, error);
@@ -118,6 +119,7 @@ bool mote_gpu_use(mote_gpu *gpu, const mote_variant *variant, mote_error *error)
         }
         *program = (mote_gpu_program){.next = gpu->programs,
                                       .main = variant->main,
+                                      .fragment = variant->fragment,
                                       .effect_key = effect_key,
                                       .stages = variant->stages,
                                       .flags = variant->flags,
