@@ -3,10 +3,10 @@
 #   FOLDER/loops.h      the stages in motion/ or render/, as loops over a batch
 #   motion/effects.def  a row for each effect
 #   choices.h           an enum for each list of choices in src/script/options.def
-#   shaders.glsl        the bundles, each ended by a zero, from which render/gpu/variants.c makes a shader
-#   shaders.wgsl        the same in WGSL
+#   shaders.wgsl        the bundles, each ended by a zero, from which render/gpu/variants.c makes a shader
+#   shaders.glsl        the same for WebGL, so with those from render/compute/ empty
 #   shader_names.h      an enum of the bundles, and the list of samplers
-#   shader_sources.h    shaders.glsl as a string; and MOTE_GLSL_LIBRARY, which is what comes before the effects and so
+#   shader_sources.h    all of them in GLSL; and MOTE_GLSL_LIBRARY, which is what comes before the effects and so
 #                       what a user's effect may call
 # `language` is the stage language. A `kernel` is for GPUs alone: it may also loop freely, use buffers, images, atomics
 # and shared memory, and read the variant's constants. `verbatim` is any GLSL, or any WGSL with a declaration to a line.
@@ -58,7 +58,7 @@ set(shaders
   language:POST:render/shared/bloom.glsl
 
   kernel:COMMON:render/gpu/images.glsl
-  kernel:COMMON:render/compute/sums.glsl
+  kernel:COMMON:render/gpu/sums.glsl
   kernel:PARTICLE:render/gpu/particle.glsl
   kernel:MODEL_VERTEX:render/gpu/model_vertex.glsl
   kernel:MODEL_FRAGMENT:render/gpu/model_fragment.glsl

@@ -87,7 +87,7 @@ add_dependencies(motefx_web_compiler motefx_web_objects)
 function(motefx_web_product target product module script)
   motefx_web_module(${product} ${module})
   add_custom_command(OUTPUT ${script}
-    DEPENDS ${module} ${generated}/shaders.stamp ${MOTEFX_WEB_COMPILER} ${web_scripts} ${web_build}/bundle.mjs ${web_build}/options.mjs ${PROJECT_SOURCE_DIR}/src/script/options.def
+    DEPENDS ${module} ${generated}/shaders.stamp ${MOTEFX_WEB_COMPILER} ${web_scripts} ${web_build}/bundle.mjs ${web_build}/shaders.mjs ${web_build}/options.mjs ${PROJECT_SOURCE_DIR}/src/script/options.def
     COMMAND ${MOTEFX_WEB_node} ${web_build}/bundle.mjs ${product} ${web_folder} ${MOTEFX_WEB_esbuild}
     COMMENT "Bundling the web ${product}" VERBATIM)
   add_custom_target(${target} DEPENDS ${script})

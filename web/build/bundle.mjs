@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { deflateRawSync } from "node:zlib";
 import { atTopLevel } from "./options.mjs";
 import { PARTS } from "./parts.mjs";
+import { shadersFor } from "./shaders.mjs";
 
 const [product, folder, esbuild] = process.argv.slice(2);
 const sources = fileURLToPath(new URL("../src", import.meta.url));
@@ -21,11 +22,9 @@ function bundle(entry, values, ...flags) {
     return execFileSync(esbuild, [join(sources, entry), ...common, ...apart, `--inject:${injected}`, ...flags], { encoding: "utf8" });
 }
 
-const shaders = (language) => readFileSync(join(folder, `../generated/shaders.${language}`), "utf8");
-
 const values = {
-    GLSL_BUNDLES: shaders("glsl"),
-    WGSL_BUNDLES: shaders("wgsl"),
+    GLSL_BUNDLES: shadersFor("glsl", join(folder, "../generated")),
+    WGSL_BUNDLES: shadersFor("wgsl", join(folder, "../generated")),
     // `part` is an attribute of every element already.
     ATTRIBUTE_OPTIONS: atTopLevel.map(({ key }) => key).filter((key) => key !== "part").join(" "),
     WORKER_SOURCE: bundle("worker/main.ts", {}, "--format=iife"),

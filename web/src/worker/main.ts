@@ -13,6 +13,7 @@ type Box = [x: number, y: number, width: number, height: number];
 
 const core = new Core((name) => ask("module", name));
 const awaited: Promise<unknown>[] = [];
+let isCoarse = false;
 /** Changes are applied in order, and before the next picture, even if one must wait for a part. */
 let lastChange: Promise<unknown> = Promise.resolve();
 
@@ -52,11 +53,12 @@ const calls = {
         if (baked && settings.some(([, value]) => core.call("names_an_effect_file", value))) await retrying("load_effects");
         if (baked) await retrying("read_baked_scene", ...baked).catch(named);
         else await retrying("prepare", mayBeCoarse);
+        isCoarse = !baked && !!core.call("is_coarse");
         core.must("give_scene");
         return core.parcels.splice(0);
     },
 
-    isCoarse: (): boolean => !!core.call("is_coarse"),
+    isCoarse: (): boolean => isCoarse,
 
     async refine(): Promise<ArrayBuffer[]> {
         await retrying("prepare", false);
