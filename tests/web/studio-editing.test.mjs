@@ -1,9 +1,12 @@
 // The studio's controls, timeline and editor.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import test from "node:test";
 import { options } from "../../web/build/options.mjs";
-import { difference, rendered, startStudio } from "./studio.mjs";
+import { corpus, needsCorpus } from "../cli/motefx.mjs";
+import { decoded, difference, rendered, SMALL, startStudio } from "./studio.mjs";
 
 const site = await startStudio();
 const TWO = { loop: false, shapes: ["shape:cube", "shape:torus"], lead: 1, duration: 2, hold: 1 };
@@ -52,7 +55,7 @@ await test("a refused value is not kept, and its error goes when it is mended", 
 await test("search finds a control for each option that is not a list or the timeline", async (t) => {
     const studio = await site.open(t, TWO);
     const elsewhere = /^(preset|effect|solo|lead|rest|hold|start|audio|keys\..*|react\..*)$/;
-    for (const { key, help } of options.filter((option) => option.section !== "Shape" && !elsewhere.test(option.key))) {
+    for (const { key, help } of options.filter((option) => !/Shape|Animation/.test(option.section) && !elsewhere.test(option.key))) {
         await studio.page.getByRole("searchbox").fill(key);
         assert.ok(await studio.page.locator(".inspector .control").count(), `${key}: ${help}`);
     }
@@ -77,6 +80,15 @@ await test("shapes are reordered and turned one by one, and have thumbnails", as
     await studio.button("Tip over").click();
     assert.deepEqual((await studio.scene()).bodies[0].shapes, [{ shape: "shape:torus" }, { shape: "shape:knot" }, { shape: "shape:cube", rotation: [-90, 0, 0] }]);
     await studio.page.locator(".thumbnail img").nth(2).waitFor();
+});
+
+await test("a model's animations are offered by name", needsCorpus, async (t) => {
+    const studio = await site.open(t, { shape: "Fox.glb", static: true }, { "Fox.glb": readFileSync(join(corpus, "gltf/Fox.glb")) });
+    await studio.button("Fox.glb").first().click();
+    await studio.page.getByRole("combobox", { name: "Animation" }).selectOption("Run");
+    await studio.settled();
+    assert.deepEqual((await studio.scene()).bodies[0].shapes, [{ shape: "Fox.glb", animate: true, animation: "Run" }]);
+    assert.ok(decoded(await studio.export("PNG still", "360p")).equals(rendered(await studio.save(), SMALL, "--at", 0)));
 });
 
 await test("steps are dragged and stretched, and one drag is one undo", async (t) => {
@@ -197,7 +209,7 @@ await test("a keyboard alone makes and exports a shot", async (t) => {
     await studio.button("Pause").waitFor();
     await keyboard.press("Space");
     await tabTo("Add a shape");
-    for (const key of ["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await keyboard.press(key, { delay: 50 });
+    for (const key of ["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await keyboard.press(key, { delay: 200 });
     assert.deepEqual(await studio.shapes(), ["Cube", "Torus", "Figure"]);
     await tabTo("Particles");
     await keyboard.press("ArrowRight");

@@ -55,6 +55,7 @@ await test("a video's sound is where the command puts it, and its colours are th
         const [[start, length], [wantedStart, wantedLength]] = [heard(video), heard(own)];
         t.diagnostic(`${format}: starts ${start - wantedStart} s late, and is ${length - wantedLength} s longer`);
         assert.ok(Math.abs(start - wantedStart) < 0.01 && Math.abs(length - wantedLength) < 0.05);
+        assert.match(String(execFileSync("ffprobe", ["-v", "error", "-show_streams", video])), /color_range=tv\ncolor_space=bt709/);
         const corner = [...decoded(video).subarray(0, 3)];
         assert.ok([0x20, 0xc0, 0x40].every((value, i) => Math.abs(corner[i] - value) <= 4), `${format} has ${corner}`);
     }
@@ -72,6 +73,20 @@ await test("PNG stills and sequences are the command's pixels, in any frame and 
     await studio.button("None").click();
     const clear = decoded(await studio.export("PNG still", "360p"));
     assert.ok(difference(clear, rendered(await studio.save(), { width: 360, height: 640 }, "--at", 0.5)) < 0.02);
+});
+
+await test("text in the studio's fonts, and an SVG, are nearly what the command draws from the project", async (t) => {
+    const mark = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4.5" cy="4.5" r="4" fill="#fc0"/><path d="M3 2l4 2.5-4 2.5z" fill="#e24"/></svg>`;
+    const studio = await site.open(t, { preset: "logo", shape: "mark.svg", count: "20k" }, { "mark.svg": mark });
+    await studio.button(/^Add a layer/).click();
+    await studio.page.getByLabel("Words").fill("Two lines\nof words");
+    await studio.page.getByRole("combobox", { name: "Font" }).selectOption("Pacifico");
+    await studio.page.locator(".frame").click();
+    await studio.page.keyboard.press("End");
+    const [still, project] = [decoded(await studio.export("PNG still", "360p")), await studio.save()];
+    const [apart, inAnotherFont] = [[], ["--set", "font=Sans"]].map((flags) => difference(still, rendered(project, SMALL, "--at", 6, ...flags)));
+    t.diagnostic(`it differs by ${apart}, and in another font by ${inAnotherFont}`);
+    assert.ok(apart < 0.5 && apart < inAnotherFont);
 });
 
 await test("a 4K video has every frame", async (t) => {

@@ -39,6 +39,7 @@ await test("a logo starts a reveal, and takes the place of a style's sample", as
 await test("a first file keeps the shapes that were added, and text keeps a scene file", async (t) => {
     const studio = await site.open(t, { ...CUBE, bloom: 3, timeline: ["crumble", "rebuild"] });
     await studio.menu("Add a shape", "Text");
+    await studio.page.getByLabel("Words").waitFor();
     await studio.drop({ "ring.glb": ring });
     assert.deepEqual(await studio.shapes(), ["Cube", "Hello", "ring.glb"]);
     const { bloom, bodies } = await studio.scene();
@@ -77,12 +78,16 @@ await test("in a folder or a zip, each model has its own textures", async (t) =>
         for (const [path, content] of Object.entries(kit(color))) put(join(studio.folder, "kits", name), path, content);
     }
     await studio.pick(() => studio.menu("Add a shape", "A folder"), join(studio.folder, "kits"));
+    const session = await studio.page.context().newCDPSession(studio.page);
+    const data = { items: [], files: [join(studio.folder, "kits/cold")], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 400, y: 200, data });
+    await studio.button("card 3.zip").waitFor();
     await studio.drop({ "kit.zip": zipSync(Object.fromEntries(Object.entries(kit(ORANGE)).map(([path, content]) => [path, Buffer.from(content)]))) });
-    assert.deepEqual(await studio.shapes(), ["Cube", "card.zip", "card 2.zip", "card 3.zip"]);
+    assert.deepEqual(await studio.shapes(), ["Cube", "card.zip", "card 2.zip", "card 3.zip", "card 4.zip"]);
     assert.deepEqual(await studio.errors(), []);
     const project = await studio.save();
     assert.notEqual(isRed(project, "card.zip"), isRed(project, "card 2.zip"));
-    assert.ok(isRed(project, "card 3.zip"));
+    assert.deepEqual([isRed(project, "card 3.zip"), isRed(project, "card 4.zip")], [false, true]);
 });
 
 await test("FBX is read as the command reads it, and only then is its loader fetched", needsCorpus, async (t) => {
@@ -144,6 +149,8 @@ await test("a scene that lacks its files, or has a mistake, is refused by name",
 await test("a scene with no files fits in a link", async (t) => {
     const scene = { shapes: ["text:Ça \"va\" #1", "shape:cube"], effect: "leap.glsl" };
     const first = await site.open(t, scene, { "leap.glsl": readFileSync(join(root, "examples/effects/leap.glsl")) }, { permissions: ["clipboard-read", "clipboard-write"] });
+    await first.menu("Add a shape", "Text");
+    await first.page.getByLabel("Words").waitFor();
     await first.menu("Project", "Copy link");
     await first.page.getByText("Copied").waitFor();
     const address = await first.page.evaluate(() => navigator.clipboard.readText());

@@ -7,6 +7,14 @@ import { buildSync } from "esbuild";
 import { effects, options } from "./options.mjs";
 
 const OUT = "dist-studio";
+const FONTS = {
+    "Inter Bold.ttf": "inter/700Bold/Inter_700Bold.ttf",
+    "Inter.ttf": "inter/400Regular/Inter_400Regular.ttf",
+    "Playfair Display.ttf": "playfair-display/700Bold/PlayfairDisplay_700Bold.ttf",
+    "Bebas Neue.ttf": "bebas-neue/400Regular/BebasNeue_400Regular.ttf",
+    "Pacifico.ttf": "pacifico/400Regular/Pacifico_400Regular.ttf",
+};
+const fontPath = (name) => `node_modules/@expo-google-fonts/${FONTS[name]}`;
 const packed = (file) => deflateRawSync(readFileSync(file), { level: 9 }).toString("base64");
 
 function copyGallery() {
@@ -20,12 +28,13 @@ function copyGallery() {
     for (const name of [...presets, ...scenes.map((scene) => `${scene}.jpg`)]) copy("docs/images", name);
     const ownEffects = readdirSync("examples/effects");
     for (const name of ownEffects) copy("examples/effects", name);
+    for (const name of Object.keys(FONTS)) copyFileSync(fontPath(name), `${OUT}/gallery/${name}`);
     const filesOf = (scene) => media.filter((name) => readFileSync(`examples/${scene}.json`, "utf8").includes(`"${name}"`));
-    return { GALLERY: scenes.map((name) => ({ name, files: filesOf(name) })), EXAMPLE_EFFECTS: ownEffects };
+    return { GALLERY: scenes.map((name) => ({ name, files: filesOf(name) })), EXAMPLE_EFFECTS: ownEffects, STUDIO_FONTS: Object.keys(FONTS) };
 }
 
 function licencesOf(inputs) {
-    const folders = new Set(Object.keys(inputs).flatMap((path) => /^([^:]*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+    const folders = new Set(inputs.flatMap((path) => /^([^:]*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
     return [...folders].sort().map((folder) => {
         const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
         const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file)).map((file) => readFileSync(`${folder}/${file}`, "utf8"));
@@ -54,7 +63,7 @@ export function buildStudio(web) {
         external: ["./webgl.js", "./webgpu.js"],
         define: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)])),
     });
-    writeFileSync(`${OUT}/licences.txt`, licencesOf(metafile.inputs));
+    writeFileSync(`${OUT}/licences.txt`, licencesOf([...Object.keys(metafile.inputs), ...Object.keys(FONTS).map(fontPath)]));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) buildStudio("build/web");

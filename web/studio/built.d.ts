@@ -19,6 +19,8 @@ declare const EFFECT_TABLE: { name: string; help: string }[];
 declare const GALLERY: { name: string; files: string[] }[];
 /** Each is in gallery/. */
 declare const EXAMPLE_EFFECTS: string[];
+/** Likewise. The first is for new text. */
+declare const STUDIO_FONTS: string[];
 /** What the element needs beside it. */
 declare const RUNTIME_FILES: string[];
 

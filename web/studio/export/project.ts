@@ -3,6 +3,7 @@ import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
 import { failure } from "../../src/error.js";
 import { fromPicker } from "../intake/dropped.js";
 import { zipOf } from "../intake/shape.js";
+import { isStudioFont } from "../model/fonts.js";
 import type { Dropped, Project } from "../model/project.js";
 
 const PREFIX = "#scene=";
@@ -16,7 +17,7 @@ export function projectFile(project: Project, json: string): Promise<Blob> {
 
 /** The scene is in the fragment, which no server sees. */
 export function linkTo(project: Project, json: string): string {
-    const assets = Object.entries(project.assets);
+    const assets = Object.entries(project.assets).filter(([name]) => !isStudioFont(name));
     const local = assets.filter(([, { text }]) => text === undefined).map(([name]) => name);
     if (local.length) throw failure("limit", `a link cannot hold ${local.join(", ")}. Save the project, and send that file`);
     const texts = Object.fromEntries([...ownFiles(project, JSON.stringify(JSON.parse(json))), ...assets.map(([name, { text }]) => [name, text!] as const)]);

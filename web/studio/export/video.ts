@@ -8,6 +8,7 @@ import type { Size } from "../engine/painter.js";
 import { decodeSound, RATE, soundtrack } from "../engine/sound.js";
 import type { Asset } from "../model/project.js";
 import { frameCount, framesOf, type Job } from "./job.js";
+import { COLOR_SPACE, yuvOf } from "./yuv.js";
 
 export type Container = "mp4" | "webm";
 
@@ -33,13 +34,6 @@ export async function codecsFor(container: Container, size: Size): Promise<Codec
     return { video, audio };
 }
 
-function layOnBlack({ data }: ImageData): void {
-    for (let i = 0; i < data.length; i += 4) {
-        for (let channel = i; channel < i + 3; channel++) data[channel] *= data[i + 3] / 255;
-        data[i + 3] = 255;
-    }
-}
-
 export async function videoOf(job: Job, container: Container): Promise<Blob> {
     const { size, fps, project } = job;
     const codecs = await codecsFor(container, size);
@@ -60,10 +54,8 @@ export async function videoOf(job: Job, container: Container): Promise<Blob> {
             sound.close();
         }
         for await (const [frame, index] of framesOf(job)) {
-            if (job.isTransparent && !keepsAlpha) layOnBlack(frame);
-            const sample = new VideoSample(frame.data, {
-                format: keepsAlpha ? "RGBA" : "RGBX", codedWidth: size.width, codedHeight: size.height, timestamp: index / fps, duration: 1 / fps,
-            });
+            const common = { codedWidth: size.width, codedHeight: size.height, timestamp: index / fps, duration: 1 / fps };
+            const sample = keepsAlpha ? new VideoSample(frame.data, { ...common, format: "RGBA" }) : new VideoSample(yuvOf(frame), { ...common, format: "I420", colorSpace: COLOR_SPACE });
             await pictures.add(sample).finally(() => sample.close());
         }
         await output.finalize();

@@ -107,7 +107,7 @@ async function take(dropped: Dropped[], instead?: ShapePlace): Promise<void> {
     if (await tryScenes(outer)) return;
     const items = await unpacked(outer);
     const assets = await readShapes(items.filter((item) => !extraFor(item)));
-    if (assets.length) putShapes(assets, instead);
+    if (assets.length) putShapes(assets, { instead });
     for (const item of items.filter(extraFor)) {
         await attempt(item, async () => {
             if (!project.value.scene.layers.length) throw failure("argument", "bring a logo, a picture or a model first");

@@ -2,6 +2,7 @@
 import { failure } from "../../src/error.js";
 import { bytesOf } from "../../src/worker/opening.js";
 import { Planner } from "../engine/planner.js";
+import { isStudioFont, studioFont } from "../model/fonts.js";
 import { addAsset, type Asset, assetOf, type Dropped, effectAsset, emptyProject, fileReferences, isEffectFile, isFrame, type Project } from "../model/project.js";
 import { readScene } from "../model/scene-file.js";
 import { baseName, findFile, stemOf } from "./dropped.js";
@@ -25,11 +26,15 @@ export async function openScene(item: Dropped, others: Dropped[]): Promise<Proje
     const scene = await readScene(await textOf(item.file), await (planner ??= new Planner().start()), openEffect);
     const references = fileReferences(scene);
     const names = [...new Set(references.map(({ name }) => name))];
-    if (!names.every(find)) throw lacking(names.filter((name) => !find(name)));
+    const missing = names.filter((name) => !find(name) && !isStudioFont(name));
+    if (missing.length) throw lacking(missing);
 
     const project: Project = { ...emptyProject(), name: stemOf(baseName(item.path.replace(/\/scene\.json$/, ""))), scene };
     const named = new Map<string, string>();
-    for (const name of names) named.set(name, addAsset(project, NEEDS_TRYING.test(name) ? (await tryShape(find(name)!, others)).asset : await plainAsset(find(name)!)));
+    for (const name of names) {
+        const found = find(name);
+        named.set(name, addAsset(project, !found ? await studioFont(name) : NEEDS_TRYING.test(name) ? (await tryShape(found, others)).asset : await plainAsset(found)));
+    }
     for (const { options, key, name } of references) options[key] = named.get(name)!;
 
     const extras = find("studio.json");

@@ -28,6 +28,15 @@ async function tryReading(file: File, find: Finder): Promise<void> {
     await withPainter((painter) => painter.prepare({ json: JSON.stringify({ ...TRIAL, shape: file.name }), files: [file] }, { beside, warn: () => "its thumbnail says so" }));
 }
 
+/** Of a file that the core has read. */
+async function clipsIn(file: File): Promise<string[] | undefined> {
+    if (!/\.(glb|gltf|vrm)$/i.test(file.name)) return;
+    const head = await file.slice(0, 20).arrayBuffer();
+    const json = new TextDecoder().decode(head).startsWith("glTF") ? file.slice(20, 20 + new DataView(head).getUint32(12, true)) : file;
+    const { animations } = JSON.parse((await json.text()).replace(/\0+$/, "")) as { animations?: { name?: string }[] };
+    return animations?.map(({ name }, i) => name && !/[,*]/.test(name) ? name : String(i));
+}
+
 export async function tryShape(item: Dropped, others: Dropped[]): Promise<Tried> {
     const used = new Map<string, Dropped>();
     const missing = new Set<string>();
@@ -47,6 +56,7 @@ export async function tryShape(item: Dropped, others: Dropped[]): Promise<Tried>
 
     const parts = Array.from(used, ([path, { file }]): [string, Blob] => [path, file]);
     const asset = parts.length && !isFbx ? assetOf(`${stemOf(name)}.zip`, await zipOf([[name, own.file], ...parts])) : own;
+    asset.clips = await clipsIn(own.file).catch(() => undefined);
     const copied = async ({ path, file }: Dropped) => ({ path, file: new File([await file.arrayBuffer()], file.name) });
     if (missing.size) asset.incomplete = { missing: [...missing], sources: await Promise.all([item, ...used.values()].map(copied)) };
     return { asset, used: [...used.values()] };

@@ -5,7 +5,8 @@ import { failure } from "../../src/error.js";
 import { rewind, view } from "../engine/preview.js";
 import { decodeSound } from "../engine/sound.js";
 import { findTempo } from "../engine/tempo.js";
-import { roundTime } from "./fields.js";
+import { roundTime, valueAt } from "./fields.js";
+import { shareFont, studioFont } from "./fonts.js";
 import { tell } from "./notices.js";
 import { addAsset, type Asset, emptyPlace, layerOf, type Options, type Project } from "./project.js";
 import { choose, chosen, editedEffect, layerIndex, showsHome, tab } from "./selection.js";
@@ -41,7 +42,7 @@ function presetFor(shape: string): string {
 }
 
 /** Adds to the chosen layer; or, from the first screen, starts a project. A string is text:WORDS or shape:NAME. */
-export function putShapes(sources: (Asset | string)[], instead?: ShapePlace): void {
+export function putShapes(sources: (Asset | string)[], { instead, font }: { instead?: ShapePlace; font?: Asset } = {}): void {
     const { scene, isSample } = project.value;
     const starts = showsHome.value || !scene.layers.length;
     const replaced = instead ?? (isSample && typeof sources[0] !== "string" ? { layer: 0, shape: 0 } : undefined);
@@ -49,11 +50,11 @@ export function putShapes(sources: (Asset | string)[], instead?: ShapePlace): vo
     const title = typeof sources[0] === "string" ? "Untitled" : sources[0].file.name.replace(/\.[^.]*$/, "");
     const done = edit("The shape", (draft, before) => {
         if (starts) Object.assign(draft, { name: title, assets: {}, scene: { ...emptyPlace(), layers: [layerOf()] } });
-        const shapes = sources.map((source): Options => ({ shape: typeof source === "string" ? source : addAsset(draft, source) }));
+        const shapes = sources.map((source): Options => ({ shape: typeof source === "string" ? source : addAsset(draft, source), ...font && { font: shareFont(draft, font) } }));
         if (starts) draft.scene.options.preset = presetFor(String(shapes[0].shape));
         else if (replaced) {
             const old = draft.scene.layers[layer].shapes[replaced.shape];
-            for (const key of ["part", "animation", "variant", "pose_time"]) delete old[key];
+            for (const key of ["part", "variant", "font", "animate", "animation", "pose_time", "clip.range"]) delete old[key];
             old.shape = shapes.shift()!.shape;
         }
         if (draft.name === "Untitled") draft.name = title;
@@ -65,6 +66,10 @@ export function putShapes(sources: (Asset | string)[], instead?: ShapePlace): vo
     choose(layer, { shape: starts || !replaced ? last : replaced.shape });
     if (starts) showAfresh();
     if (starts && scene.layers.length && !isSample) tell("A new project", "Undo brings back what you were working on.");
+}
+
+export async function addText(): Promise<void> {
+    putShapes(["text:Hello"], { font: await studioFont().catch(() => undefined) });
 }
 
 export function moveShape({ layer, shape }: ShapePlace, to: number): void {
@@ -89,11 +94,14 @@ export function removeShape({ layer, shape }: ShapePlace): void {
 }
 
 /** A tagline under what is there. */
-export function addLayer(): void {
+export async function addLayer(): Promise<void> {
+    const font = await studioFont().catch(() => undefined);
+    const isOnLight = /^#[a-f].[a-f]/i.test(valueAt("background"));
     const done = edit("The layer", (draft) => {
         const { options, layers } = draft.scene;
         if (layers.length === 1) options.layout ??= "column";
-        layers.push({ ...layerOf({ shape: "text:Your words here" }), options: { count: "150k", share: 0.09, delay: 0.5 } });
+        const tagline = layerOf({ shape: "text:Your words here", ...font && { font: shareFont(draft, font) } });
+        layers.push({ ...tagline, options: { count: "150k", share: 0.08, delay: 0.5, color: isOnLight ? "#16161c" : "#ffffff" } });
         delete draft.isSample;
     });
     if (done) choose(project.value.scene.layers.length - 1, { shape: 0 });

@@ -30,6 +30,15 @@ export function addEffect(asset: Asset): void {
     tab.value = "Motion";
 }
 
+/** What played it becomes a morph. */
+export function removeEffect(name: string): void {
+    edit(name, ({ assets, scene }) => {
+        for (const options of optionsIn(scene)) if (options.effect === name) options.effect = "morph";
+        delete assets[name];
+        dropUnknownUniforms(scene, assets);
+    });
+}
+
 /** If it has a mistake, the last good text plays on, and this one is kept beside it. */
 export function rewriteEffect(name: string, text: string): void {
     const plays = !mistakeIn(name, text) && edit(name, ({ assets, scene }) => {

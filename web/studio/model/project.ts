@@ -41,6 +41,8 @@ export interface Asset {
     file: File;
     /** For a model that still lacks files: their names, and what came with it, the model first. */
     incomplete?: { missing: string[]; sources: Dropped[] };
+    /** For a glTF model: its animations, by name or else by number. */
+    clips?: string[];
     /** For an effect: the text that plays. */
     text?: string;
     /** The editor's text, while it has a mistake. */

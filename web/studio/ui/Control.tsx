@@ -1,18 +1,20 @@
 // One option's row. Its kind of input comes from the table of options.
 import { Diamond, RotateCcw } from "lucide-preact";
 import { bring } from "../intake/bring.js";
-import { fromPicker } from "../intake/dropped.js";
+import { fromPicker, stemOf } from "../intake/dropped.js";
 import { type Field, setField } from "../model/fields.js";
+import { isStudioFont, shareFont, studioFont } from "../model/fonts.js";
+import { refuse } from "../model/notices.js";
 import { wordFor } from "../model/options.js";
-import { addAsset, assetOf } from "../model/project.js";
-import { edit } from "../model/store.js";
+import { addAsset, assetOf, isFontFile } from "../model/project.js";
+import { edit, project } from "../model/store.js";
 import { ColorInput } from "./ColorInput.js";
 import { NumberInput, VectorInput } from "./NumberInput.js";
 import { IconButton, pickFiles, Segments, TextInput } from "./widgets.js";
 
 /** Letters of choices that fit side by side. */
 const ROOM = 19;
-const FONTS = ["Sans Bold", "Sans", "Sans Light", "Serif Bold", "Serif", "Serif Italic", "Mono Bold"];
+const DEFAULT_FONT = "Sans Bold";
 
 export function Select({ label, value, choices, onChange }: { label: string; value: string; choices: [value: string, word: string][]; onChange: (value: string) => unknown }) {
     return (
@@ -40,10 +42,14 @@ function ChoiceInput({ field }: { field: Field }) {
 }
 
 function FontInput({ field }: { field: Field }) {
-    const value = field.value || FONTS[0];
-    const choices = [...new Set([...FONTS, value])].map((font): [string, string] => [font, font]);
-    const onChange = (font: string) => font ? setField(field, font) : pickFiles((files) => bring(fromPicker(files)), { accept: ".ttf,.otf,.woff,.woff2", multiple: false });
-    return <Select label="Font" {...{ value, onChange }} choices={[...choices, ["", "Your own font file…"]]} />;
+    const value = field.value || DEFAULT_FONT;
+    const fonts = new Set([...STUDIO_FONTS, ...Object.keys(project.value.assets).filter(isFontFile), value]);
+    function onChange(name: string): void {
+        if (!name) pickFiles((files) => bring(fromPicker(files)), { accept: ".ttf,.otf,.woff,.woff2", multiple: false });
+        else if (!isStudioFont(name)) setField(field, name);
+        else studioFont(name).then((font) => edit("Font", (draft, plan) => field.write(shareFont(draft, font))(draft, plan)), (error: unknown) => refuse("Font", error));
+    }
+    return <Select label="Font" {...{ value, onChange }} choices={[...Array.from(fonts, (name): [string, string] => [name, stemOf(name)]), ["", "Your own font file…"]]} />;
 }
 
 function PictureInput({ field }: { field: Field }) {

@@ -1,8 +1,8 @@
 // A user's effect. Each change that compiles plays at once.
 import { useSignal } from "@preact/signals";
-import { X } from "lucide-preact";
+import { Trash2, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { mistakeIn, rewriteEffect } from "../model/effects.js";
+import { mistakeIn, removeEffect, rewriteEffect } from "../model/effects.js";
 import { refuse } from "../model/notices.js";
 import { editedEffect } from "../model/selection.js";
 import { project } from "../model/store.js";
@@ -31,6 +31,7 @@ export function EffectEditor({ name }: { name: string }) {
         <aside class="editor" aria-label="Effect editor">
             <h2>
                 {name}
+                <IconButton icon={Trash2} label="Remove this effect" removes onClick={() => removeEffect(name)} />
                 <IconButton icon={X} label="Close the editor" onClick={() => editedEffect.value = undefined} />
             </h2>
             <div ref={parent} class="code" />

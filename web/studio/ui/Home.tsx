@@ -3,7 +3,7 @@ import { ArrowRight, Lock, Type, Undo2, Upload } from "lucide-preact";
 import { bring } from "../intake/bring.js";
 import { fromPicker } from "../intake/dropped.js";
 import { openGalleryScene, openPreset } from "../intake/samples.js";
-import { putShapes } from "../model/actions.js";
+import { addText } from "../model/actions.js";
 import { PRESETS } from "../model/labels.js";
 import { sentence } from "../model/options.js";
 import { showsHome, tab } from "../model/selection.js";
@@ -19,8 +19,8 @@ export function Card({ picture, label, isChosen, onClick }: { picture: string; l
     );
 }
 
-function startWithWords(): void {
-    putShapes(["text:Hello"]);
+async function startWithWords(): Promise<void> {
+    await addText();
     tab.value = "Shapes";
 }
 
@@ -54,7 +54,7 @@ export function Home() {
                             <Upload size={17} />
                             Choose a file
                         </button>
-                        <button class="plain" onClick={startWithWords}>
+                        <button class="plain" onClick={() => void startWithWords()}>
                             <Type size={17} />
                             Start with words
                         </button>

@@ -93,7 +93,7 @@ export function Inspector() {
                 <input type="search" placeholder="Search every control" aria-label="Search every control" value={search.value} onInput={({ currentTarget }) => search.value = currentTarget.value} />
                 <kbd>/</kbd>
             </label>
-            <div key={query ? "found" : panel()} class="scrolled">
+            <div key={query ? "found" : `${panel()} ${chosenKey.value?.option}`} class="scrolled">
                 <KeyEditor />
                 {project.value.scene.layers.length > 1 && <p class="scope">{`For layer ${layerIndex.value + 1}`}</p>}
                 {Top && <Top />}

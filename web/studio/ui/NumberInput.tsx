@@ -17,7 +17,8 @@ function placeOf({ slider: [low, high], isLogarithmic }: Option, value: number):
 
 /** As people type a number: with its unit, or a decimal comma, or separators in a count. */
 function typed(text: string, { type, unit = "" }: Option): string {
-    const bare = unit && text.endsWith(unit) ? text.slice(0, -unit.length).trim() : text;
+    const short = text.replace(/\s*beats?$/, "b");
+    const bare = unit && short.endsWith(unit) ? short.slice(0, -unit.length).trim() : short;
     return type === "RANGE" ? bare : type === "WHOLE" ? bare.replace(/[,\s](?=\d{3}\b)/g, "") : bare.replace(",", ".");
 }
 
@@ -26,7 +27,7 @@ export function NumberInput({ field }: { field: Field }) {
     const numbers = numbersIn(value, tempo());
     const isAuto = Number.isNaN(numbers[0]);
     const along = placeOf(option, isAuto ? option.usual ?? 0 : numbers.at(-1)!);
-    const shown = isAuto ? "Auto" : /b$/i.test(value) ? value : numbers.map(shortNumber).join(", ") + (option.unit?.replace(/^(?!°)/, " ") ?? "");
+    const shown = isAuto ? "Auto" : /b$/i.test(value) ? value.replace(/b$/i, " beats") : numbers.map(shortNumber).join(", ") + (option.unit?.replace(/^(?!°)/, " ") ?? "");
 
     /** An arrow key goes on until the rounded value differs. */
     function slide(step: number): void {

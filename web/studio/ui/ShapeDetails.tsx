@@ -7,12 +7,12 @@ import { isText, moveShape, removeShape, type ShapePlace } from "../model/action
 import { setField, shapeField } from "../model/fields.js";
 import { numbersIn, OPTIONS } from "../model/options.js";
 import { edit, project } from "../model/store.js";
-import { Control } from "./Control.js";
+import { Control, Select } from "./Control.js";
 import { Group, IconButton, pickFiles } from "./widgets.js";
 
 const FLAT_FILE = /\.(svg|png|jpe?g|webp|avif|heic|gif|bmp|ico|ktx2)$/i;
 const ONLY_FLAT = ["depth", "font"];
-const ONLY_MODELS = ["up", "variant", "part", "animation", "pose_time"];
+const ONLY_MODELS = ["up", "variant", "part"];
 
 function Words({ layer, shape }: ShapePlace) {
     // Blank text is no shape, so until there is some the last words stay.
@@ -33,6 +33,22 @@ function Words({ layer, shape }: ShapePlace) {
     );
 }
 
+function Animation({ layer, shape, clips }: ShapePlace & { clips: string[] }) {
+    const [animate, animation] = ["animate", "animation"].map((key) => shapeField(key, layer, shape));
+    const value = animate.value === "true" ? animation.value || clips[0] : "";
+    const choices = Array.from(new Set(["", ...clips, value]), (clip): [string, string] => [clip, clip.replace(/^\d+$/, "Clip $&") || "None"]);
+    const onChange = (clip: string) => edit("Animation", (draft, before) => {
+        animate.write(!!clip)(draft, before);
+        animation.write(clip || undefined)(draft, before);
+    });
+    return (
+        <div class="control">
+            <span class="label">Animation</span>
+            <Select label="Animation" {...{ value, choices, onChange }} />
+        </div>
+    );
+}
+
 export function ShapeDetails({ place, remarks }: { place: ShapePlace; remarks: string[] }) {
     const { layer, shape } = place;
     const { shapes } = project.value.scene.layers[layer];
@@ -40,7 +56,9 @@ export function ShapeDetails({ place, remarks }: { place: ShapePlace; remarks: s
     const isFlat = hasWords || FLAT_FILE.test(String(shapes[shape].shape));
     const first = [...hasWords ? ["font"] : [], "color", "shapes.scale", ...isFlat ? ["depth"] : [], "shapes.rotation"];
     const hidden = ["shape", ...first, ...ONLY_FLAT, ...isFlat ? ONLY_MODELS : []];
-    const more = ["gradient", ...OPTIONS.filter(({ section, key }) => section === "Shape" && !hidden.includes(key)).map(({ key }) => key)];
+    const keysOf = (wanted: string) => OPTIONS.filter(({ section, key }) => section === wanted && !hidden.includes(key)).map(({ key }) => key);
+    const name = String(shapes[shape].shape);
+    const clips = name === "shape:figure" ? ["Walk", "Run"] : project.value.assets[name]?.clips;
     const controls = (keys: string[]) => keys.map((key) => <Control key={key} read={() => shapeField(key, layer, shape)} />);
 
     function quarterTurn(axis: number, degrees: number): void {
@@ -61,7 +79,8 @@ export function ShapeDetails({ place, remarks }: { place: ShapePlace; remarks: s
             {remarks.map((remark) => <p key={remark} class="remark">{remark}</p>)}
             {hasWords && <Words {...place} />}
             {controls(first)}
-            <Group title="More" isFolded>{controls(more)}</Group>
+            {!!clips?.length && <Animation {...place} clips={clips} />}
+            <Group title="More" isFolded>{controls(["gradient", ...keysOf("Shape"), ...isFlat ? [] : keysOf("Animation")])}</Group>
         </div>
     );
 }

@@ -6,7 +6,7 @@ import { isPlaying, seek } from "../engine/preview.js";
 import { thumbnailOf } from "../engine/thumbnails.js";
 import { bring } from "../intake/bring.js";
 import { fromPicker } from "../intake/dropped.js";
-import { addLayer, moveShape, putShapes, type ShapePlace } from "../model/actions.js";
+import { addLayer, addText, moveShape, putShapes, type ShapePlace } from "../model/actions.js";
 import { belongsToShape, sentence } from "../model/options.js";
 import type { Asset, Options } from "../model/project.js";
 import { choose, chosen, layerIndex } from "../model/selection.js";
@@ -23,7 +23,7 @@ const pickShapes = (settings?: Picking) => pickFiles((files) => bring(fromPicker
 const ADDITIONS = [
     { label: "A logo, photo or model…", icon: ImagePlus, run: () => pickShapes() },
     { label: "A folder…", icon: FolderOpen, run: () => pickShapes({ webkitdirectory: true }) },
-    { label: "Text", icon: Type, run: () => putShapes(["text:Hello"]) },
+    { label: "Text", icon: Type, run: addText },
     ...BUILT_IN.map((name) => ({ label: sentence(name), icon: Box, run: () => putShapes([`shape:${name}`]) })),
 ];
 
@@ -102,7 +102,7 @@ export function Shapes() {
                     )}
                 </section>
             ))}
-            <button class="add" onClick={addLayer}>
+            <button class="add" onClick={() => void addLayer()}>
                 <Layers size={15} />
                 Add a layer, such as a tagline
             </button>

@@ -1,6 +1,7 @@
 // Which effect the chosen step plays.
 import { Code, Trash2 } from "lucide-preact";
 import type { PlannedStep } from "../engine/planner.js";
+import { isPlaying, seek } from "../engine/preview.js";
 import { openExampleEffect } from "../intake/samples.js";
 import { uniformsIn } from "../model/effects.js";
 import { stepField } from "../model/fields.js";
@@ -34,6 +35,11 @@ export function StepPanel() {
     if (!step) return <p class="hint">This layer does not move. Add a step in the timeline.</p>;
     const effects = offeredEffects();
     const isOwn = isEffectFile(step.effect);
+
+    function play(effect: string): void {
+        if (edit("The step", (draft, before) => setEffect(draft, before, layer, index, effect)) && isPlaying.value) seek(steps[index].start);
+    }
+
     return (
         <section class="lead">
             <h3>
@@ -42,7 +48,7 @@ export function StepPanel() {
             </h3>
             <div class="chips">
                 {effects.map(({ name, label, help }) => (
-                    <button key={name} title={help} aria-pressed={name === step.effect} onClick={() => edit("The step", (draft, before) => setEffect(draft, before, layer, index, name))}>{label}</button>
+                    <button key={name} title={help} aria-pressed={name === step.effect} onClick={() => play(name)}>{label}</button>
                 ))}
             </div>
             <p class="hint">{isOwn ? "" : effects.find(({ name }) => name === step.effect)?.help}</p>

@@ -16,13 +16,18 @@ export interface CodeEditor {
     destroy: () => void;
 }
 
+/** From docs/own-effects.md, in place of the mode's own, which are OpenGL's. */
+const NAMES = `position progress blend flight order pace random color size opacity time longest center height floor_y origin wind reach swirl bounce
+    random_direction noise curl carried rotate direction hsv saturate ease arch uniform float normalize length smoothstep clamp`.split(/\s+/);
+
+const language = StreamLanguage.define({ ...shader, languageData: { ...shader.languageData, autocomplete: NAMES } });
 const fromProject = Annotation.define<boolean>();
 
 export function startCodeEditor(parent: HTMLElement, onChange: (text: string) => void): CodeEditor {
     const view = new EditorView({
         parent,
         extensions: [
-            basicSetup, oneDark, StreamLanguage.define(shader), lintGutter(), EditorView.lineWrapping, EditorView.contentAttributes.of({ "aria-label": "Effect code" }),
+            basicSetup, oneDark, language, lintGutter(), EditorView.lineWrapping, EditorView.contentAttributes.of({ "aria-label": "Effect code" }),
             EditorView.updateListener.of(({ docChanged, transactions, state }) => {
                 if (docChanged && !transactions.some((change) => change.annotation(fromProject))) onChange(state.doc.toString());
             }),

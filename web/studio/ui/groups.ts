@@ -19,6 +19,7 @@ const NAMED = [
     group("Motion", "Timing", "duration stagger spread easing reverse", { isOfStep: true }),
     group("Motion", "Flight", "turbulence turbulence_size swirl reach bounce wind origin", { isOfStep: true }),
     group("Motion", "Colour and light in flight", "edge.glow edge.color life.color life.size life.opacity life.glow", { isOfStep: true, isFolded: true }),
+    group("Motion", "Trail", "shed trail.style trail.life trail.turbulence trail.color trail.glow trail.wind", { isFolded: true }),
     group("Motion", "The whole layer", "static spin drift delay stagger_image", { isFolded: true }),
     group("Look", "Colour", "color gradient brightness opacity look at_rest"),
     group("Look", "Particles", "count size size_variation sparkle sprite softness"),
@@ -37,7 +38,7 @@ const NAMED = [
 const ELSEWHERE = /^(preset|effect|solo|lead|rest|hold|start|audio|keys\..*|react\..*)$/;
 const TAB_OF_SECTION: Partial<Record<string, Tab>> = { Step: "Motion", Life: "Motion", Look: "Look", Body: "Look", Camera: "Camera", "Keys and sound": "Sound" };
 
-const unnamed = OPTIONS.filter(({ key, section }) => section !== "Shape" && !ELSEWHERE.test(key) && !NAMED.some(({ keys }) => keys.includes(key)));
+const unnamed = OPTIONS.filter(({ key, section }) => section !== "Shape" && section !== "Animation" && !ELSEWHERE.test(key) && !NAMED.some(({ keys }) => keys.includes(key)));
 
 export const GROUPS = [...NAMED, ...[...new Set(NAMED.map(({ tab }) => tab))].flatMap((tab) => {
     const keys = unnamed.filter(({ section, scope }) => (TAB_OF_SECTION[section] ?? "Scene") === tab && scope !== "STEP_ONLY").map(({ key }) => key);

@@ -11,8 +11,15 @@ const GRID_SECONDS = 0.05;
 /** During a drag, so that the scale does not slide under the pointer. */
 const heldSpan = signal<number | undefined>(undefined);
 
+/** A shot with a length of its own may end before its last step or key. */
+function lastTime(): number {
+    const { scene } = project.value;
+    const keys = [scene, ...scene.layers].flatMap(({ tracks }) => Object.values(tracks).map((track) => track.at(-1)!.time));
+    return Math.max(plan.value.period, ...keys, ...plan.value.layers.map(({ steps }) => steps.at(-1)?.end ?? 0));
+}
+
 /** Seconds across the timeline, with room to pull its end out. */
-export const span = computed(() => heldSpan.value ?? 1.12 * plan.value.period + 0.2);
+export const span = computed(() => heldSpan.value ?? 1.12 * lastTime() + 0.2);
 
 /** Seconds, where there is a sound or a tempo of the user's own. */
 export const beat = computed(() => soundAsset.value || "bpm" in project.value.scene.options ? 60 / tempo() : undefined);
