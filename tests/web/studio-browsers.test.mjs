@@ -4,10 +4,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { put, root, scratch } from "../cli/motefx.mjs";
-import { startSite } from "./browser.mjs";
+import { BROWSER, startSite } from "./browser.mjs";
 import { glb, ORANGE, torus } from "./fixtures.mjs";
 import { assertSameFrames, decoded, rendered, SHORT_SHOT, SMALL } from "./studio.mjs";
 
+// WebKitGTK's encoder keeps to a low bit rate, whatever it is asked for.
+const LIMIT = BROWSER === "webkit" ? 15 : 4;
 const folder = join(root, "dist-studio");
 // The drivers need eval, which the page's policy forbids.
 const site = await startSite({ "/studio/": folder, "/studio/index.html": readFileSync(join(folder, "index.html"), "utf8").replace(/<meta http-equiv.*/, "") });
@@ -23,7 +25,7 @@ function addHelpers() {
     };
 }
 
-await test("a dropped scene is drawn, and exported with whatever encoders there are", async (t) => {
+await test("a dropped scene is drawn, kept, and exported with whatever encoders there are", async (t) => {
     const files = { "shot.json": Buffer.from(JSON.stringify(SHORT_SHOT)), "ring.glb": glb(torus(16), ORANGE) };
     const own = scratch(t);
     const [scene] = Object.entries(files).map(([name, content]) => put(own, name, content));
@@ -35,9 +37,10 @@ await test("a dropped scene is drawn, and exported with whatever encoders there 
         const transfer = new DataTransfer();
         for (const [name, bytes] of list) transfer.items.add(new File([Uint8Array.from(bytes)], name));
         Object.assign(document.querySelector("[type=file]"), { files: transfer.files }).dispatchEvent(new Event("change"));
-        await window.until(() => document.querySelector(".thumbnail img") && document.querySelector(".stage[aria-busy=false] canvas"));
+        await window.until(() => document.querySelector(".thumbnail img") && Number(document.querySelector(".clock b").textContent) > 0);
     }, Object.entries(files).map(([name, content]) => [name, [...content]]));
-    if (process.env.SHOT) put("/tmp/studio", process.env.SHOT, await page.screenshot());
+
+    assert.equal(await page.evaluate(() => document.querySelector(".notices").textContent), "");
 
     const wanted = rendered(scene, SMALL, "--fps", 24);
     for (const format of ["MP4", "WebM"]) {
@@ -55,7 +58,7 @@ await test("a dropped scene is drawn, and exported with whatever encoders there 
             return result;
         }, format);
         t.diagnostic(`${format}: ${said}`);
-        if (bytes) assertSameFrames(decoded(put(own, `a.${format}`, Buffer.from(bytes))), wanted, SMALL, 5);
+        if (bytes) assertSameFrames(decoded(put(own, `a.${format}`, Buffer.from(bytes))), wanted, SMALL, LIMIT);
         else assert.match(said, /cannot encode this video/);
     }
 });

@@ -17,6 +17,24 @@ const pixelsASecond = async ({ page }) => {
     return (marks[1][0] - marks[0][0]) / marks[1][1];
 };
 
+/** Runs in the page. It leaves alone what opens a dialog, draws text, empties the project or takes long. */
+async function editAtRandom(seed) {
+    const random = () => (seed = (1664525 * seed + 1013904223) % 2 ** 32) / 2 ** 32;
+    const oneOf = (list) => list[Math.floor(random() * list.length)];
+    const avoided = /^(Play|Export|First|Project|New|Open|Save|Copy|Replace|Remove$|Undo$|A logo|A folder|Text|Add a tagline|Add music|Choose)|Particles|picture|Most in|Length/;
+    for (let i = 0; i < 200; i++) {
+        const area = oneOf([".tabs", ".inspector", ".inspector", ".inspector", ".inspector", ".shapes, .editor h2", ".timeline", ".transport"]);
+        const part = oneOf([...document.querySelectorAll(`:is(${area}) :is(button, summary, select, [type=range], [type=radio], [type=checkbox])`)]
+            .filter((found) => !avoided.test(found.ariaLabel ?? found.textContent)));
+        if (part?.type === "range") Object.assign(part, { value: 200 * random() }).dispatchEvent(new Event("input"));
+        else if (part?.options) Object.assign(part, { value: oneOf(part.options).value }).dispatchEvent(new Event("change"));
+        else part?.click();
+        const key = oneOf(["ArrowRight", "ArrowRight", "ArrowLeft", "Delete", "z"]);
+        if (random() < 0.3 && i > 40) part?.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey: random() < 0.5, ctrlKey: key === "z", bubbles: true, cancelable: true }));
+        await new Promise((resolve) => setTimeout(resolve, 20 * random()));
+    }
+}
+
 await test("controls show the true state: a style keeps the colour, and the count follows the scene", async (t) => {
     const studio = await site.open(t, { shape: "shape:cube", color: "#ff0000", static: true });
     const slider = () => studio.control("Particles").getByRole("slider").inputValue();
@@ -101,6 +119,12 @@ await test("steps are dragged and stretched, and one drag is one undo", async (t
     assert.deepEqual(await studio.steps(), ["Morph, 1.50 to 4.50 s", "Explode, 5.50 to 7.50 s"]);
     for (let i = 0; i < 2; i++) await studio.button("Undo").click();
     assert.deepEqual(await studio.steps(), ["Morph, 1.50 to 3.50 s"]);
+    await studio.button("Redo").click();
+    await studio.button("Redo").click();
+    await studio.control("Duration").getByRole("textbox").fill("0,5 s");
+    await studio.page.locator(".step").first().click();
+    assert.deepEqual(await studio.steps(), ["Morph, 1.50 to 4.50 s", "Explode, 5.50 to 6.00 s"]);
+    for (let i = 0; i < 3; i++) await studio.button("Undo").click();
     await studio.drag(studio.page.locator(".end"), await pixelsASecond(studio));
     assert.match(await studio.page.textContent(".clock"), /5\.50 s/);
 });
@@ -234,6 +258,23 @@ await test("on a phone the picture stays in view, whichever panel is scrolled", 
         assert.ok(x >= 0 && y >= 0 && x + width <= viewport.width && y + height <= viewport.height && width > 300, name);
         assert.equal(await studio.page.evaluate((point) => document.elementFromPoint(...point).tagName, [x + width / 2, y + height / 3]), "CANVAS");
         assert.equal(await studio.page.evaluate("document.documentElement.scrollWidth"), viewport.width);
+    }
+});
+
+await test("after random edits, the stage shows what the command draws from the project", async (t) => {
+    for (const seed of process.env.MOTEFX_SEEDS?.split(",").map(Number) ?? [1, 2]) {
+        const studio = await site.open(t, { ...TWO, loop: seed % 2 === 0 });
+        await studio.page.evaluate(editAtRandom, seed);
+        await studio.button("To the start").click();
+        await studio.settled();
+        const canvas = studio.page.locator(".picture canvas");
+        for (let tries = 0, apart = Infinity; apart > 0; tries++) {
+            assert.ok(tries < 20, `with seed ${seed} they differ by ${apart}`);
+            const project = await studio.save();
+            const { data, ...size } = await canvas.evaluate((own) => ({ width: own.width, height: own.height, data: [...own.getContext("2d").getImageData(0, 0, own.width, own.height).data] }));
+            apart = Math.floor(difference(data, rendered(project, size, "--at", 0)) * 10) / 10;
+        }
+        await studio.page.close();
     }
 });
 

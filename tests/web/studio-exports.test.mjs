@@ -78,7 +78,7 @@ await test("PNG stills and sequences are the command's pixels, in any frame and 
 await test("text in the studio's fonts, and an SVG, are nearly what the command draws from the project", async (t) => {
     const mark = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4.5" cy="4.5" r="4" fill="#fc0"/><path d="M3 2l4 2.5-4 2.5z" fill="#e24"/></svg>`;
     const studio = await site.open(t, { preset: "logo", shape: "mark.svg", count: "20k" }, { "mark.svg": mark });
-    await studio.button(/^Add a layer/).click();
+    await studio.button("Add a tagline layer").click();
     await studio.page.getByLabel("Words").fill("Two lines\nof words");
     await studio.page.getByRole("combobox", { name: "Font" }).selectOption("Pacifico");
     await studio.page.locator(".frame").click();

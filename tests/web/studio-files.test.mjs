@@ -64,9 +64,11 @@ await test("a picture beside an OBJ or a PLY is a shape, and a texture that come
     await studio.drop({ "card.obj": OBJ, "card.mtl": MTL, "two.png": picture });
     await studio.button(/^card\.zip/).click();
     await studio.page.getByText("It lacks skin.png").waitFor();
+    await studio.page.reload();
+    await studio.page.getByLabel("It lacks files").waitFor();
     await studio.drop({ "skin.png": flat(ORANGE) });
     assert.deepEqual(await studio.shapes(), ["Cube", "dots.ply", "one.png", "card.zip", "two.png"]);
-    assert.equal(await studio.page.getByText("It lacks").count(), 0);
+    assert.equal(await studio.page.getByLabel("It lacks files").count(), 0);
     assert.ok(isRed(await studio.save(), "card.zip"));
 });
 
@@ -134,6 +136,20 @@ await test("a project opens again whole, and the command plays it", async (t) =>
     run(["play", project, "--resolution", "32x18", "-o", join(first.folder, "a.png")]);
     assert.ok(existsSync(join(first.folder, "a.png")));
     refused(["play", put(first.folder, "cut.motefx", readFileSync(project).subarray(0, 99)), "-o", "-"], 1, /cut\.motefx.*not a zip/);
+});
+
+await test("opening another scene loses no work, even after a reload", async (t) => {
+    const studio = await site.open(t, { shape: "ring.glb" }, { "ring.glb": ring });
+    await studio.drop({ "other.json": JSON.stringify({ ...CUBE, count: 1000 }) });
+    await studio.page.reload();
+    await studio.button("First screen").click();
+    await studio.button(/^shot/).click();
+    await studio.untilShown(([red, , blue]) => red > blue);
+    assert.deepEqual(await studio.shapes(), ["ring.glb"]);
+    await studio.button("First screen").click();
+    studio.page.on("dialog", (dialog) => dialog.accept());
+    await studio.button("Delete other").click();
+    await studio.page.getByText("Your earlier work").waitFor({ state: "detached" });
 });
 
 await test("a scene that lacks its files, or has a mistake, is refused by name", async (t) => {

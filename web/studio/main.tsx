@@ -5,7 +5,7 @@ import { startSound } from "./engine/sound.js";
 import { filesInLink, isLink } from "./export/project.js";
 import { bring } from "./intake/bring.js";
 import { causeOf, refuse } from "./model/notices.js";
-import { keepSaving, loadSaved } from "./model/storage.js";
+import { keepSaving, loadLatest } from "./model/storage.js";
 import { planner, restore } from "./model/store.js";
 import "./style/index.css";
 import { App } from "./ui/App.js";
@@ -25,7 +25,7 @@ async function openLink(): Promise<void> {
 
 async function start(): Promise<void> {
     useStudioModule();
-    const [saved] = await Promise.all([loadSaved().catch(() => undefined), planner.start()]);
+    const [saved] = await Promise.all([loadLatest().catch(() => undefined), planner.start()]);
     try {
         if (saved) restore(saved);
     } catch (error) {

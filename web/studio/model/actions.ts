@@ -8,7 +8,7 @@ import { findTempo } from "../engine/tempo.js";
 import { roundTime, valueAt } from "./fields.js";
 import { shareFont, studioFont } from "./fonts.js";
 import { tell } from "./notices.js";
-import { addAsset, type Asset, emptyPlace, layerOf, type Options, type Project } from "./project.js";
+import { addAsset, type Asset, emptyPlace, emptyProject, layerOf, type Options, type Project } from "./project.js";
 import { choose, chosen, editedEffect, layerIndex, showsHome, tab } from "./selection.js";
 import { addShapes } from "./steps.js";
 import { edit, project, replaceProject } from "./store.js";
@@ -27,13 +27,11 @@ function showAfresh(): void {
 }
 
 export function startOver(subject: string, next: Project): void {
-    const hadWork = project.value.scene.layers.length && !project.value.isSample;
     batch(() => {
         if (!replaceProject(subject, next)) return;
         chosen.value = { layer: 0, step: 0 };
         editedEffect.value = undefined;
         showAfresh();
-        if (hadWork) tell("Opened", "Undo brings back what you were working on.");
     });
 }
 
@@ -49,7 +47,7 @@ export function putShapes(sources: (Asset | string)[], { instead, font }: { inst
     const layer = starts ? 0 : replaced?.layer ?? layerIndex.value;
     const title = typeof sources[0] === "string" ? "Untitled" : sources[0].file.name.replace(/\.[^.]*$/, "");
     const done = edit("The shape", (draft, before) => {
-        if (starts) Object.assign(draft, { name: title, assets: {}, scene: { ...emptyPlace(), layers: [layerOf()] } });
+        if (starts) Object.assign(draft, emptyProject(), { scene: { ...emptyPlace(), layers: [layerOf()] } });
         const shapes = sources.map((source): Options => ({ shape: typeof source === "string" ? source : addAsset(draft, source), ...font && { font: shareFont(draft, font) } }));
         if (starts) draft.scene.options.preset = presetFor(String(shapes[0].shape));
         else if (replaced) {
@@ -65,7 +63,6 @@ export function putShapes(sources: (Asset | string)[], { instead, font }: { inst
     const last = project.value.scene.layers[layer].shapes.length - 1;
     choose(layer, { shape: starts || !replaced ? last : replaced.shape });
     if (starts) showAfresh();
-    if (starts && scene.layers.length && !isSample) tell("A new project", "Undo brings back what you were working on.");
 }
 
 export async function addText(): Promise<void> {

@@ -53,6 +53,8 @@ export const FRAMES = { "16:9": 16 / 9, "1:1": 1, "4:5": 4 / 5, "9:16": 9 / 16 }
 export type Frame = keyof typeof FRAMES;
 
 export interface Project {
+    /** The same through every edit. */
+    id: string;
     name: string;
     frame: Frame;
     scene: Scene;
@@ -61,9 +63,11 @@ export interface Project {
     isSample?: boolean;
 }
 
+const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
 export const emptyPlace = (): Place => ({ options: {}, tracks: {}, react: [] });
 export const layerOf = (...shapes: Options[]): Layer => ({ ...emptyPlace(), shapes, timeline: [], clones: [] });
-export const emptyProject = (): Project => ({ name: "Untitled", frame: "16:9", scene: { ...emptyPlace(), layers: [] }, assets: {} });
+export const emptyProject = (): Project => ({ id: newId(), name: "Untitled", frame: "16:9", scene: { ...emptyPlace(), layers: [] }, assets: {} });
 
 export const isFrame = (value: unknown): value is Frame => typeof value === "string" && Object.hasOwn(FRAMES, value);
 export const isEffectFile = (name: string): boolean => /\.glsl$/i.test(name);
@@ -86,8 +90,6 @@ export function fileReferences(scene: Scene): { options: Options; key: string; n
         .filter(([key, value]) => namesFile(key.split(".").at(-1)!, String(value)))
         .map(([key, value]) => ({ options, key, name: String(value) })));
 }
-
-const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export const assetOf = (name: string, content: BlobPart): Asset => ({ id: newId(), file: new File([content], name) });
 export const effectAsset = (name: string, text: string): Asset => ({ ...assetOf(name, text), text });

@@ -1,37 +1,76 @@
-// Keeps the project in the browser, files included, so that it outlasts a reload.
-import { effect } from "@preact/signals";
-import { createStore, get, getMany, promisifyRequest } from "idb-keyval";
+// Keeps the latest projects in the browser, files included, so that neither a reload nor opening another loses one.
+import { effect, signal } from "@preact/signals";
+import { createStore, getMany, promisifyRequest } from "idb-keyval";
 import { dismiss, refuse } from "./notices.js";
 import type { Asset, Project } from "./project.js";
 import { project } from "./store.js";
 
 /** Each asset is a record of its own, so that an edit writes no file again. */
-type Saved = Omit<Project, "assets"> & { assets: Record<string, string> };
+export type Saved = Omit<Project, "assets"> & { assets: Record<string, string>; savedAt: number };
 
-const PROJECT = "project";
+const LIST = "projects";
+const MOST_KEPT = 12;
 const SUBJECT = "Your work is not being kept";
 const store = createStore("motefx-studio", "work");
 
-export async function loadSaved(): Promise<Project | undefined> {
-    const saved = await get<Saved>(PROJECT, store);
-    if (!saved) return;
-    const assets = await getMany<Asset>(Object.values(saved.assets), store);
-    return { ...saved, assets: Object.fromEntries(Object.keys(saved.assets).map((name, i) => [name, assets[i]!])) };
+/** The latest first. */
+export const recent = signal<Saved[]>([]);
+
+export const isWork = ({ scene, isSample }: Pick<Project, "scene" | "isSample">): boolean => scene.layers.length > 0 && !isSample;
+
+/** Files are kept as bytes, since WebKit stores no File in a private window. */
+interface SavedAsset extends Omit<Asset, "file" | "incomplete"> {
+    bytes: ArrayBuffer;
+    incomplete?: { missing: string[]; sources: { path: string; bytes: ArrayBuffer }[] };
 }
 
-/** In one transaction, so that what is stored is whole even with two tabs open. */
-function save(work: Project): Promise<unknown> {
-    const assets = Object.values(work.assets);
-    const saved: Saved = { ...work, assets: Object.fromEntries(Object.entries(work.assets).map(([name, { id }]) => [name, id])) };
-    return store("readwrite", (records) => {
-        const listing = records.getAllKeys();
-        listing.onsuccess = () => {
-            for (const key of listing.result) if (!assets.some(({ id }) => id === key)) records.delete(key);
-            for (const asset of assets) if (!listing.result.includes(asset.id)) records.put(asset, asset.id);
-            records.put(saved, PROJECT);
-        };
-        return promisifyRequest(records.transaction);
+async function packed({ file, incomplete, ...rest }: Asset): Promise<SavedAsset> {
+    const sources = await Promise.all(incomplete?.sources.map(async (source) => ({ path: source.path, bytes: await source.file.arrayBuffer() })) ?? []);
+    return { ...rest, bytes: await file.arrayBuffer(), incomplete: incomplete && { ...incomplete, sources } };
+}
+
+function unpacked(name: string, { bytes, incomplete, ...rest }: SavedAsset): Asset {
+    const sources = incomplete?.sources.map((source) => ({ path: source.path, file: new File([source.bytes], source.path.split("/").at(-1)!) })) ?? [];
+    return { ...rest, file: new File([bytes], name), incomplete: incomplete && { ...incomplete, sources } };
+}
+
+const listIn = async (records: IDBObjectStore) => await promisifyRequest(records.get(LIST) as IDBRequest<Saved[] | undefined>) ?? [];
+
+export async function loadSaved({ assets, ...rest }: Saved): Promise<Project> {
+    const found = await getMany<SavedAsset>(Object.values(assets), store);
+    return { ...rest, assets: Object.fromEntries(Object.keys(assets).map((name, i) => [name, unpacked(name, found[i]!)])) };
+}
+
+export async function loadLatest(): Promise<Project | undefined> {
+    recent.value = await store("readonly", listIn);
+    return recent.value.length ? loadSaved(recent.value[0]) : undefined;
+}
+
+/** Writes all or nothing, so that what is stored is whole even with two tabs open. Returns the ids of the assets that it still needs. */
+function rewrite(change: (list: Saved[]) => Saved[], given: SavedAsset[] = []): Promise<string[]> {
+    return store("readwrite", async (records) => {
+        const [stored, list] = await Promise.all([promisifyRequest(records.getAllKeys()), listIn(records).then(change)]);
+        const needed = list.flatMap(({ assets }) => Object.values(assets));
+        const lacking = needed.filter((id) => !stored.includes(id) && !given.some((asset) => asset.id === id));
+        if (lacking.length) return lacking;
+        for (const key of stored) if (!needed.includes(key as string)) records.delete(key);
+        for (const asset of given) records.put(asset, asset.id);
+        records.put(list, LIST);
+        await promisifyRequest(records.transaction);
+        recent.value = list;
+        return [];
     });
+}
+
+export const forget = (id: string): Promise<unknown> => rewrite((list) => list.filter((saved) => saved.id !== id));
+
+async function save(work: Project): Promise<void> {
+    const saved: Saved = { ...work, assets: Object.fromEntries(Object.entries(work.assets).map(([name, { id }]) => [name, id])), savedAt: Date.now() };
+    const change = (list: Saved[]) => [saved, ...list.filter((other) => other.id !== work.id && isWork(other))].slice(0, MOST_KEPT);
+    const given: SavedAsset[] = [];
+    for (let lacking; (lacking = await rewrite(change, given)).length;) {
+        given.push(...await Promise.all(lacking.map((id) => packed(Object.values(work.assets).find((asset) => asset.id === id)!))));
+    }
 }
 
 export function keepSaving(): void {

@@ -1,14 +1,16 @@
 // The first screen.
-import { ArrowRight, Lock, Type, Undo2, Upload } from "lucide-preact";
+import { ArrowRight, Lock, Trash2, Type, Undo2, Upload } from "lucide-preact";
 import { bring } from "../intake/bring.js";
 import { fromPicker } from "../intake/dropped.js";
 import { openGalleryScene, openPreset } from "../intake/samples.js";
-import { addText } from "../model/actions.js";
+import { addText, startOver } from "../model/actions.js";
 import { PRESETS } from "../model/labels.js";
+import { refuse } from "../model/notices.js";
 import { sentence } from "../model/options.js";
 import { showsHome, tab } from "../model/selection.js";
+import { forget, isWork, loadSaved, recent, type Saved } from "../model/storage.js";
 import { canUndo, project, undo } from "../model/store.js";
-import { pickFiles } from "./widgets.js";
+import { IconButton, pickFiles } from "./widgets.js";
 
 export function Card({ picture, label, isChosen, onClick }: { picture: string; label: string; isChosen?: boolean; onClick: () => void }) {
     return (
@@ -22,6 +24,28 @@ export function Card({ picture, label, isChosen, onClick }: { picture: string; l
 async function startWithWords(): Promise<void> {
     await addText();
     tab.value = "Shapes";
+}
+
+function Recent() {
+    const others = recent.value.filter((saved) => isWork(saved) && saved.id !== project.value.id);
+    const open = (saved: Saved) => void loadSaved(saved).then((loaded) => startOver(saved.name, loaded), (error: unknown) => refuse(saved.name, error));
+    if (!others.length) return null;
+    return (
+        <>
+            <h2>Your earlier work</h2>
+            <ul class="cards recent">
+                {others.map((saved) => (
+                    <li key={saved.id}>
+                        <button onClick={() => open(saved)}>
+                            <span>{saved.name}</span>
+                            <small>{new Date(saved.savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}</small>
+                        </button>
+                        <IconButton icon={Trash2} label={`Delete ${saved.name}`} removes onClick={() => confirm(`Delete ${saved.name} from this browser?`) && forget(saved.id)} />
+                    </li>
+                ))}
+            </ul>
+        </>
+    );
 }
 
 export function Home() {
@@ -67,6 +91,7 @@ export function Home() {
                 </div>
                 <img src="gallery/preset-logo.jpg" alt="A logo blowing in as coloured dust" />
             </section>
+            <Recent />
             <h2>Start from a style</h2>
             <div class="cards">
                 {PRESETS.map((preset) => <Card key={preset.name} picture={`preset-${preset.name}`} label={preset.label} onClick={() => openPreset(preset)} />)}

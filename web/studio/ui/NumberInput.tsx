@@ -15,11 +15,11 @@ function placeOf({ slider: [low, high], isLogarithmic }: Option, value: number):
     return clamp(isLogarithmic ? Math.log(value / low) / Math.log(high / low) || 0 : (value - low) / (high - low), 0, 1);
 }
 
-/** As people type a number: with its unit, or a decimal comma, or separators in a count. */
+/** As people type a number: with its unit, or a decimal comma, or separators in a count. A range has a space after its comma. */
 function typed(text: string, { type, unit = "" }: Option): string {
     const short = text.replace(/\s*beats?$/, "b");
     const bare = unit && short.endsWith(unit) ? short.slice(0, -unit.length).trim() : short;
-    return type === "RANGE" ? bare : type === "WHOLE" ? bare.replace(/[,\s](?=\d{3}\b)/g, "") : bare.replace(",", ".");
+    return type === "WHOLE" ? bare.replace(/[,\s](?=\d{3}\b)/g, "") : bare.replace(/(?<=\d),(?=\d)/g, ".");
 }
 
 export function NumberInput({ field }: { field: Field }) {

@@ -104,7 +104,7 @@ export function Shapes() {
             ))}
             <button class="add" onClick={() => void addLayer()}>
                 <Layers size={15} />
-                Add a layer, such as a tagline
+                Add a tagline layer
             </button>
         </aside>
     );

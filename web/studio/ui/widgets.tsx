@@ -50,11 +50,12 @@ export function Segments<T extends string | number>({ label, choices, value, onC
 export function TextInput({ label, value, onCommit, placeholder, class: extra }: {
     label: string; value: string; onCommit: (text: string) => unknown; placeholder?: string; class?: string;
 }) {
-    const draft = useSignal<string>();
+    // With where it was meant for, since the press that ends the typing may choose another step first.
+    const draft = useSignal<{ text: string; onCommit: typeof onCommit }>();
     function commit(): void {
-        const text = draft.value?.trim();
+        const typed = draft.value;
         draft.value = undefined;
-        if (text !== undefined && text !== value) onCommit(text);
+        typed?.onCommit(typed.text.trim());
     }
     return (
         <input
@@ -64,9 +65,9 @@ export function TextInput({ label, value, onCommit, placeholder, class: extra }:
             placeholder={placeholder}
             spellcheck={false}
             autocomplete="off"
-            value={draft.value ?? value}
+            value={draft.value?.text ?? value}
             onFocus={({ currentTarget }) => currentTarget.select()}
-            onInput={({ currentTarget }) => draft.value = currentTarget.value}
+            onInput={({ currentTarget }) => draft.value = { text: currentTarget.value, onCommit }}
             onBlur={commit}
             onKeyDown={({ key, currentTarget }) => {
                 if (key === "Escape") draft.value = undefined;
