@@ -213,7 +213,7 @@ await test("an effect's mistake is shown on its line, and outlasts a reload, whi
     await studio.page.getByText(/^Line 3: .*positon/).waitFor();
     assert.match(await studio.page.textContent(".cm-lintRange-error"), /^\s*p\.positon/);
     await studio.untilShown(([red, green]) => green > 2 * red);
-    await studio.page.reload();
+    await studio.reload();
     await studio.button("Motion").click();
     await studio.button("Edit its code").click();
     await studio.page.getByText(/^Line 3/).waitFor();

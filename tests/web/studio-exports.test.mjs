@@ -86,7 +86,7 @@ await test("text in the studio's fonts, and an SVG, are nearly what the command 
     const [still, project] = [decoded(await studio.export("PNG still", "360p")), await studio.save()];
     const [apart, inAnotherFont] = [[], ["--set", "font=Sans"]].map((flags) => difference(still, rendered(project, SMALL, "--at", 6, ...flags)));
     t.diagnostic(`it differs by ${apart}, and in another font by ${inAnotherFont}`);
-    assert.ok(apart < 0.5 && apart < inAnotherFont);
+    assert.ok(apart < 0.2 && apart < inAnotherFont / 2);
 });
 
 await test("a 4K video has every frame", async (t) => {

@@ -39,6 +39,11 @@ class Studio {
         await this.page.waitForFunction(() => !document.querySelector(".notice .spinning, [aria-busy=true]"));
     }
 
+    async reload() {
+        await this.page.getByText("Saved in this browser").waitFor();
+        await this.page.reload();
+    }
+
     /** `files` maps names to contents, or is a list of such pairs. */
     async drop(files) {
         const list = (Array.isArray(files) ? files : Object.entries(files)).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);

@@ -14,7 +14,7 @@ await test("a shot outlasts a reload, and its MP4 has the frames that the comman
     await studio.page.getByLabel("Hex code").fill("204060");
     await studio.page.keyboard.press("Enter");
     await studio.untilShown(([, , blue]) => blue > 60);
-    await studio.page.reload();
+    await studio.reload();
     await studio.untilShown(([, , blue]) => blue > 60);
     const video = await studio.export("MP4", "360p", "24");
     t.diagnostic(`the largest difference is ${assertSameFrames(decoded(video), rendered(await studio.save(), SMALL, "--fps", 24), SMALL, 4)}`);

@@ -33,11 +33,12 @@ function cssFont(name: string, size: number): string {
     return `${slant} ${weight} ${size}px ${generic ?? `${JSON.stringify(name)},${JSON.stringify(family)},sans-serif`}`;
 }
 
+const FILE_FAMILY = "motefx-";
 let fontFiles = 0;
 
 /** Lends the file to the page's fonts, under a family name of its own. */
 export async function withFontFile(name: string, file: Blob | Promise<Blob>, draw: (family: string) => Promise<Picture>): Promise<Picture> {
-    const family = `motefx-${++fontFiles}`;
+    const family = `${FILE_FAMILY}${++fontFiles}`;
     const face = await Promise.resolve(file).then(async (found) => new FontFace(family, await found.arrayBuffer()).load()).catch((error: unknown) => {
         const cause = error instanceof DOMException ? failure("format", "it is not a TrueType, OpenType or WOFF font") : asFailure(error);
         throw failure(cause.kind, `the font ${name}: ${cause.message}`);
@@ -67,11 +68,13 @@ export async function drawText(written: string, font: string, wraps?: boolean): 
     if (written.length > LONGEST_TEXT) throw failure("limit", `the text is longer than ${LONGEST_TEXT} characters`);
     const given = written.replace(/\\[n\\]/g, (escape) => escape === "\\n" ? "\n" : "\\").split(/\r?\n/);
     const size = 100;
-    const leading = 1.17 * size;
     const style = { font: cssFont(font, size), textAlign: "center", fillStyle: "#fff" };
     await document.fonts.load(style.font, written).catch(() => "the next font in the list stands in");
 
     const ruler = Object.assign(canvasOf(1, 1), style);
+    // A font file is the same on every machine, and so has its own spacing, as in the program.
+    const { fontBoundingBoxAscent, fontBoundingBoxDescent } = ruler.measureText("");
+    const leading = font.startsWith(FILE_FAMILY) ? fontBoundingBoxAscent + fontBoundingBoxDescent : 1.17 * size;
     const lines = wraps ? wrapped(given, (text) => ruler.measureText(text).width, leading) : given;
     const inks = lines.map((line) => ruler.measureText(line));
     const most = (side: (ink: TextMetrics, line: number) => number) => Math.max(...inks.map(side)) + 2;

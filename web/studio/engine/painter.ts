@@ -54,7 +54,7 @@ export class Painter {
         const helper = startWorker();
         this.#helpers.push(helper);
         await helper.ask("startPainting");
-        await helper.ask("change", ["take_scene", this.parcels]);
+        await helper.ask("change", ["take_scene", this.parcels], false);
     }
 
     /** In order. Each worker is at most one frame ahead, so memory does not grow with the length. */

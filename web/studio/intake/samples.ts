@@ -14,13 +14,13 @@ const reporting = (subject: string, work: () => Promise<unknown>) => void work()
 export function openGalleryScene({ name, files }: (typeof GALLERY)[number]): void {
     reporting(name, async () => {
         const [scene, ...others] = await Promise.all([`${name}.json`, ...files].map(fetched));
-        startOver(name, { ...await openScene(scene, others), name: sentence(name) });
+        startOver(name, { ...await openScene(scene, others), name: sentence(name), isUntouched: true });
     });
 }
 
 export function openPreset({ name, sample }: { name: string; sample: string }): void {
     reporting(name, async () => {
-        const next = { ...emptyProject(), isSample: true };
+        const next = { ...emptyProject(), isSample: true, isUntouched: true };
         next.scene.options.preset = name;
         next.scene.layers = [layerOf({ shape: sample.includes(":") ? sample : addAsset(next, await plainAsset(await fetched(sample))) })];
         startOver(name, next);

@@ -31,7 +31,7 @@ export const LABELS: Partial<Record<string, Label>> = {
     "pointer.radius": amount("Pointer reach", 0.5),
     "pointer.wake": amount("Pointer wake", 4),
     "pointer.burst": amount("Click burst", 4),
-    bpm: { ...amount("Tempo", 200, 40), unit: "bpm" },
+    bpm: amount("Beats a minute", 200, 40),
     audio: { label: "Sound", help: "Played with the shot, and put in its video" },
     audio_start: seconds("Start sound at", 60),
     "react.to": { label: "Follows", words: { mid: "Middle", onsets: "Hits" } },

@@ -61,6 +61,8 @@ export interface Project {
     assets: Record<string, Asset>;
     /** Whether its one shape only stands in until the user brings their own. */
     isSample?: boolean;
+    /** Whether it came with the studio and has not been changed, and so is not worth keeping. */
+    isUntouched?: boolean;
 }
 
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

@@ -1,4 +1,4 @@
-// Keeps the latest projects in the browser, files included, so that neither a reload nor opening another loses one.
+// Keeps every project in the browser, files included, so that neither a reload nor opening another loses one.
 import { effect, signal } from "@preact/signals";
 import { createStore, getMany, promisifyRequest } from "idb-keyval";
 import { dismiss, refuse } from "./notices.js";
@@ -9,14 +9,15 @@ import { project } from "./store.js";
 export type Saved = Omit<Project, "assets"> & { assets: Record<string, string>; savedAt: number };
 
 const LIST = "projects";
-const MOST_KEPT = 12;
 const SUBJECT = "Your work is not being kept";
 const store = createStore("motefx-studio", "work");
 
 /** The latest first. */
 export const recent = signal<Saved[]>([]);
 
-export const isWork = ({ scene, isSample }: Pick<Project, "scene" | "isSample">): boolean => scene.layers.length > 0 && !isSample;
+export const keeping = signal<"saved" | "saving" | "failed">("saved");
+
+export const isWork = ({ scene, isUntouched }: Saved): boolean => scene.layers.length > 0 && !isUntouched;
 
 /** Files are kept as bytes, since WebKit stores no File in a private window. */
 interface SavedAsset extends Omit<Asset, "file" | "incomplete"> {
@@ -66,7 +67,7 @@ export const forget = (id: string): Promise<unknown> => rewrite((list) => list.f
 
 async function save(work: Project): Promise<void> {
     const saved: Saved = { ...work, assets: Object.fromEntries(Object.entries(work.assets).map(([name, { id }]) => [name, id])), savedAt: Date.now() };
-    const change = (list: Saved[]) => [saved, ...list.filter((other) => other.id !== work.id && isWork(other))].slice(0, MOST_KEPT);
+    const change = (list: Saved[]) => [saved, ...list.filter((other) => other.id !== work.id && isWork(other))];
     const given: SavedAsset[] = [];
     for (let lacking; (lacking = await rewrite(change, given)).length;) {
         given.push(...await Promise.all(lacking.map((id) => packed(Object.values(work.assets).find((asset) => asset.id === id)!))));
@@ -74,16 +75,17 @@ async function save(work: Project): Promise<void> {
 }
 
 export function keepSaving(): void {
-    let [saved, isSaving] = [project.peek(), false];
+    let saved = project.peek();
     async function catchUp(): Promise<void> {
-        isSaving = true;
-        while (saved !== project.peek()) {
-            await save(saved = project.peek()).then(() => dismiss(SUBJECT), () => refuse(SUBJECT, "This browser has no room for it, or allows no storage. Save the project as a file."));
-        }
-        isSaving = false;
+        keeping.value = "saving";
+        let isKept = true;
+        while (saved !== project.peek()) isKept = await save(saved = project.peek()).then(() => true, () => false);
+        keeping.value = isKept ? "saved" : "failed";
+        if (isKept) dismiss(SUBJECT);
+        else refuse(SUBJECT, "This browser has no room for it, or allows no storage. Save the project as a file.");
     }
     effect(() => {
-        if (project.value !== saved && !isSaving) void catchUp();
+        if (project.value !== saved && keeping.peek() !== "saving") void catchUp();
     });
-    addEventListener("beforeunload", (event) => isSaving && event.preventDefault());
+    addEventListener("beforeunload", (event) => keeping.value !== "saved" && event.preventDefault());
 }

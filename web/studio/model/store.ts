@@ -52,17 +52,24 @@ function accept(subject: string, changed: Project, merges: boolean): boolean {
     }
 }
 
+function changedBy(recipe: Recipe, from: { project: Project; plan: Plan }): Project {
+    return produce(from.project, (draft) => {
+        recipe(draft, from.plan);
+        delete draft.isUntouched;
+    });
+}
+
 /** `subject` names it in a refusal. With `flows`, as for a slider or typing, a run of changes is one step to undo. */
 export function edit(subject: string, recipe: Recipe, flows = false): boolean {
     const merges = flows && last.subject === subject && performance.now() - last.at < MERGED_MS;
-    return accept(subject, produce(project.peek(), (draft) => void recipe(draft, plan.peek())), merges);
+    return accept(subject, changedBy(recipe, current.peek()), merges);
 }
 
 /** For a drag: each call changes the project as it was at the start, and they are all one step to undo. */
 export function gesture(subject: string): (recipe: Recipe) => void {
     const start = current.peek();
     const before = past.peek();
-    return (recipe) => accept(subject, produce(start.project, (draft) => void recipe(draft, start.plan)), past.peek() !== before);
+    return (recipe) => accept(subject, changedBy(recipe, start), past.peek() !== before);
 }
 
 export const replaceProject = (subject: string, next: Project): boolean => accept(subject, next, false);

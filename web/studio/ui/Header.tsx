@@ -6,6 +6,7 @@ import { fromPicker } from "../intake/dropped.js";
 import { refuse, tell } from "../model/notices.js";
 import { safeName } from "../model/project.js";
 import { showsExport, showsHome } from "../model/selection.js";
+import { keeping } from "../model/storage.js";
 import { canRedo, canUndo, edit, plan, project, redo, undo } from "../model/store.js";
 import { keepView } from "../model/view.js";
 import { IconButton, Menu, pickFiles, TextInput } from "./widgets.js";
@@ -32,6 +33,10 @@ const ACTIONS = [
     { label: "Copy link", icon: Link, run: copyLink },
 ];
 
+const KEEPING = { saved: "Saved in this browser", saving: "Saving…", failed: "Not saved" };
+
+const Keeping = () => <span class="hint keeping">{KEEPING[keeping.value]}</span>;
+
 export function Header() {
     return (
         <header class="bar">
@@ -40,6 +45,7 @@ export function Header() {
                 <span>motefx</span>
             </button>
             <TextInput class="title" label="Project name" value={project.value.name} onCommit={(name) => name && edit("The name", (draft) => draft.name = name)} />
+            <Keeping />
             <IconButton icon={Undo2} label="Undo" disabled={!canUndo.value} onClick={undo} />
             <IconButton icon={Redo2} label="Redo" disabled={!canRedo.value} onClick={redo} />
             <Menu class="icon" label="Project" items={ACTIONS}><Ellipsis size={16} /></Menu>

@@ -45,6 +45,7 @@ function Step({ layer, index, step, destination }: { layer: number; index: numbe
             class={`step ${!step.toShape ? "leaves" : step.fromShape ? "changes" : "arrives"}`}
             style={{ left: percent(Math.max(start, 0)), width: percent(end - Math.max(start, 0)) }}
             aria-label={`${stepName(step)}, ${start.toFixed(2)} to ${end.toFixed(2)} s`}
+            title={destination && `${stepName(step)} to ${destination}`}
             aria-pressed={layer === layerIndex.value && index === stepIndex.value && !chosenKey.value}
             onPointerDown={(press) => pull(press)}
             onClick={({ detail }) => detail || open()}
