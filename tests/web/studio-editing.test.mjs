@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { options } from "../../web/build/options.mjs";
-import { corpus, needsCorpus } from "../cli/motefx.mjs";
+import { corpus, needsCorpus, put } from "../cli/motefx.mjs";
 import { decoded, difference, rendered, SMALL, startStudio } from "./studio.mjs";
 
 const site = await startStudio();
@@ -218,6 +218,24 @@ await test("an effect's mistake is shown on its line, and outlasts a reload, whi
     await studio.button("Edit its code").click();
     await studio.page.getByText(/^Line 3/).waitFor();
     assert.deepEqual(await studio.errors(), []);
+});
+
+await test("edits also reach a preview that WebGL draws", async (t) => {
+    const studio = await site.open(t);
+    await studio.page.evaluate(() => {
+        const { getAttribute } = Element.prototype;
+        Element.prototype.getAttribute = function (name) {
+            return name === "renderer" ? "points" : getAttribute.call(this, name);
+        };
+    });
+    await studio.drop({ "a.json": JSON.stringify({ ...TWO, count: 2000, background: "#000" }) });
+    await studio.button(/^Background #/).click();
+    await studio.button("#4ade9b").click();
+    const canvas = studio.page.locator(".picture canvas");
+    assert.ok(await canvas.evaluate((own) => !!own.getContext("webgl2")));
+    const { x, y } = await canvas.boundingBox();
+    const corner = async () => decoded(put(studio.folder, "corner.png", await studio.page.screenshot({ clip: { x: x + 20, y: y + 20, width: 2, height: 2 } })));
+    for (let tries = 0; (await corner())[1] < 200; tries++) assert.ok(tries < 60, "the background stays as it was");
 });
 
 await test("a keyboard alone makes and exports a shot", async (t) => {

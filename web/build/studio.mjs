@@ -1,5 +1,6 @@
 // Builds the studio into dist-studio/, as static files that need nothing else. Its libraries are bundled here, so
 // none is a dependency of the package. Run by itself, after a first whole build, it only bundles again.
+import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { deflateRawSync } from "node:zlib";
@@ -17,6 +18,13 @@ const FONTS = {
 const fontPath = (name) => `node_modules/@expo-google-fonts/${FONTS[name]}`;
 const packed = (file) => deflateRawSync(readFileSync(file), { level: 9 }).toString("base64");
 
+/** To the size of a card, from the left of those that are wider. */
+function shrinkPictures(names) {
+    const inputs = names.flatMap((name) => ["-i", `docs/images/${name}`]);
+    const outputs = names.flatMap((name, i) => ["-map", `${i}`, "-vf", "scale=-2:315,crop='min(iw,560)':ih:0:0", "-q:v", "4", `${OUT}/gallery/${name}`]);
+    execFileSync("ffmpeg", ["-v", "error", ...inputs, ...outputs]);
+}
+
 function copyGallery() {
     mkdirSync(`${OUT}/gallery`);
     const copy = (folder, name) => copyFileSync(`${folder}/${name}`, `${OUT}/gallery/${name}`);
@@ -25,7 +33,8 @@ function copyGallery() {
     const scenes = examples.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -5)).filter((name) => existsSync(`docs/images/${name}.jpg`));
     const presets = readdirSync("docs/images").filter((name) => name.startsWith("preset-"));
     for (const name of [...media, ...scenes.map((scene) => `${scene}.json`)]) copy("examples", name);
-    for (const name of [...presets, ...scenes.map((scene) => `${scene}.jpg`)]) copy("docs/images", name);
+    for (const name of presets) copy("docs/images", name);
+    shrinkPictures(scenes.map((scene) => `${scene}.jpg`));
     const ownEffects = readdirSync("examples/effects");
     for (const name of ownEffects) copy("examples/effects", name);
     for (const name of Object.keys(FONTS)) copyFileSync(fontPath(name), `${OUT}/gallery/${name}`);
