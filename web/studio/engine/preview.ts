@@ -91,7 +91,6 @@ async function load(next: Project, { json }: Plan): Promise<void> {
         const ready = player.load({ src: new Blob([json]), files: filesOf(next) });
         player.seek(now.peek());
         await ready;
-        if (loading === next) isReduced.value = false;
     } finally {
         if (loading === next) loading = undefined;
         isPreparing.value = !!loading;
@@ -139,7 +138,7 @@ export function startPreview(): void {
         event.preventDefault();
         if (asFailure(event.error).kind === "graphics") refuse("The preview", event.error);
     });
-    host.addEventListener("reduce", () => isReduced.value = true);
+    for (const type of ["ready", "reduce", "increase"]) host.addEventListener(type, () => isReduced.value = player.count < player.core!.call("asked_count"));
     host.addEventListener("ended", () => setTimeout(() => isPlaying.peek() && player.clock.hasEnded && seek(0), REPLAY_MS));
     effect(() => {
         // Once a frame, however fast a slider moves.
