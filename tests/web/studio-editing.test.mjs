@@ -184,7 +184,7 @@ await test("the view that is kept is the view that was seen", async (t) => {
     const studio = await site.open(t, { shape: "shape:figure", static: true, count: "20k" });
     const pixels = async () => {
         await studio.page.waitForTimeout(1000);
-        return Buffer.from(await studio.page.locator(".picture canvas").evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data]));
+        return Buffer.from(await studio.page.locator(".picture canvas:first-child").evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data]));
     };
     const before = await pixels();
     await studio.drag(studio.page.locator(".frame"), 150, 60);
@@ -231,7 +231,7 @@ await test("edits also reach a preview that WebGL draws", async (t) => {
     await studio.drop({ "a.json": JSON.stringify({ ...TWO, count: 2000, background: "#000" }) });
     await studio.button(/^Background #/).click();
     await studio.button("#4ade9b").click();
-    const canvas = studio.page.locator(".picture canvas");
+    const canvas = studio.page.locator(".picture canvas:first-child");
     assert.ok(await canvas.evaluate((own) => !!own.getContext("webgl2")));
     const { x, y } = await canvas.boundingBox();
     const corner = async () => decoded(put(studio.folder, "corner.png", await studio.page.screenshot({ clip: { x: x + 20, y: y + 20, width: 2, height: 2 } })));
@@ -285,7 +285,7 @@ await test("after random edits, the stage shows what the command draws from the 
         await studio.page.evaluate(editAtRandom, seed);
         await studio.button("To the start").click();
         await studio.settled();
-        const canvas = studio.page.locator(".picture canvas");
+        const canvas = studio.page.locator(".picture canvas:first-child");
         for (let tries = 0, apart = Infinity; apart > 0; tries++) {
             assert.ok(tries < 20, `with seed ${seed} they differ by ${apart}`);
             const project = await studio.save();

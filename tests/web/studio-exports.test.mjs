@@ -112,7 +112,7 @@ await test("an export shows its progress, and can be cancelled", async (t) => {
     await studio.button("Export").click();
     await studio.page.getByRole("radio", { name: "360p" }).check();
     await studio.button(/^Export MP4/).click();
-    await studio.page.getByText(/^Frame \d\d of 18000/).waitFor();
+    await studio.page.getByText(/^Frame \d{2,} of 18000/).waitFor();
     await studio.button("Cancel").click();
     await studio.button(/^Export MP4/).waitFor();
     for (let waits = 0; studio.page.workers().length > workers && waits < 100; waits++) await studio.page.waitForTimeout(100);

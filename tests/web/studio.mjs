@@ -111,7 +111,7 @@ class Studio {
 
     /** Waits until `isRight` holds of the mean red, green and blue on the stage. */
     async untilShown(isRight) {
-        for (let tries = 0, color; !isRight(color = await this.page.locator(".picture canvas").evaluate(meanColor)); tries++) {
+        for (let tries = 0, color; !isRight(color = await this.page.locator(".picture canvas:first-child").evaluate(meanColor)); tries++) {
             assert.ok(tries < 200, `the stage shows ${color}`);
             await this.page.waitForTimeout(100);
         }

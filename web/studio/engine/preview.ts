@@ -138,7 +138,13 @@ export function startPreview(): void {
         event.preventDefault();
         if (asFailure(event.error).kind === "graphics") refuse("The preview", event.error);
     });
-    for (const type of ["ready", "reduce", "increase"]) host.addEventListener(type, () => isReduced.value = player.count < player.core!.call("asked_count"));
+    let fullCount = 0;
+    host.addEventListener("ready", () => {
+        // With a particle on each vertex, no count was asked for.
+        const asked = player.core!.call("asked_count");
+        fullCount = Number.isFinite(asked) ? asked : player.count;
+    });
+    for (const type of ["ready", "reduce", "increase"]) host.addEventListener(type, () => isReduced.value = player.count < fullCount);
     host.addEventListener("ended", () => setTimeout(() => isPlaying.peek() && player.clock.hasEnded && seek(0), REPLAY_MS));
     effect(() => {
         // Once a frame, however fast a slider moves.

@@ -29,6 +29,9 @@ export type Progress
 export const settings = signal<Settings>({ format: FORMATS[0], side: "1080p", fps: 30, quality: "High" });
 export const progress = signal<Progress | undefined>(undefined);
 
+/** Showing every frame would take time from drawing them. */
+const BETWEEN_SHOWN_MS = 400;
+
 let life: AbortController | undefined;
 
 export function cancelExport(): void {
@@ -39,10 +42,12 @@ export function cancelExport(): void {
 export async function runExport(show: (frame: ImageData) => void): Promise<void> {
     const { format, side, fps, quality } = settings.value;
     const own = life = new AbortController();
-    let firstFrameAt = 0;
+    let [firstFrameAt, shownAt] = [0, -Infinity];
     function onFrame(frame: ImageData, done: number, total: number): void {
         own.signal.throwIfAborted();
         firstFrameAt ||= performance.now();
+        if (done < total && performance.now() - shownAt < BETWEEN_SHOWN_MS) return;
+        shownAt = performance.now();
         progress.value = { stage: "working", done, total, secondsLeft: done > 4 ? (performance.now() - firstFrameAt) / 1000 * (total - done) / (done - 1) : undefined };
         show(frame);
     }
