@@ -46,6 +46,7 @@ set(shaders
   language:STAGES:motion/shared/disturb.glsl
   language:STAGES:motion/shared/riding.glsl
   language:STAGES:motion/shared/shedding.glsl
+  language:STAGES:motion/shared/film.glsl
   language:STAGES:render/shared/shading.glsl
   language:STAGES:render/shared/pointer.glsl
   language:STAGES:render/shared/studio.glsl

@@ -54,7 +54,13 @@ typedef struct mote_mesh {
     size_t part_count;
     const mote_part *parts; /* in order, covering every triangle; none when there are no materials */
     double origin[3];       /* keeps survey coordinates exact */
-    MOTE_RESERVED(12);
+    /* The rest is for a mesh that the caller moves, with the option `animate` and mote_scene_pose. */
+    uint32_t id;            /* of the caller's choosing, to say which mesh a pose is for */
+    uint32_t joint_count;   /* up to 65,535 */
+    const uint16_t *joints; /* 4 a vertex */
+    const float *weights;   /* 4 a vertex */
+    size_t deformed_count;  /* each pose gives new positions for this many vertices, from the first */
+    MOTE_RESERVED(8);
 } mote_mesh;
 
 MOTE_API mote_mesh mote_mesh_defaults(void);

@@ -112,6 +112,26 @@ MOTE_API bool mote_scene_evaluate_details(const mote_scene *scene, uint32_t body
                                           const mote_particles *out, const mote_particle_details *details,
                                           mote_error *error);
 
+/* How a mesh that the caller moves stands at one time. */
+typedef struct mote_pose_desc {
+    uint32_t id; /* the mesh's */
+    double time; /* in seconds, by any clock that runs as the scene's does */
+    /* For each of its joints, a matrix of 16 numbers, by columns, that takes the mesh's own positions to
+     * where they are now. */
+    const float *joints;
+    size_t joint_count;
+    const float *positions; /* x y z for each deformed vertex, before any joints move it */
+    size_t position_count;
+    MOTE_RESERVED(6);
+} mote_pose_desc;
+
+MOTE_API mote_pose_desc mote_pose_desc_defaults(void);
+
+/* Call it before each frame. The scene shows the latest pose at any time, and remembers those of the last
+ * four seconds for the particles that have left. It does nothing if no shape is of that mesh. Keeps no
+ * argument. */
+MOTE_API bool mote_scene_pose(mote_scene *scene, const mote_pose_desc *desc, mote_error *error);
+
 /* A new shape for a running body. Making one is slow but touches no scene, so any thread can do it
  * while the old motion goes on. */
 typedef struct mote_target mote_target;

@@ -138,6 +138,10 @@ static void record_range(void *context, size_t begin, size_t end, uint32_t worke
 
 static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose, mote_record *records)
 {
+    if (pose->film || (pose->ride && pose->ride->skin_size))
+        return mote_fail(out->file.error, MOTE_ERROR_UNSUPPORTED,
+                         pose->film ? "a video cannot be baked; give it to <mote-scene> as a shape instead"
+                                    : "a mesh that the caller moves cannot be baked");
     const mote_pose_stats *stats = &pose->stats;
     recording job = {.host = &out->scene->host, .records = records};
     job.shape.flags = (stats->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |

@@ -25,7 +25,9 @@ typedef struct mote_cloud {
     float area;           /* that the points share, above 0: neighbours are about sqrt(area / count) apart */
     struct mote_model *model; /* if one was wanted, and there is a surface */
     struct mote_ride *ride; /* if it is animated. It is then in its bind pose, which `min` and `max` are of */
+    struct mote_film *film; /* if it is a moving picture */
     uint32_t *bindings;     /* to that */
+    double offset[3], scale;            /* a position p of the mesh was fitted to (p + offset) * scale */
     float moving_min[3], moving_max[3]; /* over the whole ride */
 } mote_cloud;
 

@@ -33,8 +33,10 @@ typedef struct mote_shape {
     mote_mesh mesh;
     mote_arena arena;
     mote_picture picture;
-    unsigned lone_tones;    /* of a picture: it would have other colours on a background of one of these */
-    struct mote_rig *rig;   /* where it was read in order to be animated, and can be */
+    unsigned lone_tones;  /* of a picture: it would have other colours on a background of one of these */
+    struct mote_rig *rig; /* where it was read in order to be animated, and can be */
+    struct mote_film
+        *film; /* of a moving picture. It is a block of its own, for whoever takes the shape to free */
     const mote_clip *clips; /* its animations: where it has a rig, or was read for measuring */
     size_t clip_count;
 } mote_shape;

@@ -89,6 +89,7 @@ static bool print_info(tool *t, mote_error *error)
                triangles, points, m.min[0], m.min[1], m.min[2], m.max[0], m.max[1], m.max[2], m.area);
     if (done)
         (t->request->given[MOTE_FLAG_JSON] ? print_clips_as_json : print_clips)(&shape);
+    mote_free(t->host, shape.film);
     mote_arena_free(&shape.arena);
     return done;
 }

@@ -166,8 +166,8 @@ static mote_stage_set set_atmosphere(const mote_styling *s, mote_draw *draw)
 static mote_stage_set coloring_stages(const mote_styling *s, const mote_moment *moment)
 {
     const bool is_picture = mote_is_flat(moment->from) || mote_is_flat(moment->to);
-    const bool is_exact =
-        s->look != MOTE_LOOK_GLOW && is_picture && moment->from->details && moment->to->details;
+    const bool is_exact = s->look != MOTE_LOOK_GLOW && is_picture && moment->from->details &&
+                          moment->to->details && !(moment->painting & MOTE_FILM_STAGES);
     const Life *life = &moment->uniforms.life;
     const bool grows = life->size.x != 1 || life->size.y != 1 || life->size.z != 1;
     const mote_stage_set living = MOTE_STAGE(before_shade) | MOTE_STAGE(after_shade) | MOTE_STAGE(live) |

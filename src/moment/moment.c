@@ -189,6 +189,8 @@ void mote_moment_at(const mote_scene *scene, const mote_body *body, const mote_p
                          body->interruption.to ? time - placement->options.delay
                                                : mote_late_time(scene, placement, time),
                          out);
+    if (out->from->film || out->to->film)
+        mote_moment_film(scene, time, out);
     out->uniforms.drift = 0.0016f * (float)body->options.drift;
     const double lived = mote_late_time(scene, placement, time) + scene->idle_time;
     out->uniforms.drift_phase = mote_phase(scene, lived, 0.22);
@@ -211,5 +213,6 @@ mote_stage_set mote_keeping_stages(const mote_moment *moment)
     const bool detailed = moment->from->details && moment->to->details;
     const bool shaded = moment->effect->shades && (moment->stages & MOTE_STAGE(move));
     return MOTE_STAGE(paint) | moment->painting | (shaded ? MOTE_EFFECT_SHADING : 0) |
-           (detailed ? MOTE_STAGE(exact_color) | MOTE_STAGE(surface) : 0);
+           (detailed ? MOTE_STAGE(surface) : 0) |
+           (detailed && !(moment->painting & MOTE_FILM_STAGES) ? MOTE_STAGE(exact_color) : 0);
 }

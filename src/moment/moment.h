@@ -14,11 +14,12 @@ typedef struct mote_moment {
     const mote_effect *effect;
     const mote_order_map *order; /* with the stage stagger_by_map */
     mote_stage_set stages;
-    mote_stage_set painting; /* what colours need beyond the stage `paint` */
-    mote_paint paint;        /* that it has or is heading for, before keys */
-    float pace;              /* step seconds in a scene second; negative in reverse */
-    float fraction;          /* how far from `from` to `to` the step has got */
-    bool lives;              /* its particles change in flight, as uniforms.life says */
+    mote_stage_set painting;   /* what colours need beyond the stage `paint` */
+    mote_paint paint;          /* that it has or is heading for, before keys */
+    float pace;                /* step seconds in a scene second; negative in reverse */
+    float fraction;            /* how far from `from` to `to` the step has got */
+    bool lives;                /* its particles change in flight, as uniforms.life says */
+    mote_film_texels films[2]; /* the frames that colour its ends */
     Uniforms uniforms;
 } mote_moment;
 
@@ -71,6 +72,7 @@ static inline void mote_moment_bind(const mote_moment *moment, mote_batch *batch
     batch->to_words = mote_pose_words(moment->to);
     batch->from_ride = moment->from->ride;
     batch->to_ride = moment->to->ride;
+    batch->films = moment->films;
     batch->effect = moment->effect;
     batch->context = NULL;
     batch->turns = moment->order ? moment->order->turns : NULL;

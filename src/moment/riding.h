@@ -10,6 +10,10 @@ void mote_moment_ride(const mote_scene *scene, double time, mote_moment *moment)
 /* How far a ride that keeps its root motion has gone by then. */
 vec3 mote_ride_offset(const mote_scene *scene, const mote_ride *ride, double time);
 
+/* film.c: for a moment with an end that has a film. `time` is the scene's, so clones show the same frame. */
+void mote_moment_film(const mote_scene *scene, double time, mote_moment *moment);
+uint32_t mote_film_frame_at(const mote_scene *scene, const mote_film *film, double time);
+
 /* shedding.c: how far a shape's trail drifts. */
 vec3 mote_trail_wind(const mote_options *body, const mote_pose *shape);
 

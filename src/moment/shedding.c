@@ -1,6 +1,7 @@
 #include "moment/flow.h"
 #include "moment/life.h"
 #include "moment/riding.h"
+#include "pose/order.h"
 #include <math.h>
 
 #include "motion/prelude.h"
@@ -8,7 +9,8 @@
 /* In longest sides. */
 #define LONGEST_TRAIL 1.0f
 #define STILL_TRAIL 0.42f
-#define EDDY_SIZE 0.55f
+#define EDDY_SIZE 0.6f
+#define RIBBON_EDDY_SIZE 1.6f
 /* In seconds. */
 #define COASTING 0.2f
 #define FADING_SECONDS 0.7f
@@ -35,7 +37,8 @@ static mote_stage_set stir_trail(const mote_scene *scene, const mote_options *bo
                                  Uniforms *u)
 {
     mote_options flow = *body;
-    flow.turbulence_size = EDDY_SIZE * size;
+    const bool in_ribbons = body->trail_style == MOTE_TRAIL_STYLE_RIBBONS;
+    flow.turbulence_size = (in_ribbons ? RIBBON_EDDY_SIZE : EDDY_SIZE) * size;
     u->turbulence = (float)body->trail_turbulence * size;
     mote_set_flow(&flow, vec3(0, 0, 0), 0, u);
     for (int i = 0; i < SHEARS; i++) {
@@ -44,7 +47,7 @@ static mote_stage_set stir_trail(const mote_scene *scene, const mote_options *bo
         u->shears[i].phase -= copysignf(mote_phase(scene, time, abs(rate)), rate);
     }
     return (u->turbulence > 0 ? MOTE_STAGE(turbulence) : 0) |
-           (u->turbulence > EDDIES_FROM ? MOTE_STAGE(eddies) : 0);
+           (u->turbulence > EDDIES_FROM && !in_ribbons ? MOTE_STAGE(eddies) : 0);
 }
 
 static bool set_trail_life(const mote_options *body, Life *life)
@@ -84,19 +87,21 @@ bool mote_moment_shed(const mote_scene *scene, const mote_body *body, const mote
         .now = u->time};
     moment->from = moment->to = shape->shed;
     moment->effect = mote_effect_of(scene, MOTE_EFFECT_hold);
+    moment->painting &= ~MOTE_STAGE(film_to);
     u->to = u->from;
     u->to_gradient = u->from_gradient;
     u->to_gradient.axis.first_weight = 0;
+    u->banded_count = mote_shed_order(shape->count, shape->shed->count).banded_count;
     u->coasting = COASTING;
     u->coasting_spread = 0;
     u->from_ride.behind = vec3(0, 0, 0);
     moment->lives = set_trail_life(options, &u->life);
     const mote_stage_set kept = MOTE_STAGE(unpack) | MOTE_STAGE(stagger) | MOTE_STAGE(stagger_both_ends) |
-                                MOTE_STAGE(stagger_by_map) | MOTE_STAGE(read_from_nodes) |
-                                MOTE_STAGE(ride_from) | MOTE_STAGE(paint) | MOTE_STAGE(veil);
-    moment->stages = (moment->stages & kept) | MOTE_STAGE(timing) | MOTE_STAGE(start_riding) |
-                     MOTE_STAGE(find_shed_frame) | MOTE_STAGE(shed) | MOTE_STAGE(catch_up) |
-                     MOTE_STAGE(turn_normal) | MOTE_STAGE(fade_shed) |
-                     stir_trail(scene, options, size, lived, u);
+                                MOTE_STAGE(stagger_by_map) | MOTE_STAGE(paint) | MOTE_STAGE(veil);
+    moment->stages = (moment->stages & kept) |
+                     (shape->ride ? MOTE_STAGE(read_from_nodes) | MOTE_STAGE(ride_from) : 0) |
+                     MOTE_STAGE(timing) | MOTE_STAGE(start_riding) | MOTE_STAGE(find_shed_frame) |
+                     MOTE_STAGE(shed) | MOTE_STAGE(catch_up) | MOTE_STAGE(turn_normal) |
+                     MOTE_STAGE(fade_shed) | stir_trail(scene, options, size, lived, u);
     return true;
 }

@@ -1,3 +1,4 @@
+#include "motion/film_texel.h"
 #include "motion/nodes.h"
 #include "motion/order_texel.h"
 #include "motion/program.h"
@@ -7,6 +8,7 @@
 
 #define loop_read_from_nodes(batch, uniforms)                                                                \
     read_batch_nodes(batch, (batch)->from_ride, (batch)->from_words.bindings)
+#define loop_read_resting_nodes(batch, uniforms) read_batch_resting(batch, (uniforms)->from_ride.now)
 #define loop_read_to_nodes(batch, uniforms)                                                                  \
     read_batch_nodes(batch, (batch)->to_ride, (batch)->to_words.bindings)
 
@@ -37,6 +39,8 @@ void MOTE_KERNEL(mote_move_batch)(mote_batch *batch, const Uniforms *uniforms, m
 #define MOVE(name)                                                                                           \
     if (MOTE_STAGE(name) == MOTE_STAGE(eddies) && stages & MOTE_STAGE(turbulence) && !any_in_flight(batch))  \
         stages &= ~(MOTE_STAGE(eddies) | MOTE_STAGE(turbulence));                                            \
+    if (MOTE_STAGE(name) == MOTE_STAGE(film_from))                                                           \
+        batch->context = batch->films;                                                                       \
     RUN_STAGE(name)
 #define PREPARE RUN_STAGE
 #define SHADE(name)

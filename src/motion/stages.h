@@ -26,7 +26,8 @@ _Static_assert(MOTE_STAGE_COUNT <= 128, "a stage set has 128 bits");
 
 #define MOTE_RIDING_FROM (MOTE_STAGE(find_from_frame) | MOTE_STAGE(read_from_nodes) | MOTE_STAGE(ride_from))
 #define MOTE_RIDING_TO (MOTE_STAGE(find_to_frame) | MOTE_STAGE(read_to_nodes) | MOTE_STAGE(ride_to))
-#define MOTE_SURFACE_STAGES (MOTE_STAGE(surface) | MOTE_STAGE(turn_normal))
+#define MOTE_FILM_STAGES (MOTE_STAGE(film_from) | MOTE_STAGE(film_to))
+#define MOTE_SURFACE_STAGES (MOTE_STAGE(surface) | MOTE_STAGE(turn_normal) | MOTE_STAGE(turn_resting_normal))
 
 enum { MOTE_BATCH = 256 };
 
@@ -38,12 +39,19 @@ typedef struct mote_words {
     const uint32_t *bindings; /* four words a particle */
 } mote_words;
 
+/* One frame of a film. */
+typedef struct mote_film_texels {
+    const uint32_t *texels;
+    uint32_t width, last;
+} mote_film_texels;
+
 typedef struct mote_batch {
     MOTE_PARTICLE_LANES /* such as float position[3][MOTE_BATCH] */
         _Alignas(64) mote_words from_words;
     mote_words to_words;
     size_t first; /* a multiple of MOTE_BATCH */
     const struct mote_ride *from_ride, *to_ride;
+    const mote_film_texels *films; /* of both ends */
     const struct mote_effect *effect;
     const void *context; /* for host functions */
     const void *turns;   /* of the order map: the context of those in motion/ */

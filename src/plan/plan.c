@@ -79,15 +79,19 @@ static void set_period(mote_scene *scene, double period)
     }
 }
 
-/* The most by which a period would change the speed of any ride, as a share of that. */
+/* The most by which a period would change the speed of any ride or film, as a share of that. */
 static double worst_hurry(const mote_scene *scene, double period)
 {
     double worst = 0;
     for (const mote_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
             const mote_ride *ride = recipe->source ? NULL : recipe->pose->ride;
-            if (ride && ride->speed > 0)
-                worst = MOTE_MAX(worst, fabs(mote_looped_speed(ride, period) / ride->speed - 1));
+            const mote_film *film = recipe->source ? NULL : recipe->pose->film;
+            const double speed = ride ? ride->speed : film ? film->speed : 0;
+            if (speed > 0)
+                worst = MOTE_MAX(
+                    worst,
+                    fabs(mote_looped_speed(speed, ride ? ride->seconds : film->seconds, period) / speed - 1));
         }
     return worst;
 }

@@ -157,11 +157,11 @@ mote_scene *mote_scene_plan(const mote_script *script, mote_error *error);
  */
 void mote_fit_period_to_rides(mote_scene *scene);
 
-/* The nearest to its own at which it goes round a whole number of times. */
-static inline double mote_looped_speed(const mote_ride *ride, double period)
+/* The nearest to its own at which a clip goes round a whole number of times. */
+static inline double mote_looped_speed(double speed, double seconds, double period)
 {
-    const double laps = floor(period * ride->speed / ride->seconds + 0.5);
-    return ride->speed > 0 ? MOTE_MAX(laps, 1) * ride->seconds / period : 0;
+    const double laps = floor(period * speed / seconds + 0.5);
+    return speed > 0 ? MOTE_MAX(laps, 1) * seconds / period : 0;
 }
 
 /* channels.c: `along` is from 0 to 1, and there is at least one colour. */

@@ -29,6 +29,13 @@ static inline mote_order mote_order_of(size_t count, bool banded)
     return (mote_order){shift, n >> shift << shift, banded ? n >> (shift + 4) << (shift + 4) : 0};
 }
 
+/* What a shape sheds is always banded. Its pace is its age, so a block stays together along the trail. */
+static inline mote_order mote_shed_order(size_t shape_count, size_t count)
+{
+    const uint32_t shift = mote_order_of(shape_count, false).block_shift, n = (uint32_t)count;
+    return (mote_order){shift, n >> shift << shift, n >> (shift + 4) << (shift + 4)};
+}
+
 /* Which sample is stored at `index`. A permutation. */
 static inline uint32_t mote_order_source(mote_order order, uint32_t index)
 {

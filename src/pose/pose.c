@@ -60,6 +60,7 @@ void mote_pose_release(const mote_host *host, mote_pose *pose)
         mote_free(host, pose->model);
         mote_free(host, pose->letters);
         mote_free(host, pose->is_shed ? NULL : pose->ride);
+        mote_free(host, pose->is_shed ? NULL : pose->film);
         mote_pose_release(host, pose->shed);
         mote_free(host, pose);
     }

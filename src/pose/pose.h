@@ -8,6 +8,7 @@
 #ifndef MOTE_POSE_POSE_H
 #define MOTE_POSE_POSE_H
 
+#include "base/film.h"
 #include "base/maths.h"
 #include "base/model.h"
 #include "motion/stages.h"
@@ -56,7 +57,8 @@ typedef struct mote_pose {
     mote_model *model;       /* to draw in place of resting particles; often NULL */
     mote_ride *ride; /* with MOTE_RIDES. Its places are then the bind pose, and `outline` is of that */
     vec3 swept[MOTE_OUTLINE_POINTS]; /* and this is the outline of the whole ride */
-    struct mote_pose *shed;          /* the particles that stream off it; often NULL. It borrows `ride` */
+    mote_film *film;                 /* that colours it; often NULL */
+    struct mote_pose *shed; /* the particles that stream off it; often NULL. It borrows `ride` and `film` */
     bool is_shed, is_in_ribbons;
     uint32_t users;
 } mote_pose;

@@ -41,6 +41,8 @@ mote_pose *mote_derive_pose(const mote_scene *scene, const mote_body *body, cons
     job.still = job.placing;
     mote_moment_paint(&job.still, baked, baked);
     job.still.stages = MOTE_STAGE(unpack) | MOTE_STAGE(hold);
+    if (from->film)
+        mote_moment_film(scene, start, &job.still);
     job.placing.stages &= MOTE_STAGE(unpack) | MOTE_STAGE(stagger) | MOTE_STAGE(stagger_by_map);
     job.placing.stages |= MOTE_STAGE(place);
     if (from->ride) {

@@ -77,6 +77,12 @@ bool mote_prepare_shedding(const mote_host *host, const mote_options *body, mote
 /* paths.c */
 void mote_body_measure_paths(const mote_scene *scene, const mote_body *body);
 
+/* live.c: gives new pixels to every live film that has this id, which is not 0. */
+bool mote_scene_show(mote_scene *scene, uint32_t id, const mote_image *image, mote_error *error);
+
+/* Whether a live film or ride that can still be seen has this id. */
+bool mote_scene_has_live(mote_scene *scene, uint32_t id);
+
 /* staging.c: sets side by side the bodies and clones that have no position. */
 void mote_scene_arrange(mote_scene *scene);
 void mote_scene_frame(mote_scene *scene);

@@ -64,7 +64,7 @@ static void fill_caught(const void *context, mote_batch *batch)
         later[i] = mote_lane(batch->position, i);
     mote_moment_move(job->host, &job->now, 0, batch);
     const mote_stage_set keeping =
-        mote_keeping_stages(&job->now) | (job->now.stages & (MOTE_STAGE(veil) | MOTE_STAGE(turn_normal)));
+        mote_keeping_stages(&job->now) | (job->now.stages & (MOTE_STAGE(veil) | MOTE_SURFACE_STAGES));
     MOTE_PICK_KERNEL(job->host, mote_move_batch)(batch, &job->now.uniforms, keeping & ~MOTE_SURFACE_STAGES);
     /* The surface is kept as it would be at rest, since the new step adds the flight again. */
     float flight[MOTE_BATCH];

@@ -77,7 +77,7 @@ static void mount(const mote_host *host, const mote_options *options, packing jo
     mote_ride *ride = job.cloud->ride;
     job.cloud->ride = NULL;
     ride->start = (float)options->pose_time;
-    ride->speed = (float)options->clip_speed;
+    ride->speed = ride->skin_size ? 0 : (float)options->clip_speed;
     ride->keeps_travel = options->clip_root == MOTE_CLIP_ROOT_KEEP;
     if (options->clip_root == MOTE_CLIP_ROOT_REMOVE)
         memset(ride->travel, 0, sizeof ride->travel);
@@ -111,6 +111,8 @@ static mote_pose *pack_cloud(const mote_host *host, const mote_options *options,
         pose->lone_tones = (uint8_t)cloud->lone_tones;
         pose->model = cloud->model;
         job.cloud->model = NULL;
+        pose->film = cloud->film;
+        job.cloud->film = NULL;
     }
     if (pose && cloud->ride)
         mount(host, options, job, pose);
@@ -148,6 +150,8 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .animation = *options->animation ? options->animation : NULL,
         .variant = *options->variant ? options->variant : NULL,
         .pose_time = options->pose_time,
+        .film_range = options->clip_range,
+        .count = (size_t)mote_unless_auto(options->count, DEFAULT_COUNT),
         .clips = animates ? &clips : NULL,
         .up = (mote_up)options->up,
         .cleanup = (mote_cleanup)options->cleanup,
@@ -164,11 +168,29 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
     return source.loader->shape(source.loader->user, name, &desc, shape, error);
 }
 
+/* A picture's mesh is measured in its pixels, from the bottom left. */
+static void lay_film(const mote_options *options, const mote_shape *shape, mote_cloud *cloud)
+{
+    mote_film *film = cloud->film = shape->film;
+    film->start = (float)options->pose_time;
+    film->speed = film->id ? 0 : (float)options->clip_speed;
+    for (int axis = 0; axis < 2; axis++) {
+        const float *along = mote_picture_axes(&shape->picture) + 3 * axis, way = axis ? -1 : 1;
+        film->to_texel[axis][3] = axis ? (float)film->height : 0;
+        for (int k = 0; k < 3; k++) {
+            film->to_texel[axis][k] = way * along[k] / (float)cloud->scale;
+            film->to_texel[axis][3] -= way * along[k] * (float)cloud->offset[k];
+        }
+    }
+}
+
 bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_shape_source source,
                        size_t count, uint32_t seed, mote_cloud *out, mote_error *error)
 {
     mote_shape shape = {.arena.host = host};
     bool done = mote_open_shape(options, source, count, &shape, error) &&
+                (!options->animate || !(shape.mesh.joint_count || shape.mesh.deformed_count) ||
+                 mote_rig_callers_mesh(&shape, error) || mote_fail_in(error, "%s", options->shape)) &&
                 mote_turn_shape(&shape, options->shape_rotation, error);
     if (done) {
         const bool is_builtin = strncmp(options->shape, "shape:", 6) == 0 && shape.mesh.triangle_count;
@@ -183,12 +205,16 @@ bool mote_sample_shape(const mote_host *host, const mote_options *options, mote_
             .scale = options->shape_scale,
             .offset = {options->shape_offset[0], options->shape_offset[1], options->shape_offset[2]},
             .lit = mote_is_lit(options) || mote_drawn_for(options, count),
-            .wants_model = options->at_rest == MOTE_AT_REST_SOURCE,
+            .wants_model = options->at_rest == MOTE_AT_REST_SOURCE && !shape.film,
             .rig = shape.rig,
             .picture = shape.picture.image.pixels ? &shape.picture : NULL};
         done = mote_sample(host, &shape.mesh, &desc, out, error) || mote_fail_in(error, "%s", options->shape);
         out->lone_tones = shape.lone_tones;
     }
+    if (done && shape.film)
+        lay_film(options, &shape, out);
+    else
+        mote_free(host, shape.film);
     mote_arena_free(&shape.arena);
     return done;
 }

@@ -18,8 +18,10 @@ typedef struct mote_read_desc {
     const char *animation; /* pose by this animation's name or number */
     double pose_time;      /* seconds into it */
     const mote_clip_desc
-        *clips;          /* if set, it is read in its bind pose instead, with a rig that plays these */
-    const char *variant; /* of a glTF model's materials, by name or number */
+        *clips;               /* if set, it is read in its bind pose instead, with a rig that plays these */
+    const double *film_range; /* optional: the seconds of a video to take; NaN for all of it */
+    size_t count;             /* of the particles that it is for, if known: a video needs no more pixels */
+    const char *variant;      /* of a glTF model's materials, by name or number */
     mote_up up;
     mote_cleanup cleanup;
     float depth;         /* thickness of a picture or text, in longest sides */

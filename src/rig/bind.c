@@ -10,6 +10,9 @@
 /* In longest sides. The last is kept to however large the table becomes. */
 static const float tolerances[] = {0.0002f, 0.0005f, 0.001f, 0.002f, 0.004f};
 enum { MODEST_TABLE = 6 << 20, GRAIN = 1 << 13 };
+/* The frames that a live ride remembers: fewer, the more nodes it has. */
+enum { SHORTEST_RING = 8, LONGEST_RING = 256, RING_BYTES = 48 << 20 };
+#define REMEMBERED_SECONDS 4.25f
 /* How far apart two joints may take one place: for each unit from where they meet, and in longest sides. */
 #define SHARPEST_BEND 1.4f
 #define FURTHEST_APART 0.25f
@@ -40,6 +43,10 @@ static uint32_t hash_of(uint32_t hash, const void *floats, size_t size)
 static void measure_morphing(const planning *job)
 {
     const mote_rig *rig = job->binder->rig;
+    for (size_t vertex = 0; vertex < rig->deformed_count; vertex++) {
+        job->morphing[vertex] = job->size;
+        job->hashes[vertex] = (uint32_t)vertex + 1;
+    }
     for (const mote_morph_target *target = rig->targets; target < rig->targets + rig->target_count;
          target++) {
         float strongest = 0;
@@ -189,7 +196,9 @@ static bool make_skin(planning *job, const mote_bind_desc *desc)
     for (size_t i = 0; i < MOTE_COUNT_OF(tolerances); i++) {
         binder->tolerance = tolerances[i];
         number_vertices(job, &head);
-        if ((uint64_t)head.vertex_count * binder->rig->frame_count * sizeof(mote_affine) <= MODEST_TABLE)
+        if ((uint64_t)head.vertex_count * (binder->rig->is_live ? LONGEST_RING : binder->rig->frame_count) *
+                sizeof(mote_affine) <=
+            MODEST_TABLE)
             break;
     }
     const size_t workers = MOTE_MAX(job->arena->host->jobs.workers, 1);
@@ -229,6 +238,27 @@ static void fill_frames(void *context, size_t begin, size_t end, uint32_t worker
     }
 }
 
+static mote_ride *make_ring(planning *job, mote_ride head)
+{
+    const mote_mesh *mesh = job->binder->mesh;
+    head.frame_count = head.played_count =
+        (uint32_t)MOTE_CLAMP(RING_BYTES / sizeof(mote_affine) / head.node_count, SHORTEST_RING, LONGEST_RING);
+    head.seconds = REMEMBERED_SECONDS;
+    head.skin_size = (uint32_t)mote_skin_size(job->skin);
+    head.id = mesh->id;
+    head.given_joints = mesh->joint_count;
+    head.given_positions = (uint32_t)mesh->deformed_count;
+    head.turned = job->binder->rig->turned;
+    if (!(job->ride = mote_ride_create(job->arena->host, &head, job->error)))
+        return NULL;
+    fill_frames(job, 0, 1, 0);
+    for (size_t frame = 1; frame <= head.frame_count; frame++)
+        memcpy(mote_ride_frame(job->ride, frame), mote_ride_frame(job->ride, 0),
+               head.node_count * sizeof(mote_affine));
+    memcpy(mote_ride_skin(job->ride), job->skin, head.skin_size);
+    return job->ride;
+}
+
 mote_ride *mote_bind(const mote_rig *rig, const mote_mesh *mesh, const mote_bind_desc *desc,
                      mote_arena *arena, mote_binder *out, mote_error *error)
 {
@@ -251,6 +281,8 @@ mote_ride *mote_bind(const mote_rig *rig, const mote_mesh *mesh, const mote_bind
                             .frame_count = rig->frame_count,
                             .played_count = rig->played_count,
                             .seconds = (float)rig->seconds};
+    if (rig->is_live)
+        return make_ring(&job, head);
     if (!(job.ride = mote_ride_create(arena->host, &head, error)))
         return NULL;
     mote_parallel_for(arena->host, (size_t)rig->frame_count + 1, 4, fill_frames, &job);

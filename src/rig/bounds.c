@@ -38,8 +38,11 @@ void mote_rig_tread(const mote_rig *rig, const mote_mesh *mesh, double size, flo
 {
     const size_t count = MOTE_MIN(used_count(mesh), TREADING_VERTICES);
     double low[3], high[3], sums[3] = {0}, planted = 1e-9;
+    uint32_t measured = 0, standing = 0;
     mote_rig_bounds(rig, mesh, low, high);
-    for (uint32_t frame = 0; frame < rig->frame_count; frame += rig->frame_count / MEASURED_FRAMES + 1)
+    for (uint32_t frame = 0; frame < rig->frame_count;
+         frame += rig->frame_count / MEASURED_FRAMES + 1, measured++) {
+        const double before = planted;
         for (size_t i = 0; i < count; i++) {
             float at[3], next[3];
             mote_rig_place_vertex(rig, mesh, frame, nth_used(mesh, i, count), at);
@@ -51,8 +54,13 @@ void mote_rig_tread(const mote_rig *rig, const mote_mesh *mesh, double size, flo
             sums[2] += weight * (at[2] - next[2]);
             planted += weight;
         }
+        standing += planted > before;
+    }
+    /* What seldom touches the floor may be a wing, unless it says that the figure goes the way that models
+     * face. */
+    const bool has_feet = 2 * standing > measured || sums[2] > 2 * fabs(sums[0]);
     const double per_second = rig->frame_count / rig->seconds / planted;
-    const bool goes = (fabs(sums[0]) + fabs(sums[2])) * per_second > SLOWEST * size;
+    const bool goes = has_feet && (fabs(sums[0]) + fabs(sums[2])) * per_second > SLOWEST * size;
     for (int k = 0; k < 3; k++)
         out[k] = goes ? (float)(sums[k] * per_second) : 0;
 }

@@ -1,5 +1,6 @@
 #include "rig/rig.h"
 
+#include "base/error.h"
 #include <string.h>
 
 mote_affine mote_affine_product(const mote_affine *outer, const mote_affine *inner)
@@ -89,4 +90,48 @@ void mote_rig_turn(mote_rig *rig, const mote_affine *turn)
         for (size_t vertex = 0; vertex < rig->targets[i].vertex_count; vertex++)
             turn_vector(turn, rig->targets[i].shifts + 3 * vertex);
     turn_vector(turn, rig->travel);
+    rig->turned = mote_affine_product(turn, &rig->turned);
+}
+
+static bool read_influences(const mote_mesh *mesh, mote_influences *influences, mote_error *error)
+{
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        for (size_t k = 4 * i; k < 4 * i + 4 && mesh->joint_count; k++) {
+            if (!isfinite(mesh->weights[k]) || (mesh->weights[k] > 0 && mesh->joints[k] >= mesh->joint_count))
+                return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                                 "vertex %zu has a joint that does not exist, or a weight that is not finite",
+                                 i);
+            if (mesh->weights[k] > 0)
+                mote_influences_add(&influences[i], mesh->joints[k], mesh->weights[k]);
+        }
+        mote_influences_normalise(&influences[i], MOTE_INFLUENCES, 0);
+    }
+    return true;
+}
+
+bool mote_rig_callers_mesh(mote_shape *shape, mote_error *error)
+{
+    const mote_mesh *mesh = &shape->mesh;
+    if (mesh->joint_count > MOTE_MOST_JOINTS || (mesh->joint_count && !(mesh->joints && mesh->weights)) ||
+        mesh->deformed_count > (mesh->triangle_count ? mesh->vertex_count : 0))
+        return mote_fail(error, MOTE_ERROR_ARGUMENT,
+                         "a mesh that moves needs joints and weights for up to %d joints, and triangles for "
+                         "any deformed vertices",
+                         MOTE_MOST_JOINTS);
+    mote_arena *arena = &shape->arena;
+    mote_rig *rig = shape->rig = mote_arena_alloc(arena, 1, sizeof *rig, error);
+    if (!rig)
+        return false;
+    *rig = (mote_rig){.joint_count = mesh->joint_count ? mesh->joint_count : 1,
+                      .is_live = true,
+                      .deformed_count = mesh->deformed_count,
+                      .frame_count = 1,
+                      .played_count = 1,
+                      .turned = mote_identity};
+    if (!(rig->influences = mote_arena_zero(arena, mesh->vertex_count, sizeof *rig->influences, error)) ||
+        !(rig->joints = mote_arena_alloc(arena, rig->joint_count, 2 * sizeof *rig->joints, error)))
+        return false;
+    for (size_t i = 0; i < 2 * (size_t)rig->joint_count; i++)
+        rig->joints[i] = mote_identity;
+    return read_influences(mesh, rig->influences, error);
 }

@@ -31,6 +31,8 @@ typedef struct mote_rig {
     mote_influences *influences; /* for each vertex */
     mote_morph_target *targets;
     bool is_skinned;
+    bool is_live;          /* the caller moves it, and its one frame is the bind pose */
+    size_t deformed_count; /* of the first vertices, which the caller then moves one by one */
 
     /* Frames are evenly spaced, and the first comes again after the last. */
     uint32_t frame_count;
@@ -38,8 +40,9 @@ typedef struct mote_rig {
     double seconds;        /* of them all */
     mote_affine *joints;
     float *weights;
-    uint8_t *jumps;  /* for each frame: whether the next is reached all at once */
-    float travel[3]; /* a second: the root motion that has been taken out of the frames */
+    mote_affine turned; /* how a live one has been */
+    uint8_t *jumps;     /* for each frame: whether the next is reached all at once */
+    float travel[3];    /* a second: the root motion that has been taken out of the frames */
 } mote_rig;
 
 static inline void mote_transform_point(const mote_affine *m, const float *point, float *out)
@@ -60,6 +63,9 @@ mote_affine mote_blend_joints(const mote_influences *influences, const mote_affi
 
 void mote_rig_place_vertex(const mote_rig *rig, const mote_mesh *mesh, uint32_t frame, size_t vertex,
                            float *out);
+
+/* For a mesh that says that the caller moves it: gives the shape a live rig. */
+bool mote_rig_callers_mesh(mote_shape *shape, mote_error *error);
 
 /* For a mesh that has been turned in the same way. */
 void mote_rig_turn(mote_rig *rig, const mote_affine *turn);

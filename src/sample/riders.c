@@ -20,7 +20,7 @@ bool mote_start_ride(mote_sampling *work)
     memcpy(ride->low, out->min, sizeof ride->low);
     memcpy(ride->high, out->max, sizeof ride->high);
     memcpy(ride->travel, rig->travel, sizeof ride->travel);
-    if (rig->is_skinned && rig->played_count == rig->frame_count && !rig->travel[0] && !rig->travel[2])
+    if (rig->is_skinned && rig->played_count > 0.9 * rig->frame_count && !rig->travel[0] && !rig->travel[2])
         mote_rig_tread(rig, work->mesh, desc.size, ride->travel);
     for (int k = 0; k < 3; k++)
         ride->travel[k] *= (float)desc.scale;

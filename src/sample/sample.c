@@ -42,6 +42,8 @@ static bool fit(mote_sampling *work)
                                  : how == MOTE_FIT_FLOOR && k == 1 ? -lowest
                                                                    : -(lowest + highest) / 2;
         work->fitted.offset[k] += work->desc->offset[k] / work->fitted.scale;
+        work->out->offset[k] = work->fitted.offset[k];
+        work->out->scale = work->fitted.scale;
         work->extent[k] = (float)((high - low) * work->unit.scale);
         work->out->min[k] = (float)((low + work->fitted.offset[k]) * work->fitted.scale);
         work->out->max[k] = (float)((high + work->fitted.offset[k]) * work->fitted.scale);

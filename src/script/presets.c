@@ -34,6 +34,7 @@ static const char *const presets[] = {
         DISSOLVING "background=#f4f0e8;color=#101a3c;wind=0.6,0.05,0;sparkle=0;bloom=0;floor.shadow=0;light.shadow=0.4;"
         "softness=1;size_variation=0;life.color=#101a3c,#14307a,#1c5aa8;life.size=1,1.8,2.4;life.opacity=1,0.35,0.2;"
         "dissolve.duration=7;dissolve.spread=0.4;dissolve.turbulence=0.2;dissolve.turbulence_size=0.55",
+    [MOTE_PRESET_TRAIL] = "animate=true;count=1M;shed=0.6;trail.glow=0.7;motion_blur=0.3",
     [MOTE_PRESET_PLAIN] = ORIGINAL_MORPH "stored=4294967040;point_size=1;perspective=false;up=declared;cleanup=white",
     [MOTE_PRESET_CLASSIC_CRUMBLE] =
         "look=glow;effect=crumble;classic=true;sampling=vertices;lead=1.7,5;rest=3.3,6.7;hold=5;spin=28.65,85.94;"

@@ -51,6 +51,7 @@ export function bendingBar(clips = { Bend: [BEND] }, { rings = 4, sides = 6, joi
     const bent = (y) => Math.min(Math.max(y - 0.5, 0), 1);
     const bind = (y) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -y, 0, 1];
     return gltfWith((stored) => ({
+        scenes: [{ nodes: [0, 1] }],
         nodes: [{ mesh: 0, skin: 0 }, { children: [2] }, { translation: [0, 1, 0] }],
         skins: [{ joints: [1, 2], inverseBindMatrices: stored("MAT4", [bind(0), bind(1)]) }],
         meshes: [{
@@ -66,4 +67,36 @@ export function bendingBar(clips = { Bend: [BEND] }, { rings = 4, sides = 6, joi
         }],
         animations: Object.entries(clips).map(([name, channels]) => animation(stored, name, channels)),
     }));
+}
+
+/** The same bar and its bend, as Collada. */
+export function bendingDae() {
+    const { positions, indices } = tube(4, 6);
+    const bent = (y) => Math.min(Math.max(y - 0.5, 0), 1);
+    function source(id, values, params) {
+        const [words, kind] = [values.flat(), params[0][1] === "name" ? "Name_array" : "float_array"];
+        const described = params.map(([name, type]) => `<param name="${name}" type="${type}"/>`).join("");
+        return `<source id="${id}"><${kind} id="${id}-a" count="${words.length}">${words.join(" ")}</${kind}><technique_common>
+<accessor source="#${id}-a" count="${values.length}" stride="${words.length / values.length}">${described}</accessor></technique_common></source>`;
+    }
+    function matrix(degrees, y) {
+        const [sine, cosine] = [Math.sin(degrees * Math.PI / 180), Math.cos(degrees * Math.PI / 180)];
+        return [cosine, -sine, 0, 0, sine, cosine, 0, y, 0, 0, 1, 0, 0, 0, 0, 1];
+    }
+    const MATRIX = [["TRANSFORM", "float4x4"]];
+    return `<?xml version="1.0"?><COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1"><asset><up_axis>Y_UP</up_axis></asset>
+<library_geometries><geometry id="bar"><mesh>${source("places", positions, [["X", "float"], ["Y", "float"], ["Z", "float"]])}
+<vertices id="vertices"><input semantic="POSITION" source="#places"/></vertices>
+<triangles count="${indices.length / 3}"><input semantic="VERTEX" source="#vertices" offset="0"/><p>${indices.join(" ")}</p></triangles></mesh></geometry></library_geometries>
+<library_controllers><controller id="skin"><skin source="#bar"><bind_shape_matrix>${matrix(0, 0).join(" ")}</bind_shape_matrix>${source("names", ["root", "elbow"], [["JOINT", "name"]])}
+${source("binds", [matrix(0, 0), matrix(0, -1)], MATRIX)}${source("weights", positions.flatMap(([, y]) => [1 - bent(y), bent(y)]), [["WEIGHT", "float"]])}
+<joints><input semantic="JOINT" source="#names"/><input semantic="INV_BIND_MATRIX" source="#binds"/></joints>
+<vertex_weights count="${positions.length}"><input semantic="JOINT" source="#names" offset="0"/><input semantic="WEIGHT" source="#weights" offset="1"/>
+<vcount>${positions.map(() => 2).join(" ")}</vcount><v>${positions.map((_, i) => `0 ${2 * i} 1 ${2 * i + 1}`).join(" ")}</v></vertex_weights></skin></controller></library_controllers>
+<library_animations><animation id="bend">${source("times", [0, 1, 2], [["TIME", "float"]])}${source("poses", [0, 90, 0].map((degrees) => matrix(degrees, 1)), MATRIX)}
+<sampler id="keys"><input semantic="INPUT" source="#times"/><input semantic="OUTPUT" source="#poses"/></sampler><channel source="#keys" target="elbow/transform"/></animation></library_animations>
+<library_visual_scenes><visual_scene id="scene"><node id="root" sid="root" name="root" type="JOINT"><node id="elbow" sid="elbow" name="elbow" type="JOINT">
+<matrix sid="transform">${matrix(0, 1).join(" ")}</matrix></node></node>
+<node id="figure"><instance_controller url="#skin"><skeleton>#root</skeleton></instance_controller></node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#scene"/></scene></COLLADA>`;
 }

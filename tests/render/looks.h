@@ -24,6 +24,8 @@ static const char *const every_look[] = {
     "sprite=flake count=1500 life.color=red,blue life.size=1,2,0.5 life.glow=2,1,0 floor.style=pool",
     "at_rest=source edge.glow=1 background=transparent",
     "stored=2000",
+    "shapes.0=shape:figure animate=true shed=1 trail.style=streaks",
+    "shapes.1=shape:figure animate=true at_rest=source color=red,blue",
     "clones.0.color=#0f0 clones.0.delay=1 clones.0.scale=0.5 spin=40",
 };
 

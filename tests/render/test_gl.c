@@ -136,6 +136,24 @@ static void a_retarget_and_the_pointer_agree(void **state)
     mote_scene_destroy(scene);
 }
 
+/* The frames that it remembers are a ring, which this goes round. */
+static void a_mesh_that_the_caller_moves_agrees(void **state)
+{
+    static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    const mote_mesh mesh = {
+        .vertex_count = 3, .positions = corners, .triangle_count = 1, .deformed_count = 3};
+    mote_scene *scene = test_scene_with(NULL, &mesh, "shape=mine animate=true count=4000 effect=hold shed=1");
+    for (int frame = 0; frame < 140; frame++) {
+        const float moved[] = {0, 0, 0, 1, 0, 0, 0.4f * sinf((float)frame / 5), 1, 0};
+        const mote_view view = {.time = frame / 25.0, .width = WIDTH, .height = HEIGHT};
+        assert_true(mote_scene_pose(
+            scene, &(mote_pose_desc){.time = view.time, .positions = moved, .position_count = 3}, NULL));
+        if (frame % 23 == 0)
+            assert_agrees(*state, scene, view, "posed");
+    }
+    mote_scene_destroy(scene);
+}
+
 static void large_particles_are_drawn_whole_even_from_outside(void **state)
 {
 #define LONE "static=true shape=mine count=1 preset=plain camera.fov=90 camera.distance=0.5 "
@@ -258,6 +276,7 @@ int main(void)
         cmocka_unit_test(every_look_agrees),
         cmocka_unit_test(every_effect_agrees),
         cmocka_unit_test(a_retarget_and_the_pointer_agree),
+        cmocka_unit_test(a_mesh_that_the_caller_moves_agrees),
         cmocka_unit_test(large_particles_are_drawn_whole_even_from_outside),
         cmocka_unit_test(a_million_particles_on_one_pixel_are_all_counted),
         cmocka_unit_test(a_body_in_several_buffers_agrees),

@@ -260,7 +260,7 @@ static void every_option_does_something_in_each_of_its_places(void **state)
     static const char elsewhere[] =
         "up|cleanup|part|animation|pose_time|variant|stagger_image|depth|font|audio|audio_"
         "start|pointer.radius|pointer.wake|pointer.burst|param.name|at_rest|stored|"
-        /* And these are in test_riding.c. */
+        /* And these with shapes that move or shed. */
         "animate|clip.speed|clip.range|clip.blend|clip.root|trail.style|trail.life|trail.wind|trail."
         "turbulence|trail.color|trail.glow|";
     static const char *const scenes[] = {

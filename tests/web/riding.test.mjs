@@ -1,17 +1,18 @@
-// Shapes that move, and shed, in a page.
+// Shapes that move, and shed, and moving pictures, in a page.
+/* global scene, pixels, frames */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { run, scratch } from "../cli/motefx.mjs";
-import { bendingBar } from "../cli/rigs.mjs";
+import { BEND, bendingBar } from "../cli/rigs.mjs";
 import { startSite } from "./browser.mjs";
-import { assertBelow, difference, measure, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
+import { assertBelow, assertMostly, assertNear, difference, measure, openPage, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
-const site = await startSite({ "/bar.gltf": JSON.stringify(bendingBar()) });
+const site = await startSite({ "/bar.gltf": JSON.stringify(bendingBar()), "/swelling.gltf": JSON.stringify(bendingBar({ Swell: [BEND, [0, "weights", [0, 1, 2], [0, 1, 0]]] })) });
 
 async function pictureAt(page, time) {
-    await page.evaluate(`scene.time = ${time}`);
+    await page.evaluate(`scene.progress = ${time} / scene.period`);
     return pictureOf(page);
 }
 
@@ -23,7 +24,7 @@ await test("a skinned model bends, sheds once it is told to, and looks the same 
         assertBelow(1, difference(straight, bent));
         await page.evaluate("scene.set({ shed: 1 })");
         pictures.push(await pictureOf(page));
-        assertBelow(1.1 * measure(bent).cover, measure(pictures.at(-1)).cover);
+        assertBelow(1, difference(bent, pictures.at(-1)));
         assert.equal(await page.evaluate("scene.crumble({ duration: 0.1 })"), true);
     }
     assertBelow(difference(...pictures), 1);
@@ -40,6 +41,63 @@ await test("an exported page carries the riding only if it has use for it", asyn
     t.after(() => page.close());
     await page.waitForFunction("!!document.querySelector('p, :state(drawn)')");
     assert.equal(await page.evaluate("document.querySelector('p')?.textContent"), undefined);
+});
+
+for (const renderer of RENDERERS) {
+    await test(`${renderer}: a canvas, a stream and a video colour their particles live, and a bitmap once`, async (t) => {
+        const page = await openScene(t, site, `renderer="${renderer}" shapes="shape:cube" effect="hold" paused style="width:128px"`);
+        for (const kind of renderer === "cpu" ? ["canvas"] : ["canvas", "stream", "video", "bitmap"]) {
+            const pictures = await page.evaluate(async (kind) => {
+                const canvas = Object.assign(document.createElement("canvas"), { width: 32, height: 18 });
+                const paint = (fillStyle) => Object.assign(canvas.getContext("2d"), { fillStyle }).fillRect(0, 0, 32, 18);
+                let color = "red";
+                paint(color);
+                const timer = setInterval(() => paint(color), 20);
+                const video = Object.assign(document.createElement("video"), { muted: true, srcObject: canvas.captureStream() });
+                await video.play();
+                await scene.set({ shapes: [{ canvas, video, stream: canvas.captureStream(), bitmap: await createImageBitmap(canvas) }[kind]] });
+                const before = await pixels();
+                color = "blue";
+                await new Promise((resolve) => setTimeout(resolve, 250));
+                await frames(3);
+                const after = await pixels();
+                clearInterval(timer);
+                return [before, after];
+            }, kind);
+            assertMostly(pictures[0], "red");
+            assertMostly(pictures[1], kind === "bitmap" ? "red" : "blue");
+        }
+    });
+}
+
+await test("in three.js, particles follow a SkinnedMesh that the host's mixer drives", async (t) => {
+    const page = await openPage(t, site, "");
+    const [straight, bent, error] = await page.evaluate(async () => {
+        const [THREE, { Motes }, { GLTFLoader }] = await Promise.all([import("three"), import("motefx/three"), import("three/addons/loaders/GLTFLoader.js")]);
+        const model = await new GLTFLoader().loadAsync("/swelling.gltf");
+        const motes = new Motes({ shapes: [model.scene], animate: true, sampling: "vertices", fit: "none", effect: "hold", size: 8 });
+        await motes.player.ready;
+        motes.events.addEventListener("error", ({ error }) => { throw error; });
+        const [renderer, mixer] = [new THREE.WebGLRenderer({ alpha: true }), new THREE.AnimationMixer(model.scene)];
+        const camera = new THREE.PerspectiveCamera(40, 2, 0.1, 50);
+        camera.position.set(0, 1, 5);
+        mixer.clipAction(model.animations[0]).play();
+        const pictures = [0, 0.5].map((seconds) => {
+            mixer.update(seconds);
+            mixer.update(seconds);
+            renderer.render(motes, camera);
+            const context = new OffscreenCanvas(300, 150).getContext("2d");
+            context.drawImage(renderer.domElement, 0, 0);
+            return { width: 300, height: 150, data: context.getImageData(0, 0, 300, 150).data };
+        });
+        const [mesh, positions] = [model.scene.getObjectByProperty("isSkinnedMesh", true), motes.getPositions()];
+        const vertices = Array.from({ length: mesh.geometry.attributes.position.count }, (_, i) => mesh.getVertexPosition(i, new THREE.Vector3()));
+        const nearest = (vertex) => Math.min(...vertices.map((_, i) => vertex.distanceTo(new THREE.Vector3().fromArray(positions, 3 * i))));
+        return [...pictures, Math.max(...vertices.map(nearest))];
+    });
+    assertBelow(error, 0.002);
+    assertNear(measure(straight).x, 0.5, 0.01);
+    assertBelow(measure(bent).x, 0.47);
 });
 
 await site.close();

@@ -18,7 +18,7 @@ function bundle(entry, values, ...flags) {
     const injected = join(folder, `${product}-values.js`);
     writeFileSync(injected, Object.entries(values).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`).join("\n"));
     const common = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--log-level=warning", "--tsconfig=" + join(sources, "../build/esbuild.json")];
-    const apart = ["--packages=external", "--external:./drawing.js", "--external:./webgpu.js", ...product === "page" ? [] : ["--external:./webgl.js"]];
+    const apart = ["--packages=external", "--external:./drawing.js", "--external:./films.js", "--external:./webgpu.js", ...product === "page" ? [] : ["--external:./webgl.js"]];
     return execFileSync(esbuild, [join(sources, entry), ...common, ...apart, `--inject:${injected}`, ...flags], { encoding: "utf8" });
 }
 
@@ -39,7 +39,7 @@ if (product === "page") {
     rmSync(dist, { recursive: true, force: true });
     mkdirSync(dist);
     for (const name of ["motefx", "compiler", ...Object.keys(PARTS)]) copyFileSync(wasm(name), join(dist, `${name}.wasm`));
-    const entries = { motefx: "motefx.ts", three: "three.ts", drawing: "drawing.ts", webgl: "webgl.ts", webgpu: "webgpu.ts" };
+    const entries = { motefx: "motefx.ts", three: "three.ts", drawing: "drawing.ts", films: "films.ts", webgl: "webgl.ts", webgpu: "webgpu.ts" };
     for (const [name, entry] of Object.entries(entries)) writeFileSync(join(dist, `${name}.js`), bundle(entry, values));
     for (const name of ["react", "fiber"]) {
         const flags = ["--external:./motefx.js", "--external:./three.js", `--banner:js="use client";`];

@@ -56,6 +56,10 @@ export class Core {
         return this;
     }
 
+    has(part: string): boolean {
+        return !this.#absent.has(part);
+    }
+
     /** Links a part, which puts its functions in the table in place of those that stood in for them. */
     async need(part: string): Promise<void> {
         if (!this.#absent.has(part)) return;

@@ -361,6 +361,15 @@ for (const name of [...REFLECTED, ...OPTION_OF.keys()].filter((attribute) => !(a
     });
 }
 
+// Every element has a method of this name, which stays readable.
+Object.defineProperty(MoteScene.prototype, "animate", {
+    configurable: true,
+    get: () => (Base.prototype as Partial<Element>).animate,
+    set(this: Element, value: unknown) {
+        reflect(this, "animate", value);
+    },
+});
+
 if (Base !== Object as unknown && !customElements.get("mote-scene")) customElements.define("mote-scene", MoteScene);
 
 declare global {

@@ -1,10 +1,15 @@
 // The page's side of opening shapes: it has the addresses, the caller's arrays, the fonts and the SVG renderer.
 import { failure } from "./error.js";
 import { type FileContent, isFile, startOf } from "./file.js";
+import { liveStages } from "./live.js";
 import { addressOf, download } from "./modules.js";
-import type { Mesh, Options, Picture, Shape } from "./types.js";
+import type { Mesh, Options, Picture, PictureSource, Shape } from "./types.js";
 
-export type Opened = FileContent | Mesh | Picture;
+export type FirstFrame = Picture & { filmId: number };
+export type Opened = FileContent | Mesh | Picture | FirstFrame;
+
+const isPictureSource = (shape: object): shape is PictureSource => "width" in shape || "getVideoTracks" in shape;
+const isVideoFile = (name: string, file: FileContent) => /\.(mp4|m4v|mov|webm|mkv|ogv)($|[?#])/i.test(name) || (file as Partial<Blob>).type?.startsWith("video/");
 
 /** How text and SVG become pixels. */
 export interface Drawn {
@@ -70,13 +75,13 @@ export function orderFor(
     { src, shapes = [], files = [], ...options }: Options, host: EventTarget, signal: AbortSignal, onProgress?: (progress: ProgressEventInit) => void,
 ): Order {
     if (!src && typeof shapes[0] === "string" && /^(?!text:).*\.(mote|json)$/i.test(shapes[0])) [src, ...shapes] = shapes as string[];
-    const given = new Map<string, Opened>();
+    const given = new Map<string, FileContent | Mesh | PictureSource>();
     const fetched = downloader(signal, onProgress);
     const dropped = (name: string) => files.find((file) => file.name.toLowerCase() === name.toLowerCase().split(/[/\\]/).pop());
 
     function nameOf(shape: Shape): string {
         if (typeof shape === "string" || shape instanceof URL) return String(shape);
-        let name = (shape as Partial<File>).name ?? `shape ${given.size + 1}`;
+        let name = (shape instanceof File ? shape.name : undefined) ?? `shape ${given.size + 1}`;
         while (given.has(name) && given.get(name) !== shape) name = `_${name}`;
         given.set(name, shape instanceof ArrayBuffer ? new Uint8Array(shape) : "length" in shape ? { positions: shape } : shape);
         return name;
@@ -97,7 +102,9 @@ export function orderFor(
             return /\.(ttf|otf|ttc|woff2?)$/i.test(font) ? withFontFile(font, dropped(font) ?? fetched(locate(font)), draw) : draw(font);
         }
         const found = given.get(name) ?? dropped(name) ?? await fetched(locate(name));
-        if (!isFile(found) || !/^\s*(<[?!](?!doctype html)[^]*)?<svg/i.test(await startOf(found, 2000))) return found;
+        const isShape = crops && (isFile(found) ? isVideoFile(name, found) : isPictureSource(found));
+        if (isShape) return (await import("./films.js")).openPicture(found as PictureSource | FileContent, liveStages.get(host), signal);
+        if (!isFile(found) || !/^\s*(<[?!](?!doctype html)[^]*)?<svg/i.test(await startOf(found, 2000))) return found as Opened;
         return (await import("./drawing.js")).drawSvg(new Blob([found]), crops);
     }
 

@@ -52,6 +52,11 @@ export class Moves {
         return this.#playing.size > 0;
     }
 
+    /** Whether a shape is on its way. */
+    get isLoading(): boolean {
+        return this.#targets.size > 0;
+    }
+
     async run(effect: string, { body, ...rest }: MoveOptions, shape?: Shape): Promise<boolean> {
         const { core, emit } = this.#stage;
         this.#loading?.abort();

@@ -4,6 +4,7 @@ import { Clock, type Goal, prefersStillness } from "./clock.js";
 import { Core, patiently } from "./core.js";
 import { asFailure, failure, type MoteError } from "./error.js";
 import { orderFor } from "./files.js";
+import { liveStages, newLiveId } from "./live.js";
 import { isFetched, moduleNamed } from "./modules.js";
 import { Moves } from "./moves.js";
 import { Timeline } from "./timeline.js";
@@ -27,7 +28,8 @@ export interface Display {
 export interface Owner<S> {
     events: EventTarget;
     openDisplay: () => Display;
-    toShape: (shape: S) => Shape;
+    /** `options` are those that it will be prepared with. */
+    toShape: (shape: S, options: { animate?: unknown }) => Shape;
     /** Loading waits for this. */
     wanted?: () => Promise<void>;
     /** `state` or `paused` may have changed. */
@@ -106,7 +108,7 @@ export class Player<S = Shape> {
     }
 
     #merge({ shapes, ...rest }: Options<S>): void {
-        const changes = shapes ? { ...rest, shapes: shapes.map(this.#owner.toShape) } : rest;
+        const changes = shapes ? { ...rest, shapes: shapes.map((shape) => this.#owner.toShape(shape, { ...this.#options, ...rest })) } : rest;
         // A changed option moves to the end, since later wins.
         const kept = Object.entries(this.#options).filter(([key]) => !(key in changes));
         this.#options = { ...Object.fromEntries(kept), ...changes };
@@ -188,6 +190,10 @@ export class Player<S = Shape> {
 
     #open(): { display: Display; core: Promise<Core>; listening: AbortController } {
         const listening = new AbortController();
+        liveStages.set(this.#owner.events, {
+            newId: newLiveId, hasLive: (id) => this.hasLive(id),
+            change: (change) => this.#change(change), isLoading: () => !!this.#loading || !!this.#moves?.isLoading,
+        });
         prefersStillness().addEventListener("change", () => this.#followPreference(), listening);
         document.addEventListener("visibilitychange", () => this.clock.rest(), listening);
         return { display: this.#owner.openDisplay(), core: new Core(moduleNamed).start(), listening };
@@ -283,7 +289,7 @@ export class Player<S = Shape> {
     }
 
     async #move(effect: string, options: MoveOptions, given?: S): Promise<boolean> {
-        const shape = given === undefined ? undefined : this.#owner.toShape(given);
+        const shape = given === undefined ? undefined : this.#owner.toShape(given, { ...this.#options, ...options });
         await this.#untilMovable();
         return this.#moves?.run(effect, options, shape) ?? false;
     }
@@ -302,6 +308,11 @@ export class Player<S = Shape> {
     async positions(into?: Float32Array): Promise<Float32Array> {
         await this.#untilMovable();
         return this.positionsNow(into);
+    }
+
+    /** @internal Whether a shape that can still be seen is the mesh or picture with this id. */
+    hasLive(id: number): boolean {
+        return !!this.core?.has("riding") && !!this.core.call("has_live", id);
     }
 
     /** @internal Of every body and clone. */

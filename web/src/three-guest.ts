@@ -55,7 +55,7 @@ export class Guest<S> implements Display {
     }
 
     update(change?: Change): void {
-        if (change) this.revision++;
+        if (change && change[0] !== "show") this.revision++;
         if (this.#isAnnounced) return;
         this.#isAnnounced = true;
         queueMicrotask(() => {

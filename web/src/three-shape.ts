@@ -4,6 +4,7 @@ import {
     type MeshStandardMaterial, MirroredRepeatWrapping, type Object3D, type Points, type SkinnedMesh, type Texture, Vector2, Vector3,
 } from "three";
 import { failure } from "./error.js";
+import { boundVertex, type Follower, morphs } from "./three-follow.js";
 import type { Mesh, MeshPart, Picture } from "./types.js";
 
 const LARGEST_TEXTURE = 1024;
@@ -20,6 +21,7 @@ interface Gathered {
     indices: number[];
     parts: MeshPart[];
     pictures: Map<unknown, Picture | undefined>;
+    follower?: Follower;
 }
 
 /** A 2D canvas loses the colour of clear pixels, which an opaque material shows. */
@@ -103,13 +105,15 @@ function vertexAdder(out: Gathered, object: ThreeMesh | Points, material: Materi
     const attributes = object.geometry.attributes as Attributes;
     const { position, normal, color } = attributes;
     const [texel, emissiveTexel] = [texelFinder(attributes, material.map), texelFinder(attributes, material.emissiveMap)];
-    const posed = "isSkinnedMesh" in object || !!object.morphTargetInfluences;
+    const posed = ("isSkinnedMesh" in object && !out.follower) || !!object.morphTargetInfluences;
     const turn = new Matrix3().getNormalMatrix(place);
     const [vector, paint] = [new Vector3(), new Color()];
     const added = new Map<number, number>();
     return (index) => {
         if (added.has(index)) return added.get(index)!;
-        if ("isMesh" in object) object.getVertexPosition(index, vector);
+        out.follower?.addVertex(index, place);
+        if (out.follower) boundVertex(object, index, vector);
+        else if ("isMesh" in object) object.getVertexPosition(index, vector);
         else vector.fromBufferAttribute(position!, index);
         out.positions.push(...vector.applyMatrix4(place));
         // A zero normal means the triangle's own, which is right for any pose.
@@ -146,23 +150,26 @@ function addCopy(out: Gathered, object: ThreeMesh | Points, place: Matrix4, tint
 function addObject(out: Gathered, object: Object3D): void {
     if (!("isMesh" in object || "isPoints" in object)) return;
     (object as Partial<SkinnedMesh>).skeleton?.update();
-    if (!("isInstancedMesh" in object)) return addCopy(out, object as ThreeMesh, object.matrixWorld, new Color());
+    const whole = out.follower?.addObject(object as ThreeMesh) ?? object.matrixWorld;
+    if (!("isInstancedMesh" in object)) return addCopy(out, object as ThreeMesh, whole, new Color());
     const instances = object as InstancedMesh;
     for (let i = 0; i < instances.count; i++) {
         const [place, tint] = [new Matrix4(), new Color()];
         instances.getMatrixAt(i, place);
         if (instances.instanceColor) instances.getColorAt(i, tint);
-        addCopy(out, instances, place.premultiply(object.matrixWorld), tint);
+        addCopy(out, instances, place.premultiply(whole), tint);
     }
 }
 
 /** The object itself may be hidden, as it usually is once particles stand in for it. */
-export function meshOf(root: Object3D): Mesh {
-    const out: Gathered = { positions: [], normals: [], uvs: [], emissiveUvs: [], colors: [], indices: [], parts: [], pictures: new Map() };
+export function meshOf(root: Object3D, follower?: Follower): Mesh {
+    const out: Gathered = { positions: [], normals: [], uvs: [], emissiveUvs: [], colors: [], indices: [], parts: [], pictures: new Map(), follower };
     root.updateWorldMatrix(true, false);
     root.updateMatrixWorld(true);
-    addObject(out, root);
-    for (const child of root.children) child.traverseVisible((object) => addObject(out, object));
+    const objects = [root];
+    for (const child of root.children) child.traverseVisible((object) => objects.push(object));
+    if (follower) objects.sort((a, b) => +morphs(b) - +morphs(a));
+    for (const object of objects) addObject(out, object);
     if (!out.positions.length) throw failure("argument", `the object "${root.name}" has no visible mesh or points`);
     return {
         positions: new Float32Array(out.positions),
@@ -172,5 +179,9 @@ export function meshOf(root: Object3D): Mesh {
         colors: new Uint8ClampedArray(out.colors),
         indices: new Uint32Array(out.indices),
         parts: out.parts,
+        motion: follower && {
+            id: follower.id, jointCount: follower.jointCount, deformedCount: follower.deformedCount,
+            joints: new Uint16Array(follower.joints.splice(0)), weights: new Float32Array(follower.weights.splice(0)),
+        },
     };
 }

@@ -4,12 +4,16 @@ import {
     Vector3, type WebGLRenderer,
 } from "three";
 import { Player } from "./player.js";
+import { Follower } from "./three-follow.js";
 import { Guest } from "./three-guest.js";
 import { meshOf } from "./three-shape.js";
 import type { Options, Shape } from "./types.js";
 
 export type { Player };
 export type ThreeShape = Shape | Object3D;
+
+/** A scene has far fewer shapes than this. */
+const KEPT_FOLLOWERS = 64;
 
 /** Where the particles were at one time. */
 interface Survey {
@@ -32,6 +36,8 @@ export class Motes extends Mesh {
     #guest?: Guest<ThreeShape>;
     #survey?: Survey;
     #isInShadow = false;
+    #followers: Follower[] = [];
+    #poseCount = 0;
 
     constructor(options: Options<ThreeShape> = {}) {
         // three.js calls onBeforeRender only for an object with something to draw, so it gets three empty triangles.
@@ -44,7 +50,7 @@ export class Motes extends Mesh {
                 this.#survey = undefined;
                 return this.#guest = new Guest(this.player);
             },
-            toShape: (shape) => shape instanceof Object3D ? meshOf(shape) : shape,
+            toShape: (shape, { animate }) => shape instanceof Object3D ? meshOf(shape, String(animate) === "true" ? this.#follow(shape) : undefined) : shape,
         });
         // Sorting reads the geometry's bounds at every frame, so those are measured only once.
         this.events.addEventListener("ready", () => {
@@ -54,9 +60,23 @@ export class Motes extends Mesh {
         void this.player.load(options);
     }
 
+    #follow(object: Object3D): Follower {
+        // The latest ones may still be loading.
+        this.#followers = [...this.#followers.filter(({ id }, i, all) => i > all.length - KEPT_FOLLOWERS || this.player.hasLive(id)), new Follower(object)];
+        return this.#followers.at(-1)!;
+    }
+
+    /** The particles take the pose that their objects have now. */
+    #pose(): void {
+        for (const follower of this.#followers.filter(({ id }) => this.player.hasLive(id))) {
+            follower.pose(this.player.core!, performance.now() / 1000);
+            this.#poseCount++;
+        }
+    }
+
     #surveyNow(): Survey {
         const { player } = this;
-        const key = [player.core && this.#guest?.revision, player.time, player.clock.idle].join();
+        const key = [player.core && this.#guest?.revision, player.time, player.clock.idle, this.#poseCount].join();
         if (this.#survey?.key === key) return this.#survey;
         const spare = this.#survey?.positions;
         const positions = player.positionsNow(spare?.length === 3 * player.placedCount ? spare : undefined);
@@ -77,6 +97,7 @@ export class Motes extends Mesh {
 
     /** Where every particle is now, as x, y, z in the object's own space. They go at the start of `into`, if given. */
     getPositions(into?: Float32Array): Float32Array {
+        this.#pose();
         return this.player.positionsNow(into);
     }
 
@@ -127,6 +148,7 @@ export class Motes extends Mesh {
     #drawThrough(camera: Camera, draw: (guest: Guest<ThreeShape>, clipFromScene: Matrix4) => void): void {
         const clipFromScene = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(this.matrixWorld);
         try {
+            this.#pose();
             if (this.#guest && clipFromScene.determinant()) draw(this.#guest, clipFromScene);
         } catch (error) {
             this.visible = false;

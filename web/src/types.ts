@@ -35,10 +35,15 @@ export interface Mesh {
     colors?: ArrayLike<number>;
     indices?: ArrayLike<number>;
     parts?: MeshPart[];
+    /** @internal For a mesh that three.js moves: as in mote_mesh. */
+    motion?: { id: number; jointCount: number; joints: ArrayLike<number>; weights: ArrayLike<number>; deformedCount: number };
 }
 
-/** An address, text:WORDS or shape:NAME; a file or its bytes; a mesh; or x, y, z for each point. */
-export type Shape = string | URL | Blob | ArrayBuffer | Mesh | Float32Array | Float64Array | number[];
+/** Those that can change colour their particles for as long as they play. */
+export type PictureSource = HTMLVideoElement | MediaStream | HTMLCanvasElement | OffscreenCanvas | ImageBitmap | HTMLImageElement | ImageData;
+
+/** An address, text:WORDS or shape:NAME; a file or its bytes; a picture or a video; a mesh; or x, y, z for each point. */
+export type Shape = string | URL | Blob | ArrayBuffer | PictureSource | Mesh | Float32Array | Float64Array | number[];
 
 export type Options<S = Shape> = SceneOptions & {
     shapes?: S[];

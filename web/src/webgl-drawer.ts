@@ -105,7 +105,9 @@ export class WebGlDrawer extends Drawer {
             },
             glShaderSource: (shader, count, parts) => gl.shaderSource(get(shader), Array.from(core.words(parts, count), (at) => core.text(at)).join("")),
             glTexImage2D: (target, level, stored, width, height, border, format, type, at) =>
-                gl.texImage2D(target, level, stored, width, height, border, format, type, at ? (type === gl.FLOAT ? core.floats(at, 4 * width * height) : core.bytes(at, 4 * width * height)) : null),
+                gl.texImage2D(target, level, stored, width, height, border, format, type, at ? core[type === gl.FLOAT ? "floats" : type === gl.UNSIGNED_INT ? "words" : "bytes"](at, 4 * width * height) : null),
+            glTexSubImage2D: (target, level, x, y, width, height, format, type, at) =>
+                gl.texSubImage2D(target, level, x, y, width, height, format, type, core.words(at, 4 * width * height)),
             glUniform1i: (name, value) => {
                 const set = () => gl.uniform1i(locate(name), value);
                 if (this.held) current.settings.push(set);

@@ -269,6 +269,10 @@ export class WebGpuDrawer extends Drawer {
             gpu_write_buffer: (_, name, offset, size, at) => write(name, offset, size, at),
             gpu_make_texture: (format, width, height, levels, wrapU, wrapV) => this.#add(() => makeImage(device, format, width, height, levels, wrapU, wrapV)),
             gpu_write_texture: (name, level, at) => writeImage(device, this.#image(name), level, (count) => core.words(at, count)),
+            gpu_write_rows: (name, y, height, at) => {
+                const { texture } = this.#image(name);
+                device.queue.writeTexture({ texture, origin: { y } }, core.bytes(at, 16 * texture.width * height), { bytesPerRow: 16 * texture.width }, [texture.width, height]);
+            },
             gpu_make_program: (first, fragment, count, vertexSize) => {
                 const texts = [first, fragment].filter(Boolean).map((parts) => Array.from(core.words(parts, count), (at) => core.text(at)).join(""));
                 return this.#add(() => makeProgram(device, texts, vertexSize));

@@ -40,6 +40,7 @@ static bool pass_pose(web_direction direction, mote_pose **pose)
         mote_pose_find_streams(&head);
         head.ride = NULL;
         head.shed = NULL;
+        head.film = NULL;
         head.model = NULL;
         head.letters = NULL;
         head.users = 1;
@@ -50,8 +51,13 @@ static bool pass_pose(web_direction direction, mote_pose **pose)
                                       head.ride ? (size_t)mote_ride_size(head.ride) : 0)) ||
         (sheds && !pass_pose(direction, &(*pose)->shed)))
         return false;
-    if (sheds)
+    if (!head.is_shed &&
+        !pass_block(direction, (void **)&(*pose)->film, head.film ? mote_film_size(head.film) : 0))
+        return false;
+    if (sheds) {
         (*pose)->shed->ride = (*pose)->ride;
+        (*pose)->shed->film = (*pose)->film;
+    }
     return pass_block(direction, (void **)&(*pose)->letters, sizeof *head.letters) &&
            pass_block(direction, (void **)&(*pose)->model,
                       head.model ? (size_t)mote_model_size(head.model) : 0);

@@ -2,13 +2,14 @@
 
 #include "read/archive.h"
 #include "read/exif.h"
+#include "read/film.h"
 #include "read/ktx2/ktx2.h"
 #include "read/meshopt.h"
 #include "read/picture.h"
 #include "read/reader.h"
 #include <string.h>
 
-typedef enum source_kind { FAILED, OTHER_FILE, PICTURE_FILE, DRAWING, TEXT, MESH } source_kind;
+typedef enum source_kind { FAILED, OTHER_FILE, PICTURE_FILE, DRAWING, TEXT, MESH, FILM } source_kind;
 
 typedef union source {
     mote_bytes file;
@@ -23,6 +24,7 @@ bool IMPORT(image)(const char *model, uint32_t id, const uint8_t *file, size_t s
 bool IMPORT(draco)(const char *model, uint32_t id, const uint8_t *packed, size_t size, int32_t attribute,
                    uint32_t components, mote_bytes *out);
 bool IMPORT(sound)(const char *name, mote_bytes *samples);
+uint32_t IMPORT(film_id)(const char *name);
 bool IMPORT(backdrop)(bool *is_dark);
 void IMPORT(warn)(void *user, const char *message);
 
@@ -158,6 +160,18 @@ static bool read_file(const char *name, source_kind kind, mote_bytes file, const
     return done;
 }
 
+static bool open_film(const char *name, const mote_image *first, const mote_read_desc *desc, mote_shape *out)
+{
+    const mote_film head = {
+        .width = first->width, .height = first->height, .frame_count = 1, .id = page_film_id(name)};
+    mote_film *film = web_allocate(mote_film_size(&head));
+    if (!film)
+        return false;
+    *film = head;
+    memcpy(mote_film_frame(film, 0), first->pixels, mote_film_size(film) - sizeof *film);
+    return mote_film_shape(film, desc, out, &web.error);
+}
+
 bool web_open_shape(const char *name, const mote_read_desc *desc, mote_shape *out)
 {
     mote_read_desc own = *desc;
@@ -166,6 +180,8 @@ bool web_open_shape(const char *name, const mote_read_desc *desc, mote_shape *ou
     const source_kind kind = page_open(name, desc->font, true, desc->cleanup == MOTE_CLEANUP_AUTO, &found);
     if (kind == MESH)
         out->mesh = found.mesh;
+    if (kind == FILM)
+        return open_film(name, &found.image, desc, out);
     if (kind == MESH || kind == FAILED)
         return kind;
     const bool is_file = kind == OTHER_FILE || kind == PICTURE_FILE;

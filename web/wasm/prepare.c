@@ -30,6 +30,7 @@ static bool load_shape(void *user, const char *name, const mote_read_desc *desc,
     out->mesh = known->shape.mesh;
     out->picture = known->shape.picture;
     out->rig = known->shape.rig;
+    out->film = known->shape.film;
     out->lone_tones = known->shape.lone_tones;
     return known->done || mote_fail_in(error, "%s", name);
 }
@@ -67,7 +68,7 @@ static bool open_all(const mote_scene *plan)
     bool pending = false;
     for (const mote_body *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
-            mote_shape shape;
+            mote_shape shape = {0};
             if (body->options.at_rest == MOTE_AT_REST_SOURCE)
                 page_require("shapes");
             if (recipe->options.animate || body->options.shed > 0)
@@ -82,6 +83,8 @@ static bool open_all(const mote_scene *plan)
                 if (web.error.kind != MOTE_ERROR_PENDING)
                     return false;
                 pending = true;
+            } else if (shape.film) {
+                page_require("riding");
             }
         }
     return !pending || mote_fail(&web.error, MOTE_ERROR_PENDING, "waiting");

@@ -68,6 +68,16 @@ bool EXPORT(set_mesh)(mote_mesh *mesh, size_t vertex_count, const float *positio
     return mesh->parts;
 }
 
+void EXPORT(set_mesh_motion)(mote_mesh *mesh, uint32_t id, uint32_t joint_count, const uint16_t *joints,
+                             const float *weights, size_t deformed_count)
+{
+    mesh->id = id;
+    mesh->joint_count = joint_count;
+    mesh->joints = joints;
+    mesh->weights = weights;
+    mesh->deformed_count = deformed_count;
+}
+
 /* Parts are set in order. */
 void EXPORT(set_part)(mote_mesh *mesh, size_t index, size_t triangle_count, const mote_image *image,
                       const mote_image *emissive_image, mote_wrap wrap_u, mote_wrap wrap_v,

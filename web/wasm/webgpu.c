@@ -18,6 +18,7 @@ void IMPORT(gpu_draw)(mote_gpu *gpu, uint32_t vertices, uint32_t indices, uint32
 uint32_t IMPORT(gpu_make_texture)(mote_texel_format format, uint32_t width, uint32_t height,
                                   uint32_t level_count, mote_wrap wrap_u, mote_wrap wrap_v);
 void IMPORT(gpu_write_texture)(uint32_t texture, uint32_t level, const void *texels);
+void IMPORT(gpu_write_rows)(uint32_t texture, uint32_t first, uint32_t count, const void *texels);
 void IMPORT(gpu_bind_result)(uint32_t texture);
 uint32_t IMPORT(gpu_make_program)(const char *const *first, const char *const *fragment, uint32_t part_count,
                                   uint32_t vertex_size);
@@ -43,6 +44,13 @@ static void write_texture(mote_gpu *gpu, const mote_gpu_texture *texture, uint32
 {
     (void)gpu;
     page_gpu_write_texture(texture->name, level, texels);
+}
+
+static void write_rows(mote_gpu *gpu, const mote_gpu_texture *texture, uint32_t first, uint32_t count,
+                       const void *texels)
+{
+    (void)gpu;
+    page_gpu_write_rows(texture->name, first, count, texels);
 }
 
 static void drop_texture(mote_gpu *gpu, const mote_gpu_texture *texture)
@@ -90,6 +98,7 @@ static const mote_device device = {
     .drop_buffer = page_gpu_drop,
     .make_texture = make_texture,
     .write_texture = write_texture,
+    .write_rows = write_rows,
     .drop_texture = drop_texture,
     .bind_texture = page_gpu_bind_texture,
     .make_program = make_program,

@@ -1,8 +1,9 @@
 /* Particles on a moving shape. Until one leaves, its `from` is its spot on the surface now; after that, it is where the
  * particle coasts to from the spot as it then was. `to` is the same, backwards. So every effect works as it is. */
 
-/* In heights a second. Beyond this it is a cut in the clip, and no movement. */
-const float FASTEST = 12.0;
+/* In radii of the shape a second. Beyond this it is a cut in the clip, and no movement. */
+const float FASTEST = 40.0;
+const float BRAKING = 0.6;
 
 /* Which nodes a particle follows at the start (0) or end (1), and the rows of the ride's matrices. */
 uvec4 binding_of(int end, uint index);
@@ -52,7 +53,7 @@ void find_to_frame(inout Particle p)
     find_frame(p, U.to_ride, max(p.time, p.arrives));
 }
 
-/* The processor has loops of its own for these, in motion/nodes.h. */
+/* The processor has loops of its own for the three stages that call this, in motion/nodes.h. */
 void read_nodes(inout Particle p, int end, Ride ride)
 {
     uvec4 binding = binding_of(end, p.stored.index);
@@ -83,6 +84,16 @@ void read_to_nodes(inout Particle p)
     read_nodes(p, 1, U.to_ride);
 }
 
+/* Leaves the matrix for the moment itself as the one before. */
+void read_resting_nodes(inout Particle p)
+{
+    p.frame = U.from_ride.now;
+    read_nodes(p, 0, U.from_ride);
+    p.before_x = mix(p.before_x, p.after_x, fract(p.frame));
+    p.before_y = mix(p.before_y, p.after_y, fract(p.frame));
+    p.before_z = mix(p.before_z, p.after_z, fract(p.frame));
+}
+
 vec3 turned_by(vec4 x, vec4 y, vec4 z, vec3 v)
 {
     return vec3(dot(x.xyz, v), dot(y.xyz, v), dot(z.xyz, v));
@@ -101,9 +112,11 @@ void ride_nodes(inout Particle p, Ride ride, float way, inout vec3 place, inout 
     vec3 spot = before + change * fract(p.frame) + ride.offset + ride.travel * p.lap;
     vec3 velocity = (change + ride.travel) * p.step;
     float speed = length(velocity);
-    p.speed = speed < FASTEST * U.height ? speed : 0.0;
-    place = kept_above_floor(spot + velocity * (p.speed > 0.0 ? way * p.coasting * (1.0 / 3.0) : 0.0), spot.y);
-    float left = 1.0 - saturate(p.away / p.coasting);
+    p.speed = speed < FASTEST * length(U.half_size) ? speed : 0.0;
+    /* The faster it goes, the harder the air brakes it. */
+    float coasting = p.coasting / (1.0 + p.speed * p.coasting * (BRAKING / (length(U.half_size) + 1e-9)));
+    place = kept_above_floor(spot + velocity * (p.speed > 0.0 ? way * coasting * (1.0 / 3.0) : 0.0), spot.y);
+    float left = 1.0 - saturate(p.away / coasting);
     p.lag += (spot - place) * (left * left * left);
     normal = turned_by(p.before_x, p.before_y, p.before_z, normal);
 }
@@ -139,4 +152,15 @@ void catch_up(inout Particle p)
 void turn_normal(inout Particle p)
 {
     p.normal = direction(mix(p.from_normal, p.to_normal, p.blend));
+}
+
+/* In a hold with the shutter shut, these two and the reading before them take the place of all the rest. */
+void ride_at_rest(inout Particle p)
+{
+    p.position = placed_by(p.before_x, p.before_y, p.before_z, p.from, p.on_joints) + U.from_ride.now_offset;
+}
+
+void turn_resting_normal(inout Particle p)
+{
+    p.normal = direction(turned_by(p.before_x, p.before_y, p.before_z, p.normal));
 }

@@ -3,7 +3,7 @@
 
 void find_shed_frame(inout Particle p)
 {
-    float age = fract(U.shedding.phase + chance(p.random >> 8)) * U.shedding.life;
+    float age = fract(U.shedding.phase + p.pace) * U.shedding.life;
     p.away = max(age + p.time - U.shedding.now, 1e-5);
     find_frame(p, U.from_ride, p.time - p.away);
 }

@@ -121,8 +121,17 @@ struct Ride {
     float length;
     float per_length;
     float lead; /* frames added for a particle that is still on it */
+    vec3 now_offset; /* these two are for the middle of the shutter */
+    float now;
     uint joint_count;
     uint node_count;
+};
+
+/* Where the places of one end lie on a moving picture. */
+struct Film {
+    vec4 across; /* in texels */
+    vec4 down;
+    vec2 last_texel;
 };
 
 /* The particles that stream off a shape. */
@@ -260,6 +269,8 @@ struct Uniforms {
     Ride from_ride;
     Ride to_ride;
     Shedding shedding;
+    Film from_film;
+    Film to_film;
     Life life;
     ModelEnd model;
     Run run;

@@ -29,7 +29,12 @@ uint8_t *mote_helper_pixels(uint32_t width, uint32_t height, mote_error *error);
 void mote_helper_unpremultiply(uint8_t *pixels, size_t count);
 void mote_helper_write_picture(const mote_helper_job *job, const mote_image *picture);
 
+#define MOTE_HELPER_INPUT_URL "file:/proc/self/fd/3"
+/* Its output is the job's. `arguments` end with NULL; `refusal` is the message if it fails. */
+bool mote_helper_run_ffmpeg(mote_helper_job *job, const char *const *arguments, const char *what,
+                            const char *refusal, mote_error *error);
+
 mote_helper_work mote_convert_model, mote_render_text, mote_render_labels, mote_render_svg, mote_decode_heif,
-    mote_decode_tiff, mote_decode_rare_image, mote_decode_sound;
+    mote_decode_tiff, mote_decode_rare_image, mote_decode_sound, mote_decode_video;
 
 #endif

@@ -13,6 +13,7 @@ int main(int count, char **words)
                 {"Pango's lettering", mote_render_labels},
                 {"librsvg", mote_render_svg},
                 {"ffmpeg", mote_decode_sound},
+                {"ffmpeg's video", mote_decode_video},
                 {"libheif", mote_decode_heif},
                 {"libtiff", mote_decode_tiff},
                 {"the picture decoder", mote_decode_rare_image}};

@@ -4,6 +4,7 @@
 #include "native/load/assimp.h"
 #include "native/load/draw.h"
 #include "native/load/image.h"
+#include "native/load/video.h"
 #include "read/exif.h"
 #include "read/ktx2/ktx2.h"
 #include "read/picture.h"
@@ -17,12 +18,14 @@ static bool has_extension(const char *path, const char *extensions)
 }
 
 #define PICTURE_EXTENSIONS "png jpg jpeg webp tga bmp gif tif tiff ico avif heic heif ktx2"
+#define VIDEO_EXTENSIONS "mp4 m4v mov webm mkv avi ogv"
 #define ASSIMP_EXTENSIONS "fbx dae"
 
 bool mote_names_a_shape(const char *name)
 {
     return strncmp(name, "text:", 5) == 0 ||
-           has_extension(name, PICTURE_EXTENSIONS " svg svgz zip 3ds blend " ASSIMP_EXTENSIONS) ||
+           has_extension(name, PICTURE_EXTENSIONS " svg svgz zip 3ds blend " ASSIMP_EXTENSIONS
+                                                  " " VIDEO_EXTENSIONS) ||
            (!has_extension(name, "txt") && mote_find_format(name, (mote_bytes){(const uint8_t *)"", 0}));
 }
 
@@ -90,6 +93,8 @@ bool mote_convert_utf16(mote_arena *arena, mote_bytes *file, mote_error *error)
 static bool load_bytes(mote_native_platform *native, mote_bytes file, const mote_read_desc *desc,
                        mote_shape *out, mote_error *error)
 {
+    if (has_extension(native->path, VIDEO_EXTENSIONS))
+        return mote_read_video(&native->files, file, desc, out, error);
     mote_image image;
     mote_read_format *format = mote_find_format(native->path, file);
     const bool is_raw = format == mote_read_splat; /* so its first bytes may be anything */

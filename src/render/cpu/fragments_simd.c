@@ -88,7 +88,7 @@ static void find_paint(const mote_host *host, const mote_moment *moment, lanes p
         mote_set_lane(batch.color, i, end->paint);
         batch.blend[i] = end->blend;
     }
-    MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, moment->painting);
+    MOTE_PICK_KERNEL(host, mote_move_batch)(&batch, &moment->uniforms, moment->painting & ~MOTE_FILM_STAGES);
     memcpy(paint, batch.color, sizeof batch.color);
 }
 

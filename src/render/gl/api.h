@@ -19,7 +19,7 @@
     X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawArraysInstanced) X(DrawElementsInstanced) X(Enable) \
     X(EnableVertexAttribArray) X(FramebufferTexture2D) X(GenBuffers) X(GenFramebuffers) X(GenTextures) \
     X(GenVertexArrays) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetUniformLocation) \
-    X(LinkProgram) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) X(UseProgram) \
+    X(LinkProgram) X(ShaderSource) X(TexImage2D) X(TexSubImage2D) X(TexParameteri) X(Uniform1i) X(UseProgram) \
     X(VertexAttribDivisor) X(VertexAttribIPointer) X(Viewport) X(BindRenderbuffer) X(BlitFramebuffer) \
     X(DeleteRenderbuffers) X(FramebufferRenderbuffer) X(GenRenderbuffers) X(RenderbufferStorageMultisample) \
     X(VertexAttribPointer)

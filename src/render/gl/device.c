@@ -63,6 +63,14 @@ static void write_texture(mote_gpu *gpu, const mote_gpu_texture *texture, uint32
                             formats[texture->format].format, formats[texture->format].type, texels);
 }
 
+static void write_rows(mote_gpu *gpu, const mote_gpu_texture *texture, uint32_t first, uint32_t count,
+                       const void *texels)
+{
+    bind_texture(gpu, MOTE_UNIT_first_image, texture->name);
+    api_of(gpu)->TexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)first, (GLsizei)texture->width, (GLsizei)count,
+                               GL_RGBA_INTEGER, GL_UNSIGNED_INT, texels);
+}
+
 static bool make_texture(mote_gpu *gpu, mote_gpu_texture *texture, mote_error *error)
 {
     static const GLint wraps[] = {[MOTE_WRAP_REPEAT] = GL_REPEAT,
@@ -142,6 +150,7 @@ const mote_device mote_gl_device = {
     .drop_buffer = drop_buffer,
     .make_texture = make_texture,
     .write_texture = write_texture,
+    .write_rows = write_rows,
     .drop_texture = drop_texture,
     .bind_texture = bind_texture,
     .make_program = mote_gl_make_program,

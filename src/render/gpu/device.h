@@ -86,6 +86,9 @@ typedef struct mote_device {
     /* Gives it a name, even if it then fails. */
     bool (*make_texture)(mote_gpu *gpu, mote_gpu_texture *texture, mote_error *error);
     void (*write_texture)(mote_gpu *gpu, const mote_gpu_texture *texture, uint32_t level, const void *texels);
+    /* Of an RGBA32UI texture that has been written whole. */
+    void (*write_rows)(mote_gpu *gpu, const mote_gpu_texture *texture, uint32_t first, uint32_t count,
+                       const void *texels);
     void (*drop_texture)(mote_gpu *gpu, const mote_gpu_texture *texture);
     void (*bind_texture)(mote_gpu *gpu, uint32_t unit, uint32_t texture);
 

@@ -10,3 +10,5 @@ uniform highp usampler2D from_bindings;
 uniform highp usampler2D to_bindings;
 uniform highp usampler2D from_nodes;
 uniform highp usampler2D to_nodes;
+uniform sampler2D from_film_image;
+uniform sampler2D to_film_image;

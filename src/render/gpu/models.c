@@ -41,7 +41,7 @@ bool mote_gpu_draw_models(const mote_gpu_job *job, mote_shader_flags flags)
             const mote_variant variant = {.common = MOTE_BUNDLE_MODELS,
                                           .main = MOTE_BUNDLE_MODEL_VERTEX,
                                           .fragment = MOTE_BUNDLE_MODEL_FRAGMENT,
-                                          .stages = draw.moment.painting,
+                                          .stages = draw.moment.painting & ~MOTE_FILM_STAGES,
                                           .flags = flags | own};
             if (!mote_gpu_use(job->gpu, &variant, job->error))
                 return false;

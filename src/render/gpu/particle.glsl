@@ -29,6 +29,13 @@ vec4 ride_row(int end, uint row)
     return uintBitsToFloat(texelFetch(to_nodes, place_in_list(row), 0));
 }
 
+vec4 film_texel(int end, int x, int y)
+{
+    if (end == 0)
+        return texelFetch(from_film_image, ivec2(x, y), 0);
+    return texelFetch(to_film_image, ivec2(x, y), 0);
+}
+
 void read_view_map(inout Particle p)
 {
     p.texel = uintBitsToFloat(texelFetch(map_image, ivec2(p.in_map), 0));

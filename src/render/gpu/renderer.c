@@ -125,7 +125,10 @@ bool mote_gpu_make_picture(mote_gpu_job *job, const mote_gpu_target *target)
 bool mote_gpu_begin_frame(mote_gpu *gpu, const mote_scene *scene, const mote_view *view, mote_frame *out,
                           mote_error *error)
 {
-    return mote_frame_begin(scene, view, out, error) && mote_gpu_upload_scene(gpu, scene, error);
+    if (!mote_frame_begin(scene, view, out, error))
+        return false;
+    gpu->time = view->time;
+    return mote_gpu_upload_scene(gpu, scene, error);
 }
 
 mote_gpu_job mote_gpu_job_for(mote_gpu *gpu, const mote_frame *frame, const mote_gpu_method *method,

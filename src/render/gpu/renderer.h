@@ -12,6 +12,8 @@ typedef struct mote_gpu_upload {
     bool wanted;
     const void *scene; /* the last to want it, which may be gone; NULL for a list of casters */
     uint32_t last_drawn;
+    uint32_t revision;    /* of what changes: a film's frame, or a live ride's count of poses */
+    int64_t latest_frame; /* of such a ride */
     uint32_t chunk_count, texture_count;
     uint32_t *chunks; /* for a model: its vertices, and its indices */
     mote_gpu_texture textures[];
@@ -64,6 +66,7 @@ struct mote_gpu {
     mote_gpu_texture sums, nearest, light, picture, halved[MOTE_BLOOM_LEVELS], spread[MOTE_BLOOM_LEVELS];
     uint32_t buffers[MOTE_COMPUTE_BUFFERS];
     uint64_t buffer_sizes[MOTE_COMPUTE_BUFFERS];
+    double time; /* of the frame being drawn */
     uint32_t frames_drawn;
 };
 
@@ -124,6 +127,10 @@ bool mote_gpu_make_model_images(const mote_gpu_job *job);
 /* Of `count` items of 16 bytes. */
 bool mote_gpu_make_list(mote_gpu *gpu, mote_gpu_texture *texture, const void *texels, size_t count,
                         mote_error *error);
+/* Each brings an upload up to date. */
+void mote_gpu_follow_ride(mote_gpu *gpu, const mote_ride *ride);
+void mote_gpu_follow_film(mote_gpu *gpu, const mote_film *film);
+/* And their films. */
 void mote_gpu_bind_rides(mote_gpu *gpu, const mote_draw *draw);
 
 #endif

@@ -129,6 +129,10 @@ static bool upload_model(mote_gpu *gpu, const mote_model *model, mote_error *err
 static bool upload_ride(mote_gpu *gpu, const mote_ride *ride, mote_error *error)
 {
     mote_gpu_upload *upload = add_upload(gpu, ride->content, 0, 1, error);
+    if (upload) {
+        upload->revision = ride->pose_count;
+        upload->latest_frame = ride->latest_frame;
+    }
     return upload && mote_gpu_make_list(gpu, upload->textures, mote_ride_frame(ride, 0),
                                         3 * ((size_t)ride->frame_count + 1) * ride->node_count, error);
 }
@@ -150,15 +154,39 @@ static bool visit_order(mote_gpu *gpu, const mote_order_map *map, bool uploading
     return !map || want(gpu, map->content) || !uploading || upload_order(gpu, map, error);
 }
 
+static bool visit_ride(mote_gpu *gpu, const mote_ride *ride, bool uploading, mote_error *error)
+{
+    if (!ride)
+        return true;
+    if (!want(gpu, ride->content))
+        return !uploading || upload_ride(gpu, ride, error);
+    if (ride->skin_size)
+        mote_gpu_follow_ride(gpu, ride);
+    return true;
+}
+
+static bool visit_film(mote_gpu *gpu, const mote_film *film, bool uploading, mote_error *error)
+{
+    if (!film)
+        return true;
+    const mote_gpu_texture wanted = {
+        .format = MOTE_RGBA8, .width = film->width, .height = film->height, .level_count = 1};
+    if (!want(gpu, film->content) && uploading && !add_image(gpu, film->content, wanted, error))
+        return false;
+    if (uploading)
+        mote_gpu_follow_film(gpu, film);
+    return true;
+}
+
 static bool visit_pose(mote_gpu *gpu, const mote_pose *pose, bool uploading, mote_error *error)
 {
-    return !pose || (visit_order(gpu, pose->letters, uploading, error) &&
-                     (want(gpu, pose->stats.content) || !uploading || upload_pose(gpu, pose, error)) &&
-                     (!pose->ride || want(gpu, pose->ride->content) || !uploading ||
-                      upload_ride(gpu, pose->ride, error)) &&
-                     visit_pose(gpu, pose->shed, uploading, error) &&
-                     (!pose->model || want(gpu, pose->model->content) || !uploading ||
-                      upload_model(gpu, pose->model, error)));
+    return !pose ||
+           (visit_order(gpu, pose->letters, uploading, error) &&
+            (want(gpu, pose->stats.content) || !uploading || upload_pose(gpu, pose, error)) &&
+            visit_ride(gpu, pose->ride, uploading, error) && visit_film(gpu, pose->film, uploading, error) &&
+            visit_pose(gpu, pose->shed, uploading, error) &&
+            (!pose->model || want(gpu, pose->model->content) || !uploading ||
+             upload_model(gpu, pose->model, error)));
 }
 
 static bool visit_body(mote_gpu *gpu, const mote_body *body, bool uploading, mote_error *error)
@@ -235,7 +263,7 @@ void mote_gpu_set_run(mote_gpu *gpu, mote_draw *draw, const Run *run)
     if (draw->moment.order)
         mote_gpu_bind_texture(gpu, MOTE_UNIT_order_image,
                               mote_gpu_uploaded(gpu, draw->moment.order->content)->textures);
-    if (draw->moment.from->ride || draw->moment.to->ride)
+    if (draw->moment.from->ride || draw->moment.to->ride || draw->moment.painting & MOTE_FILM_STAGES)
         mote_gpu_bind_rides(gpu, draw);
     u->run = *run;
     u->run.image_level = (float)draw->image_level;

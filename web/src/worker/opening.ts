@@ -11,7 +11,7 @@ import type { PageCalls } from "../workers.js";
 import { decodeImage, decodeTexture } from "./pictures.js";
 import { writeBytes, writeImage, writeJson, writeMesh } from "./values.js";
 
-const enum Source { OtherFile = 1, PictureFile, Drawing, Text, Mesh }
+const enum Source { OtherFile = 1, PictureFile, Drawing, Text, Mesh, Film }
 
 /** The id of a picture that is no model's texture. */
 const ON_ITS_OWN = -1;
@@ -26,6 +26,8 @@ export async function bytesOf(file: FileContent): Promise<Uint8Array> {
 export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<unknown>[]): void {
     const answers: Partial<Record<string, () => unknown>> = {};
 
+    const filmIds = new Map<string, number>();
+
     function answer<T>(key: string, start: () => Promise<T>): T {
         if (!answers[key]) {
             const failing = (error: unknown) => answers[key] = () => {
@@ -39,6 +41,10 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
 
     async function open(name: string, how: Drawn): Promise<[Source, Uint8Array | Picture | Mesh]> {
         const found = await ask("open", name, how);
+        if ("filmId" in found) {
+            filmIds.set(name, found.filmId);
+            return [Source.Film, found];
+        }
         if (!isFile(found)) return ["positions" in found ? Source.Mesh : name.startsWith("text:") ? Source.Text : Source.Drawing, found];
         // A SPLAT file may start with anything.
         if (/\.splat($|[?#])/i.test(name)) return [Source.OtherFile, await bytesIn(found)];
@@ -69,6 +75,7 @@ export function lendBrowser(core: Core, ask: Ask<PageCalls>, awaited: Promise<un
             else writeBytes(core, out, found);
             return kind;
         },
+        film_id: (nameAt) => filmIds.get(core.text(nameAt)),
         backdrop(out) {
             core.bytes(out)[0] = +answer("backdrop", () => ask("isOnDark"));
         },

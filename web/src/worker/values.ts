@@ -35,7 +35,7 @@ export function writeImage(core: Core, at: number, { width, height, data }: Pict
     return core.must("set_image", at, width, height, core.copy(data));
 }
 
-export function writeMesh(core: Core, at: number, { positions, normals, uvs, emissiveUvs, colors, indices = [], parts = [] }: Mesh): void {
+export function writeMesh(core: Core, at: number, { positions, normals, uvs, emissiveUvs, colors, indices = [], parts = [], motion }: Mesh): void {
     const count = positions.length / 3;
     const triangles = Math.ceil(indices.length / 3);
     function array(name: string, values: ArrayLike<number> | undefined, size: number, Type: new (values: ArrayLike<number>) => ArrayBufferView): number {
@@ -52,6 +52,10 @@ export function writeMesh(core: Core, at: number, { positions, normals, uvs, emi
         array("colors", colors, 4 * count, Uint8ClampedArray),
         triangles, array("indices", indices, 3 * triangles, Uint32Array), parts.length,
     );
+    if (motion) {
+        const [joints, weights] = [array("joints", motion.joints, 4 * count, Uint16Array), array("weights", motion.weights, 4 * count, Float32Array)];
+        core.call("set_mesh_motion", at, motion.id, motion.jointCount, joints, weights, motion.deformedCount);
+    }
     const images = new Map<Picture, number>();
     function image(picture?: Picture): number {
         if (picture && !images.has(picture)) images.set(picture, writeImage(core, 0, picture));
