@@ -43,6 +43,16 @@ preset sand 2.6 shape:knot
 preset embers 2.7 shape:knot
 preset smoke 2.9 shape:knot
 preset ink 2.7 shape:knot
+preset trail 0.9 shape:figure --set animation=Run --set effect=hold
+
+runner=(shape:figure --preset trail --set animation=Run --resolution 900x800)
+picture riding 1800 "$(still runs crumble "${runner[@]}" --at 1.3)" "$(still falls crumble "${runner[@]}" --at 3.2)" \
+    "$(still fallen crumble "${runner[@]}" --at 4)"
+frames=()
+for style in dust streaks ribbons; do
+    frames+=("$(still $style hold "${runner[@]}" --set trail.style=$style --at 1.3)")
+done
+picture trails 1800 "${frames[@]}" "$(still smoke hold examples/reveal.svg -n 1M --set shed=0.3 --resolution 900x800 --at 1)"
 
 frames=()
 for look in look=matter at_rest=source look=glow "look=solid -n 6k"; do

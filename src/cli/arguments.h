@@ -23,7 +23,7 @@
     X(PASSES, "passes", 0, "LIST", NULL, "More for an EXR to hold: all, or any of depth,motion,shadow") \
     X(SPACE, "space", 0, "NAME", NULL, "Of a PLY: body, or world, which also writes the camera (body)") \
     X(COLUMNS, "columns", 0, "LIST", NULL, "More for a PLY to hold: all, or any of normal,opacity,id,body,velocity,size,age") \
-    X(PRESET, "preset", 0, "NAME", "preset", "logo, photo, snap, sand, embers, smoke, ink, plain, classic-crumble or classic-morph") \
+    X(PRESET, "preset", 0, "NAME", "preset", "logo, photo, snap, sand, embers, smoke, ink, trail, plain, classic-crumble or classic-morph") \
     X(POINT_SIZE, "point-size", 0, "PX", "point_size", "Particle size at 1080p (follows their spacing)") \
     X(BACKGROUND, "background", 0, "COLOUR", "background", "A colour such as white or '#102030', or transparent") \
     X(SEED, "seed", 0, "N", "seed", "Changes every random choice (0)") \

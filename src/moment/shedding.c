@@ -12,7 +12,8 @@
 #define EDDY_SIZE 0.6f
 #define RIBBON_EDDY_SIZE 1.6f
 /* In seconds. */
-#define COASTING 0.2f
+#define COASTING 0.16f
+#define RIBBON_COASTING 0.015f
 #define FADING_SECONDS 0.7f
 
 vec3 mote_trail_wind(const mote_options *body, const mote_pose *shape)
@@ -92,8 +93,8 @@ bool mote_moment_shed(const mote_scene *scene, const mote_body *body, const mote
     u->to_gradient = u->from_gradient;
     u->to_gradient.axis.first_weight = 0;
     u->banded_count = mote_shed_order(shape->count, shape->shed->count).banded_count;
-    u->coasting = COASTING;
-    u->coasting_spread = 0;
+    u->coasting = in_ribbons ? RIBBON_COASTING : COASTING;
+    u->coasting_spread = 0.15f * u->coasting;
     u->from_ride.behind = vec3(0, 0, 0);
     moment->lives = set_trail_life(options, &u->life);
     const mote_stage_set kept = MOTE_STAGE(unpack) | MOTE_STAGE(stagger) | MOTE_STAGE(stagger_both_ends) |

@@ -151,7 +151,7 @@ bool mote_open_shape(const mote_options *options, mote_shape_source source, size
         .variant = *options->variant ? options->variant : NULL,
         .pose_time = options->pose_time,
         .film_range = options->clip_range,
-        .count = (size_t)mote_unless_auto(options->count, DEFAULT_COUNT),
+        .count = (size_t)mote_unless_auto(options->count, MOTE_DEFAULT_COUNT),
         .clips = animates ? &clips : NULL,
         .up = (mote_up)options->up,
         .cleanup = (mote_cleanup)options->cleanup,

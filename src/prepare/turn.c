@@ -25,6 +25,8 @@ bool mote_turn_shape(mote_shape *shape, const double degrees[3], mote_error *err
                               turn.x.y * o[0] + turn.y.y * o[1] + turn.z.y * o[2],
                               turn.x.z * o[0] + turn.y.z * o[1] + turn.z.z * o[2]};
     memcpy(mesh->origin, origin, sizeof origin);
+    if (shape->rig && !(shape->rig = mote_rig_copy(shape->rig, &shape->arena, error)))
+        return false;
     if (shape->rig)
         mote_rig_turn(shape->rig, &(mote_affine){{{turn.x.x, turn.y.x, turn.z.x},
                                                   {turn.x.y, turn.y.y, turn.z.y},

@@ -71,6 +71,26 @@ void mote_rig_place_vertex(const mote_rig *rig, const mote_mesh *mesh, uint32_t 
     mote_transform_point(&blend, morphed, out);
 }
 
+static void *copy_of(const void *items, size_t count, size_t size, mote_arena *arena, mote_error *error)
+{
+    void *copy = mote_arena_alloc(arena, count, size, error);
+    return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
+mote_rig *mote_rig_copy(const mote_rig *rig, mote_arena *arena, mote_error *error)
+{
+    mote_rig *copy = copy_of(rig, 1, sizeof *rig, arena, error);
+    if (!copy ||
+        !(copy->joints = copy_of(rig->joints, ((size_t)rig->frame_count + 1) * rig->joint_count,
+                                 sizeof *rig->joints, arena, error)) ||
+        !(copy->targets = copy_of(rig->targets, rig->target_count, sizeof *rig->targets, arena, error)))
+        return NULL;
+    for (mote_morph_target *target = copy->targets; target < copy->targets + copy->target_count; target++)
+        if (!(target->shifts = copy_of(target->shifts, target->vertex_count, sizeof(float[3]), arena, error)))
+            return NULL;
+    return copy;
+}
+
 static void turn_vector(const mote_affine *turn, float *vector)
 {
     const float old[3] = {vector[0], vector[1], vector[2]};

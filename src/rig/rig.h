@@ -67,6 +67,9 @@ void mote_rig_place_vertex(const mote_rig *rig, const mote_mesh *mesh, uint32_t 
 /* For a mesh that says that the caller moves it: gives the shape a live rig. */
 bool mote_rig_callers_mesh(mote_shape *shape, mote_error *error);
 
+/* With its own frames and targets, so that it can be turned. */
+mote_rig *mote_rig_copy(const mote_rig *rig, mote_arena *arena, mote_error *error);
+
 /* For a mesh that has been turned in the same way. */
 void mote_rig_turn(mote_rig *rig, const mote_affine *turn);
 

@@ -23,6 +23,7 @@ static void structs_keep_their_sizes(void **state)
     assert_int_equal(sizeof(mote_particle_details), 96);
     assert_int_equal(sizeof(mote_target_desc), 104);
     assert_int_equal(sizeof(mote_retarget_desc), 88);
+    assert_int_equal(sizeof(mote_pose_desc), 96);
     assert_int_equal(sizeof(mote_pixels), 56);
     assert_int_equal(sizeof(mote_deep_pixels), 96);
     assert_int_equal(sizeof(mote_view), 112);

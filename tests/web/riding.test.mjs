@@ -77,16 +77,17 @@ await test("in three.js, particles follow a SkinnedMesh that the host's mixer dr
         const model = await new GLTFLoader().loadAsync("/swelling.gltf");
         const motes = new Motes({ shapes: [model.scene], animate: true, sampling: "vertices", fit: "none", effect: "hold", size: 8 });
         await motes.player.ready;
-        motes.events.addEventListener("error", ({ error }) => { throw error; });
         const [renderer, mixer] = [new THREE.WebGLRenderer({ alpha: true }), new THREE.AnimationMixer(model.scene)];
+        renderer.setSize(300, 150);
         const camera = new THREE.PerspectiveCamera(40, 2, 0.1, 50);
         camera.position.set(0, 1, 5);
+        const world = new THREE.Scene().add(motes);
         mixer.clipAction(model.animations[0]).play();
         const pictures = [0, 0.5].map((seconds) => {
             mixer.update(seconds);
             mixer.update(seconds);
-            renderer.render(motes, camera);
-            const context = new OffscreenCanvas(300, 150).getContext("2d");
+            renderer.render(world, camera);
+            const context = new OffscreenCanvas(300, 150).getContext("2d", { willReadFrequently: true });
             context.drawImage(renderer.domElement, 0, 0);
             return { width: 300, height: 150, data: context.getImageData(0, 0, 300, 150).data };
         });

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 const cwd = fileURLToPath(new URL(".", import.meta.url));
 const files = readdirSync(cwd).filter((name) => name.endsWith(".test.mjs"));
 const all = process.argv.includes("all");
-const slow = /^(behaviour|docs|fallback|next|shapes|studio-.*)\./;
+const slow = /^(behaviour|docs|fallback|next|riding|shapes|studio-.*)\./;
 const elsewhere = files.filter((name) => all ? !/^(package|next|studio(?!-browsers).*)\./.test(name) : name === "essentials.test.mjs");
 
 for (const [browser, names] of Object.entries({ chromium: files.filter((name) => all || !slow.test(name)), firefox: elsewhere, webkit: elsewhere })) {

@@ -30,7 +30,12 @@ static bool load_shape(void *user, const char *name, const mote_read_desc *desc,
     out->mesh = known->shape.mesh;
     out->picture = known->shape.picture;
     out->rig = known->shape.rig;
-    out->film = known->shape.film;
+    /* Whoever takes a shape takes its film, and it may be asked for again. */
+    const mote_film *film = known->shape.film;
+    if (film && !(out->film = mote_alloc(&web.host, mote_film_size(film), 1, error)))
+        return false;
+    if (film)
+        memcpy(out->film, film, mote_film_size(film));
     out->lone_tones = known->shape.lone_tones;
     return known->done || mote_fail_in(error, "%s", name);
 }
@@ -84,6 +89,7 @@ static bool open_all(const mote_scene *plan)
                     return false;
                 pending = true;
             } else if (shape.film) {
+                mote_free(&web.host, shape.film);
                 page_require("riding");
             }
         }

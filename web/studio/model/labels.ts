@@ -142,5 +142,6 @@ export const PRESETS = [
     { name: "sand", label: "Sand", sample: "shape:knot" },
     { name: "smoke", label: "Smoke", sample: "shape:knot" },
     { name: "ink", label: "Ink", sample: "shape:knot" },
+    { name: "trail", label: "Trail", sample: "shape:figure" },
     { name: "photo", label: "Photo", sample: "dusk.svg" },
 ];
