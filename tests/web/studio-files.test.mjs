@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { strFromU8, zipSync } from "fflate";
-import { corpus, needsCorpus, put, root, run } from "../cli/motefx.mjs";
+import { corpus, needsCorpus, put, root, run, scratch } from "../cli/motefx.mjs";
 import { BLUE, glb, ORANGE, png, torus } from "./fixtures.mjs";
 import { difference, rendered, startStudio, unzipped } from "./studio.mjs";
 
@@ -96,6 +96,22 @@ await test("in a folder or a zip, each model has its own textures", async (t) =>
     const project = await studio.save();
     assert.notEqual(isRed(project, "card.zip"), isRed(project, "card 2.zip"));
     assert.deepEqual([isRed(project, "card 3.zip"), isRed(project, "card 4.zip")], [false, true]);
+});
+
+await test("an FBX's colliders and coarser levels of detail are left out", async (t) => {
+    const fbx = (names) => [
+        "; FBX 7.4.0 project file", "FBXHeaderExtension:  {", "\tFBXVersion: 7400", "}", "Objects:  {",
+        ...names.flatMap((name, i) => [
+            `\tModel: ${i + 1}, "Model::${name}", "Mesh" {`, "\t\tVersion: 232", "\t}",
+            `\tGeometry: ${i + 101}, "Geometry::", "Mesh" {`, "\t\tVertices: *9 {", `\t\t\ta: ${2 * i},0,0,${2 * i + 1},0,0,${2 * i},1,0`, "\t\t}",
+            "\t\tPolygonVertexIndex: *3 {", "\t\t\ta: 0,1,-3", "\t\t}", "\t}",
+        ]),
+        "}", "Connections:  {", ...names.flatMap((_, i) => [`\tC: "OO",${i + 1},0`, `\tC: "OO",${i + 101},${i + 1}`]), "}", "",
+    ].join("\n");
+    const studio = await site.open(t, CUBE);
+    await studio.drop({ "rock.fbx": fbx(["Rock_LOD1", "Rock_LOD0", "UCX_Rock", "Moss"]) });
+    const model = put(scratch(t), "rock.glb", unzipped(await studio.save())["rock.glb"]);
+    assert.equal(JSON.parse(run(["info", model, "--json"])).triangles, 2);
 });
 
 await test("FBX is read as the command reads it, and only then is its loader fetched", needsCorpus, async (t) => {

@@ -1,5 +1,5 @@
 // FBX to GLB, by three.js. This file is fetched only when one is dropped.
-import { LoadingManager, type Material, type Mesh, type Texture } from "three";
+import { LoadingManager, type Material, type Mesh, type Object3D, type Texture } from "three";
 import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { failure } from "../../src/error.js";
@@ -12,6 +12,18 @@ function dropEmptyTextures(material: Material): void {
     for (const [slot, value] of Object.entries(material) as [string, Texture | null][]) {
         if (value?.isTexture && !hasPicture(value)) Object.assign(material, { [slot]: null });
     }
+}
+
+/** Colliders as Unreal Engine names them, and each level of detail that has a finer one. The exporter then leaves them out. */
+function hideHelpers(model: Object3D): void {
+    const levels: { object: Object3D; stem: string; level: number }[] = [];
+    model.traverse((object) => {
+        const [, before, level, after] = /^(.*lod_?)(\d+)(.*)$/i.exec(object.name) ?? [];
+        if (level) levels.push({ object, stem: `${before}${after}`, level: Number(level) });
+        if (/^U(CX|BX|SP|CP)_/.test(object.name)) object.visible = false;
+    });
+    const finest = new Map(levels.sort((a, b) => b.level - a.level).map(({ stem, level }) => [stem, level]));
+    for (const { object, stem, level } of levels) object.visible &&= level === finest.get(stem);
 }
 
 export async function glbOfFbx(bytes: ArrayBuffer, find: Finder): Promise<ArrayBuffer> {
@@ -29,6 +41,7 @@ export async function glbOfFbx(bytes: ArrayBuffer, find: Finder): Promise<ArrayB
         const model = new FBXLoader(manager).parse(bytes, "");
         manager.itemEnd("model");
         await loaded;
+        hideHelpers(model);
         model.traverse((object) => [(object as Partial<Mesh>).material ?? []].flat().forEach(dropEmptyTextures));
         return await new GLTFExporter().parseAsync(model, { binary: true, animations: model.animations }) as ArrayBuffer;
     } catch {
