@@ -182,6 +182,16 @@ await test("a fast device gets more particles, unless a count was asked for, and
     assert.equal(await page.evaluate("scene.count = undefined, next('increase').then(() => scene.count)"), 400_000);
     assert.equal(await page.evaluate("scene.morphTo('ball.glb', { duration: 0 }).then(() => scene.count)"), 400_000);
     assert.equal(await page.evaluate("frameMs = 33, next('reduce').then(() => scene.count)"), 200_000);
+    const climb = await page.evaluate(async () => {
+        scene.destroy();
+        window.frameMs = 16;
+        await scene.load({ shapes: ["ring.glb"], effect: "hold", look: "glow", bloom: 0, count: 9_000_001, stored: 250_000 });
+        const counts = [scene.count];
+        while (scene.count < 9e6) counts.push(await next("increase").then(() => scene.count));
+        return counts;
+    });
+    assertBelow(climb[0], 4e6);
+    assert.equal(climb.at(-1), 9_000_001);
 });
 
 await test("slow frames while a move is prepared cost no particles", async (t) => {

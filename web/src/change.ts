@@ -1,7 +1,7 @@
 // What can happen to a scene. The page and the worker that paints for it apply the same changes.
 import type { Argument, Core } from "./core.js";
 
-export type Change = [name: "take_scene" | "set" | "rescript" | "add_effect" | "retarget" | "show" | "halve" | "double" | "take_next_scene" | "use_next_scene", parcels: ArrayBuffer[], ...args: Argument[]];
+export type Change = [name: "take_scene" | "set" | "rescript" | "add_effect" | "retarget" | "show" | "halve" | "double" | "start_low" | "take_next_scene" | "use_next_scene", parcels: ArrayBuffer[], ...args: Argument[]];
 
 /** The arguments of web_aim. */
 export type View = [

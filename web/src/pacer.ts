@@ -46,7 +46,8 @@ export class Pacer {
             return "halve";
         }
         const isSmooth = nearlyWorst < Math.min(SMOOTH_FRAME_MS, 1.2 * this.#fastest);
-        return isSmooth && 2 * count <= most && 2 * count < this.#ceiling ? "double" : undefined;
+        const next = count < asked ? Math.min(2 * count, asked) : 2 * count;
+        return isSmooth && next <= most && next < this.#ceiling ? "double" : undefined;
     }
 
     /** Halving stops where the last one did not help: then the time goes elsewhere. */

@@ -15,6 +15,8 @@ import { inTurn, inWorker, unlessAborted } from "./workers.js";
 export interface Display {
     /** Resolves once it can be told of changes. */
     opened: Promise<unknown>;
+    /** Whether it fits the count to the device. */
+    adapts?: boolean;
     /** Links what it needs of the module, before a scene is shown. */
     link: (core: Core) => Promise<unknown>;
     /** Resolves when the scene could be drawn as `change` leaves it with no wait, and hides the jump to that. */
@@ -262,6 +264,7 @@ export class Player<S = Shape> {
         if (change[0] === "retarget") this.#wantedProgress = undefined;
         this.timeline = new Timeline(core);
         this.#life?.display.update(change);
+        if (this.#life?.display.adapts && (change[0] === "take_scene" || change[0] === "use_next_scene")) this.#change(["start_low", []], core);
     }
 
     /** After the clock has been moved. */

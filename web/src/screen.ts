@@ -143,6 +143,10 @@ export class Screen implements Display {
         });
     }
 
+    get adapts(): boolean {
+        return this.#isOn("adaptive");
+    }
+
     #isOn(attribute: string): boolean {
         return this.#frame.host.getAttribute(attribute) !== "false";
     }
@@ -188,14 +192,14 @@ export class Screen implements Display {
                 this.hasDrawn = true;
                 this.#frame.drawn();
             }
-            if (last && this.#isOn("adaptive")) this.#pace(core, now - last, view[1] * view[2]);
+            if (last && this.adapts) this.#pace(core, now - last, view[1] * view[2]);
             last = drawn ? now : 0;
         }
     }
 
     #pace(core: Core, ms: number, pixels: number): void {
         if (this.#isRecounting || isAnyWorking()) return this.#pacer.rest();
-        const asked = core.call("asked_count");
+        const asked = core.call("asked_count", 0);
         const most = Math.min(core.call("most_count"), Math.max(asked, this.#frame.grows && this.#surface ? MOST_A_PIXEL * pixels : 0));
         const verdict = this.#pacer.judge(ms, this.#player.count, asked, most);
         if (!verdict) return;

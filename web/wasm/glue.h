@@ -31,4 +31,8 @@ void IMPORT(require)(const char *part);
 void *web_allocate(size_t size);
 bool web_start(void);
 
+/* scene.c */
+double web_asked_count(uint32_t index);
+void web_halve_generations(mote_pose *first);
+
 #endif

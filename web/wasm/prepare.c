@@ -111,8 +111,8 @@ bool EXPORT(give_effect)(void)
 }
 
 /* A scene that stores more than this takes long enough to be worth showing coarsely first. */
-enum { MOST_PREPARED_AT_ONCE = 300000, MOST_COARSE_GENERATIONS = 64 };
-#define COARSE_STORED "40k"
+enum { MOST_PREPARED_AT_ONCE = 125000, MOST_COARSE_GENERATIONS = 40 };
+#define COARSE_STORED "30k"
 
 static bool is_coarse;
 

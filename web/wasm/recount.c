@@ -2,7 +2,6 @@
  * below one each, every other one along the sampling curve goes. */
 #include "glue.h"
 #include "pose/order.h"
-#include "prepare/prepare.h"
 
 typedef struct halving {
     size_t count;
@@ -34,10 +33,8 @@ static void halve_pose(mote_pose *pose, const halving *job, uint32_t *spare)
 static bool halve_body(mote_body *body)
 {
     mote_pose *first = body->recipes->pose;
-    const uint32_t generations = mote_generations(first);
-    if (generations > 1) {
-        const size_t drawn = generations % 2 ? generations / 2 * first->count : first->stats.drawn / 2;
-        first->stats.drawn = drawn > first->count ? (uint32_t)drawn : 0;
+    if (mote_generations(first) > 1) {
+        web_halve_generations(first);
         return true;
     }
     const size_t count = (first->count + 1) / 2;
@@ -73,7 +70,9 @@ bool EXPORT(double)(void)
 {
     for (uint32_t i = 0; i < web.scene->body_count; i++) {
         mote_pose *first = web.scene->bodies[i].recipes->pose;
-        first->stats.drawn = 2 * (uint32_t)mote_drawn_count(first);
+        const double drawn = (double)mote_drawn_count(first), asked = web_asked_count(i);
+        first->stats.drawn =
+            (uint32_t)(drawn < asked ? MOTE_MIN(2 * drawn, asked) : MOTE_MIN(2 * drawn, UINT32_MAX / 2));
     }
     return true;
 }

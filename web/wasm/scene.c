@@ -6,6 +6,7 @@
 
 /* Times the default, that a fast device may be given. */
 enum { MOST_GROWTH = 16 };
+enum { MOST_AT_FIRST = 4000000 };
 
 double EXPORT(period)(void)
 {
@@ -27,15 +28,14 @@ size_t EXPORT(stored_count)(uint32_t body)
     return mote_scene_stored_count(web.scene, body);
 }
 
-/* This and the next are of the first body. */
-double EXPORT(asked_count)(void)
+double EXPORT(asked_count)(uint32_t index)
 {
-    const mote_body *body = web.scene->bodies;
+    const mote_body *body = &web.scene->bodies[index];
     const bool by_vertices = body->options.sampling == MOTE_SAMPLING_VERTICES;
     return mote_unless_auto(body->options.count, by_vertices ? INFINITY : MOTE_DEFAULT_COUNT);
 }
 
-/* That doubling may reach. Only a particle with a normal can have children. */
+/* That doubling may reach, in the first body. Only a particle with a normal can have children. */
 double EXPORT(most_count)(void)
 {
     double growth = MOST_GROWTH;
@@ -45,7 +45,22 @@ double EXPORT(most_count)(void)
             return 0;
         growth = isnan(body->options.count) ? growth : 1;
     }
-    return growth * web_asked_count();
+    return growth * web_asked_count(0);
+}
+
+void web_halve_generations(mote_pose *first)
+{
+    const uint32_t left = (mote_generations(first) + 1) / 2;
+    first->stats.drawn = left > 1 ? left * (uint32_t)first->count : 0;
+}
+
+/* One frame of billions would hang most devices, so a count that follows the device climbs from here. */
+bool EXPORT(start_low)(void)
+{
+    for (uint32_t i = 0; i < web.scene->body_count; i++)
+        while (web.scene->bodies[i].recipes->pose->stats.drawn > MOST_AT_FIRST)
+            web_halve_generations(web.scene->bodies[i].recipes->pose);
+    return true;
 }
 
 bool EXPORT(loops)(void)
