@@ -2,6 +2,7 @@
  * below one each, every other one along the sampling curve goes. */
 #include "glue.h"
 #include "pose/order.h"
+#include "prepare/prepare.h"
 
 typedef struct halving {
     size_t count;
