@@ -4,6 +4,8 @@
 //   npx esbuild bench/webgpu.mjs --bundle --format=esm --platform=node --packages=external --outfile=build/webgpu.mjs
 //   node build/webgpu.mjs dist SCENE.mote [default-limits]
 //
+// With no GPU, VK_ICD_FILENAMES may name Chromium's vk_swiftshader_icd.json.
+//
 // Waiting for the GPU costs about a millisecond, so a frame's time is that of a batch over its length.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";

@@ -443,13 +443,13 @@ export class Player<S = Shape> {
         this.#refresh();
     }
 
-    /** @internal */
-    async recount(how: "halve" | "double"): Promise<void> {
+    /** @internal `isClimbing` is true below the count asked for. */
+    async recount(how: "halve" | "double", isClimbing: boolean): Promise<void> {
         const [core, moves] = [this.core, this.#moves];
         await core?.need("motion");
-        if (core && how === "double") await this.#life?.display.readyFor?.(() => core.call("double"), () => core.call("halve"));
+        if (core && how === "double" && !isClimbing) await this.#life?.display.readyFor?.(() => core.call("double", false), () => core.call("halve"));
         if (!core || moves !== this.#moves || this.#loading) return;
-        this.#change([how, []]);
+        this.#change([how, [], isClimbing]);
         this.emit(how === "halve" ? "reduce" : "increase");
     }
 

@@ -17,6 +17,7 @@ const MOST_CPU_PIXELS = 1.3e6;
 /** A count that was left to us grows to at most this many a pixel. */
 const MOST_A_PIXEL = 3;
 const MOST_LOSSES = 3;
+const LONGEST_WAIT_MS = 3000;
 const FADE_MS = 300;
 
 /** What a screen needs of its element. */
@@ -114,6 +115,7 @@ export class Screen implements Display {
 
     update(change?: Change): void {
         if (change) this.#painter?.ask("change", change, isFetched("riding")).catch((error: unknown) => this.#player.report(error));
+        if (change?.[0] === "take_scene") this.#stopWaiting();
         this.#changed ||= !!change;
         this.#stale = true;
         if (!this.#running) void this.#run();
@@ -133,14 +135,21 @@ export class Screen implements Display {
         this.opened.then(() => this.update(), (next: unknown) => this.#player.report(next));
     }
 
-    readyFor(change: () => void, undo: () => void): Promise<void> {
-        this.#coming?.ready();
-        return new Promise((ready) => {
+    async readyFor(change: () => void, undo: () => void): Promise<void> {
+        this.#stopWaiting();
+        if (!this.#visible || !this.hasDrawn || document.hidden) return;
+        // Frames may stop coming, as when the page is hidden meanwhile.
+        const timer = setTimeout(() => this.#stopWaiting(), LONGEST_WAIT_MS);
+        await new Promise<void>((ready) => {
             this.#coming = { change, undo, ready };
-            // A hidden page gets no frames.
-            if (this.#visible && this.hasDrawn && !document.hidden) this.update();
-            else ready();
+            this.update();
         });
+        clearTimeout(timer);
+    }
+
+    #stopWaiting(): void {
+        this.#coming?.ready();
+        this.#coming = undefined;
     }
 
     get adapts(): boolean {
@@ -167,8 +176,7 @@ export class Screen implements Display {
             this.#fail(error);
         }
         this.#running = false;
-        this.#coming?.ready();
-        this.#coming = undefined;
+        this.#stopWaiting();
     }
 
     async #drawWhileLive(): Promise<void> {
@@ -199,12 +207,13 @@ export class Screen implements Display {
 
     #pace(core: Core, ms: number, pixels: number): void {
         if (this.#isRecounting || isAnyWorking()) return this.#pacer.rest();
-        const asked = core.call("asked_count", 0);
+        const body = core.call("largest_body");
+        const [count, asked] = ["particle_count", "asked_count"].map((name) => core.call(name, body));
         const most = Math.min(core.call("most_count"), Math.max(asked, this.#frame.grows && this.#surface ? MOST_A_PIXEL * pixels : 0));
-        const verdict = this.#pacer.judge(ms, this.#player.count, asked, most);
+        const verdict = this.#pacer.judge(ms, count, asked, most);
         if (!verdict) return;
         this.#isRecounting = true;
-        this.#player.recount(verdict).catch((error: unknown) => this.#player.report(error)).finally(() => this.#isRecounting = false);
+        this.#player.recount(verdict, count < asked).catch((error: unknown) => this.#player.report(error)).finally(() => this.#isRecounting = false);
     }
 
     /** Straight after a frame, while the canvas can still be copied. */
@@ -220,8 +229,7 @@ export class Screen implements Display {
         }
         // In flight no two frames share their grains anyway, and a still would show as a ghost.
         if (this.#player.paused || !this.#player.timeline.isMovingAt(view[0])) this.#fadeFromStill();
-        this.#coming = undefined;
-        coming.ready();
+        this.#stopWaiting();
     }
 
     #fadeFromStill(): void {
@@ -267,7 +275,7 @@ export class Screen implements Display {
         this.#life.abort();
         for (const observer of this.#observers) observer.disconnect();
         this.#painter?.end();
-        this.#coming?.ready();
+        this.#stopWaiting();
         this.#surface?.close();
         this.#surface = this.renderer = undefined;
         this.#canvas.remove();

@@ -67,13 +67,14 @@ bool EXPORT(halve)(void)
     return true;
 }
 
-bool EXPORT(double)(void)
+/* With `is_climbing`, no body passes the count asked for. Without, halving undoes it. */
+bool EXPORT(double)(bool is_climbing)
 {
     for (uint32_t i = 0; i < web.scene->body_count; i++) {
         mote_pose *first = web.scene->bodies[i].recipes->pose;
-        const double drawn = (double)mote_drawn_count(first), asked = web_asked_count(i);
-        first->stats.drawn =
-            (uint32_t)(drawn < asked ? MOTE_MIN(2 * drawn, asked) : MOTE_MIN(2 * drawn, UINT32_MAX / 2));
+        const double drawn =
+            MOTE_MIN(2.0 * mote_drawn_count(first), is_climbing ? web_asked_count(i) : UINT32_MAX);
+        first->stats.drawn = drawn > first->count ? (uint32_t)drawn : 0;
     }
     return true;
 }

@@ -35,7 +35,17 @@ double EXPORT(asked_count)(uint32_t index)
     return mote_unless_auto(body->options.count, by_vertices ? INFINITY : MOTE_DEFAULT_COUNT);
 }
 
-/* That doubling may reach, in the first body. Only a particle with a normal can have children. */
+/* The one whose count is fitted to the device; the others follow it. */
+uint32_t EXPORT(largest_body)(void)
+{
+    uint32_t largest = 0;
+    for (uint32_t i = 1; i < web.scene->body_count; i++)
+        largest =
+            web_asked_count(i) > web_asked_count(largest) && web_asked_count(i) < INFINITY ? i : largest;
+    return largest;
+}
+
+/* That doubling may reach, in that body. Only a particle with a normal can have children. */
 double EXPORT(most_count)(void)
 {
     double growth = MOST_GROWTH;
@@ -45,7 +55,7 @@ double EXPORT(most_count)(void)
             return 0;
         growth = isnan(body->options.count) ? growth : 1;
     }
-    return growth * web_asked_count(0);
+    return growth * web_asked_count(web_largest_body());
 }
 
 void web_halve_generations(mote_pose *first)
