@@ -39,7 +39,7 @@ function likeSmallGpu() {
 const open = (t, attributes, before) => openScene(t, site, `shapes="shape:torus" look="glow" bloom="0" paused style="width:${WIDTH}px" ${attributes}`, { before });
 
 async function assertAgrees(page, folder, look) {
-    const options = { count: 9000, background: "transparent", ...Object.fromEntries(look.replace("=corners", "=corners.png").split(" ").map((pair) => pair.split("="))) };
+    const options = { count: 9000, effect: "morph", background: "transparent", ...Object.fromEntries(look.replace("=corners", "=corners.png").split(" ").map((pair) => pair.split("="))) };
     const time = await page.evaluate(async (options) => {
         await scene.load({ shapes: ["shape:torus", "shape:cube"], ...options });
         scene.progress = 0.4;
