@@ -5,6 +5,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "motion/effects.h"
 #include "base/maths.h"
+#include "checking.h"
 #include "native/headless.h"
 #include <motefx/files.h>
 #include <motefx/motefx.h>
@@ -15,17 +16,8 @@
 
 enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 3, ROUNDS = 7 };
 
-static mote_error error;
 static mote_cpu *cpu;
 static mote_headless *gpu;
-
-static void check(bool done)
-{
-    if (!done) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(1);
-    }
-}
 
 static mote_scene *scene_of(const char *effect, char **settings)
 {

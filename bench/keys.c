@@ -1,20 +1,11 @@
 /* What keys and a change of colour cost, in processor time on one thread: bench_keys [COUNT] */
+#include "checking.h"
 #include <motefx/motefx.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, ROUNDS = 25 };
-
-static mote_error error;
-
-static void check(bool done)
-{
-    if (!done) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(1);
-    }
-}
 
 static double milliseconds(void)
 {

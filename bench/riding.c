@@ -1,4 +1,5 @@
 /* What riding and shedding cost, in processor time on one thread: bench_riding SHAPE [CLIP [COUNT]] */
+#include "checking.h"
 #include <motefx/files.h>
 #include <motefx/motefx.h>
 #include <stdio.h>
@@ -7,16 +8,6 @@
 
 enum { WIDTH = 1920, HEIGHT = 1080, ROUNDS = 12 };
 enum { STILL, RIDING, SHEDDING, KINDS };
-
-static mote_error error;
-
-static void check(bool done)
-{
-    if (!done) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(1);
-    }
-}
 
 static double milliseconds(void)
 {

@@ -175,7 +175,9 @@ mote_stage_set mote_place_in_maps(const mote_styling *s, mote_draw *draw)
         MOTE_STAGE(measure) | MOTE_STAGE(find_in_view) | MOTE_STAGE(read_view_map) | MOTE_STAGE(hide);
     if (s->look == MOTE_LOOK_GLOW)
         return hidden;
-    draw->caster_stride = caster_stride(s->frame, s->body, widest_spacing(s->body, s->placement));
+    /* The shadow of a picture's trail would look like stains on it. */
+    if (!draw->sheds || !mote_is_flat(draw->moment.from))
+        draw->caster_stride = caster_stride(s->frame, s->body, widest_spacing(s->body, s->placement));
     u->caster_cover = 5.6f * (float)draw->caster_stride * (float)mote_generations(mote_first_pose(s->body));
     u->from.floor_shadow = mote_is_flat(draw->moment.from) && !s->body->grounded ? 0 : 0.8f;
     u->to.floor_shadow = mote_is_flat(draw->moment.to) && !s->body->grounded ? 0 : 0.8f;

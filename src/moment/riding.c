@@ -94,6 +94,8 @@ void mote_moment_ride(const mote_scene *scene, double time, mote_moment *moment)
     }
     /* The effect is laid out round where a figure that travels is, early in the step. */
     const mote_ride *ride = moment->from->ride ? moment->from->ride : moment->to->ride;
+    if (!ride)
+        return;
     const float share = !moment->to->ride ? 0.3f : moment->from->ride ? 0.5f : 0.7f;
     const vec3 offset = mote_ride_offset(scene, ride, time + (share * u->longest - u->time) / moment->pace);
     u->center = add(u->center, offset);

@@ -25,7 +25,7 @@ vec3 mote_trail_wind(const mote_options *body, const mote_pose *shape)
     const mote_ride *ride = shape->ride;
     const vec3 behind =
         ride ? scale(mote_vec3(ride->travel), -ride->speed * (float)body->trail_life) : vec3(0, 0, 0);
-    if (length(behind) > 0) {
+    if (ride && length(behind) > 0) {
         const float reach = ride->keeps_travel ? 0 : clamp(length(behind), 0.7f * size, LONGEST_TRAIL * size);
         return add(scale(direction(behind), reach), vec3(0, 0.12f * size, 0));
     }

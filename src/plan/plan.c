@@ -87,11 +87,12 @@ static double worst_hurry(const mote_scene *scene, double period)
         for (const mote_recipe *recipe = body->recipes; recipe; recipe = recipe->next) {
             const mote_ride *ride = recipe->source ? NULL : recipe->pose->ride;
             const mote_film *film = recipe->source ? NULL : recipe->pose->film;
-            const double speed = ride ? ride->speed : film ? film->speed : 0;
+            if (!ride && !film)
+                continue;
+            const double speed = ride ? ride->speed : film->speed,
+                         seconds = ride ? ride->seconds : film->seconds;
             if (speed > 0)
-                worst = MOTE_MAX(
-                    worst,
-                    fabs(mote_looped_speed(speed, ride ? ride->seconds : film->seconds, period) / speed - 1));
+                worst = MOTE_MAX(worst, fabs(mote_looped_speed(speed, seconds, period) / speed - 1));
         }
     return worst;
 }

@@ -233,16 +233,19 @@ static void thin_frames(const sampling *job)
         }
 }
 
+static float gap_after(const sampling *job, uint32_t number)
+{
+    return gap_between(job, frame_of(job->rig, number), frame_of(job->rig, number + 1), NULL);
+}
+
 static void find_jumps(const sampling *job)
 {
-    const mote_rig *rig = job->rig;
-    float gaps[3] = {0};
-    for (uint32_t i = 0; i < rig->frame_count + 2; i++) {
-        const uint32_t at = (i + rig->frame_count - 1) % rig->frame_count;
-        memmove(gaps, gaps + 1, 2 * sizeof *gaps);
-        gaps[2] = gap_between(job, frame_of(rig, at), frame_of(rig, at + 1), NULL);
-        if (i >= 2)
-            rig->jumps[i - 2] = gaps[1] > LEAST_JUMP + 4 * MOTE_MAX(gaps[0], gaps[2]);
+    const uint32_t count = job->rig->frame_count;
+    float before = gap_after(job, count - 1), gap = gap_after(job, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const float after = gap_after(job, (i + 1) % count);
+        job->rig->jumps[i] = gap > LEAST_JUMP + 4 * MOTE_MAX(before, after);
+        before = gap, gap = after;
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "native/load.h"
 #include "read/meshopt.h"
+#include "rig/bounds.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,7 +93,7 @@ static inline void fuzz_check_mesh(const mote_host *host, const mote_mesh *mesh)
     (void)sum;
 }
 
-/* Each prime factor of `options`, up to 7, turns one on. */
+/* Each prime factor of `options`, up to 7, turns one on, and so does its third bit. */
 static inline void fuzz_reader_with(mote_read_format *format, mote_bytes file, size_t options)
 {
     size_t left = 16 << 20;
@@ -105,16 +106,22 @@ static inline void fuzz_reader_with(mote_read_format *format, mote_bytes file, s
                                     .decompress = fuzz_decompress,
                                     .list_zip = fuzz_list_zip,
                                     .unzip = fuzz_unzip};
-    const mote_read_desc desc = {.part = options % 7 ? NULL : "a",
+    const mote_clip_desc clips = {.range = {0, 0.5}, .blend = 0.1};
+    const mote_read_desc desc = {.clips = options & 4 ? &clips : NULL,
+                                 .part = options % 7 ? NULL : "a",
                                  .pose_time = options % 2 ? 0 : 0.5,
                                  .up = options % 3 ? MOTE_UP_AUTO : MOTE_UP_Z,
                                  .skip_color = options % 5 == 0};
     mote_shape shape = {.arena.host = &host};
     mote_error error = {0};
-    if (mote_read(format, file, &platform, &desc, &shape, &error))
+    if (mote_read(format, file, &platform, &desc, &shape, &error)) {
         fuzz_check_mesh(&host, &shape.mesh);
-    else if (error.kind == MOTE_OK || !*error.message)
+        double low[3], high[3];
+        if (shape.rig)
+            mote_rig_bounds(shape.rig, &shape.mesh, low, high);
+    } else if (error.kind == MOTE_OK || !*error.message) {
         abort();
+    }
     mote_arena_free(&shape.arena);
 }
 

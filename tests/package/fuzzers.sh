@@ -14,6 +14,7 @@ for source in tests/fuzz/fuzz_*.c; do
     mote)
         cp tests/bake/version-1.mote build-fuzz/mote
         build/motefx morph text:I shape:cube -n 30 --set at_rest=source -o build-fuzz/mote/source.mote
+        build/motefx crumble shape:figure -n 30 --preset trail --set clip.range=0,0.1 -o build-fuzz/mote/riding.mote
         ;;
     *) cp -r "tests/fuzz/cases/$name/." "build-fuzz/$name" ;;
     esac

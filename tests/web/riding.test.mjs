@@ -1,5 +1,5 @@
 // Shapes that move, and shed, and moving pictures, in a page.
-/* global scene, pixels, frames */
+/* global scene, pixels */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
