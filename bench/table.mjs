@@ -12,7 +12,7 @@ const hasCorpus = existsSync(corpus);
 const pair = hasCorpus ? ["gltf/CesiumMilkTruck.glb", "gltf/cat-webp.glb"] : ["shape:torus", "shape:figure"];
 const onDisk = (name) => (name.includes(":") ? name : join(corpus, name));
 const onSite = (name) => (name.includes(":") ? name : `/corpus/${name}`);
-const counts = ["10k", "1M", "10M"];
+const counts = ["10k", "1M"];
 const scratch = mkdtempSync(join(tmpdir(), "motefx-"));
 const site = await startSite();
 
@@ -57,17 +57,16 @@ async function inTurn(items, measure) {
 
 async function frames() {
     const effects = ["morph", "crumble", "rebuild", "scatter", "gather", "explode", "dissolve", "vortex"].map((name) => `effect=${name}`);
-    const looks = ["preset=plain", "look=solid", `sprite_image=${join(root, "examples/star.svg")}`, "grain=1", "camera.depth_of_field=1", "motion_blur=1"];
+    const looks = ["preset=plain", "look=glow", "look=solid", "at_rest=source", "sprite=flake", "shed=0.3", "animate=true",
+        `sprite_image=${join(root, "examples/star.svg")}`, "grain=1", "camera.depth_of_field=1", "motion_blur=1"];
     site.files["/examples/"] = join(root, "examples");
-    table("ms a frame", "Command: 10k / 1M / 10M", "C: 10k / 1M / 10M", "Web: 10k / 1M");
+    table("ms a frame", "Command: 10k / 1M", "C: 10k / 1M", "Web: 10k / 1M");
     for (const [renderer, option] of [...[...effects, ...looks].map((option) => ["cpu", option]), ["points", effects[0]], ["compute", effects[0]]]) {
-        // A software driver takes seconds for a frame of 10M.
-        const sizes = renderer === "cpu" ? counts : counts.slice(0, 2);
         row(
             renderer === "cpu" ? `\`${option.replace(/=\/.*/, "")}\`` : `\`${renderer}\` renderer`,
-            sizes.map((count) => command(count, renderer, option)),
-            sizes.map((count) => library(count, renderer, pair, option).frame),
-            renderer === "compute" ? [] : await inTurn(counts.slice(0, 2), async (count) => (await web(count, renderer, pair, option)).frame),
+            counts.map((count) => command(count, renderer, option)),
+            counts.map((count) => library(count, renderer, pair, option).frame),
+            renderer === "compute" ? [] : await inTurn(counts, async (count) => (await web(count, renderer, pair, option)).frame),
         );
     }
 }
@@ -75,22 +74,22 @@ async function frames() {
 async function readers() {
     const inPage = ["gltf/RobotExpressive.glb", "gltf/Duck-Draco/Duck.gltf", "gltf/FlightHelmet-meshopt.glb", "obj/fuze/fuze.obj", "ply/bunny_ascii.ply",
         "ply/splat_guitar.ply", "stl/teapot.stl", "obj/spot/spot_texture.png", "svg/spot_texture.svg", "text:Hello", "shape:figure"];
-    table("ms to prepare, with a cube", "Command: 10k / 1M / 10M", "C: 10k / 1M / 10M", "Web: 10k / 1M");
+    table("ms to prepare, with a cube", "Command: 10k / 1M", "C: 10k / 1M", "Web: 10k / 1M");
     for (const name of [...inPage, "xyz/points_agisoft.xyz", "fbx/kenney_character.fbx"].filter((name) => hasCorpus || name.includes(":"))) {
         const shapes = [name, "shape:cube"];
         row(
             `\`${basename(name)}\``,
             counts.map((count) => wallTime(["morph", ...shapes.map(onDisk), "-n", count, "--renderer", "cpu", "-o", join(scratch, "first.png")])),
             counts.map((count) => library(count, "cpu", shapes, "seed=0").prepare),
-            inPage.includes(name) ? await inTurn(counts.slice(0, 2), async (count) => (await web(count, "cpu", shapes, "seed=0")).prepare) : [],
+            inPage.includes(name) ? await inTurn(counts, async (count) => (await web(count, "cpu", shapes, "seed=0")).prepare) : [],
         );
     }
 }
 
 function outputs() {
-    table("ms a frame, drawn and written", "Command: 10k / 1M / 10M");
-    for (const name of ["%d.png", "%d.ply", "a.mp4", "a.webm", "a.mov", "a.gif"]) {
-        const frameCount = name.endsWith("ply") ? 11 : 61;
+    table("ms a frame, drawn and written", "Command: 10k / 1M");
+    for (const name of ["%d.png", "%d.ply", "a.mp4", "a.webm", "a.mov", "a.gif", "a.webp", "%d.exr"]) {
+        const frameCount = /ply|exr|webp/.test(name) ? 11 : 31;
         const write = (count, end) => wallTime(["morph", ...pair.map(onDisk), "-n", count, "--fps", 30, "--frames", `30:${30 + end}`, "-o", join(scratch, name)]);
         row(`\`${name}\``, counts.map((count) => (write(count, frameCount) - write(count, 1)) / (frameCount - 1)));
     }
