@@ -21,7 +21,7 @@ WebGL2RenderingContext.prototype.drawArrays = function (...args) {
     drawArrays.apply(this, args);
     if (!this.getParameter(this.FRAMEBUFFER_BINDING)) noteFrame(this.canvas);
 };
-if (window.GPUQueue) {
+if (window.GPUCanvasContext) {
     let shown;
     const { getCurrentTexture } = GPUCanvasContext.prototype, { submit } = GPUQueue.prototype;
     GPUCanvasContext.prototype.getCurrentTexture = function () {
