@@ -47,8 +47,8 @@ static void measure_morphing(const planning *job)
         job->morphing[vertex] = job->size;
         job->hashes[vertex] = (uint32_t)vertex + 1;
     }
-    for (const mote_morph_target *target = rig->targets; target < rig->targets + rig->target_count;
-         target++) {
+    for (size_t which = 0; which < rig->target_count; which++) {
+        const mote_morph_target *target = &rig->targets[which];
         float strongest = 0;
         for (size_t frame = 0; frame < rig->frame_count; frame++)
             strongest = MOTE_MAX(strongest, fabsf(rig->weights[frame * rig->weight_count + target->weight]));
@@ -224,8 +224,8 @@ static void fill_frames(void *context, size_t begin, size_t end, uint32_t worker
     mote_skin_scratch *vertices = job->scratch + (size_t)worker * skin->vertex_count;
     for (size_t frame = begin; frame < end; frame++) {
         start_from_bind_pose(skin, vertices);
-        for (const mote_morph_target *target = rig->targets; target < rig->targets + rig->target_count;
-             target++) {
+        for (size_t which = 0; which < rig->target_count; which++) {
+            const mote_morph_target *target = &rig->targets[which];
             const float weight = rig->weights[frame * rig->weight_count + target->weight];
             for (uint32_t i = 0; i < skin->vertex_count && weight != 0; i++) {
                 const size_t own = (size_t)mote_skin_vertices(skin)[i].index - target->first_vertex;
