@@ -2,6 +2,7 @@
 #   FILE.glsl.h         a file's structs, constants and functions, in C
 #   FOLDER/loops.h      the stages in motion/ or render/, as loops over a batch
 #   motion/effects.def  a row for each effect
+#   motion/fields.def   a row for each stage, with the fields that it reads and writes, for tests
 #   choices.h           an enum for each list of choices in src/script/options.def
 #   shaders.wgsl        the bundles, each ended by a zero, from which render/gpu/variants.c makes a shader
 #   shaders.glsl        the same for WebGL, so with those from render/compute/ empty
@@ -108,8 +109,8 @@ list(TRANSFORM shaders REPLACE ".*:(.*)" "${PROJECT_SOURCE_DIR}/src/\\1" OUTPUT_
 set(generated_headers ${shaders})
 list(FILTER generated_headers INCLUDE REGEX "^language:")
 list(TRANSFORM generated_headers REPLACE ".*:(.*)" "\\1.h")
-list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def shader_sources.h choices.h
-  shader_names.h shaders.glsl shaders.wgsl)
+list(APPEND generated_headers motion/loops.h render/loops.h motion/effects.def motion/fields.def
+  shader_sources.h choices.h shader_names.h shaders.glsl shaders.wgsl)
 list(TRANSFORM generated_headers PREPEND ${generated}/)
 foreach(header ${generated_headers})
   get_filename_component(folder ${header} DIRECTORY)

@@ -162,7 +162,27 @@ static void print_turn(mote_printer *out, const mote_code *code)
     }
 }
 
-void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name)
+static void print_field(mote_printer *out, const mote_syntax *particle, uint32_t offset)
+{
+    const mote_syntax *member;
+    uint32_t index;
+    mote_sl_step_into(particle->type, &offset, &member, &index);
+    mote_print(out, "%.*s ", MOTE_SPELLED(member->token));
+}
+
+static void print_fields(mote_printer *out, const mote_code *code, const char *name)
+{
+    mote_print(out, "FIELDS(%s, \"", name);
+    for (uint32_t i = 0; i < code->count; i++)
+        if (code->instructions[i].varies && code->instructions[i].op == MOTE_OP_INPUT)
+            print_field(out, code->variables[0], code->instructions[i].bits);
+    mote_print(out, "\", \"");
+    for (uint32_t i = 0; i < code->output_count; i++)
+        print_field(out, code->variables[0], code->outputs[i].offset);
+    mote_print(out, "\")\n");
+}
+
+void generate_loop(mote_printer *out, mote_printer *fields, const mote_syntax *stage, const char *name)
 {
     mote_code code;
     if (!mote_lower(out->compiler, stage, &code))
@@ -178,4 +198,5 @@ void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name
     mote_print(out, "    FOR_EACH_PARTICLE(i) {\n");
     print_turn(out, &code);
     mote_print(out, "    }\n}\n\n");
+    print_fields(fields, &code, name);
 }

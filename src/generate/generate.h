@@ -12,8 +12,8 @@ enum { GENERATED_NAME_SIZE = 128 };
 void generate_name(const mote_syntax *function, char name[GENERATED_NAME_SIZE]);
 /* A struct, a constant or a library function, for hand-written C to use. */
 void generate_c(mote_printer *out, const mote_syntax *declaration);
-/* A stage, as loop_NAME, which runs it over a batch. */
-void generate_loop(mote_printer *out, const mote_syntax *stage, const char *name);
+/* A stage, as loop_NAME, which runs it over a batch; and a row with the fields that it reads and writes. */
+void generate_loop(mote_printer *out, mote_printer *fields, const mote_syntax *stage, const char *name);
 
 /* glsl.c: the language is GLSL already, so a declaration is its own tokens. */
 void generate_glsl(mote_printer *out, const mote_syntax *declaration);

@@ -116,7 +116,7 @@ static void add_language(generator *g, const char *bundle, const char *path, con
     for (; *list; list++) {
         snprintf(name, sizeof name, "%.*s", MOTE_SPELLED((*list)->token));
         if (mote_is_stage(*list))
-            generate_loop(loops, *list, name);
+            generate_loop(loops, file_named(g, "motion/fields.def"), *list, name);
         else
             generate_c(header, *list);
         add_to_bundle(g, bundle, *list);
@@ -143,14 +143,14 @@ static void add_effect(generator *g, const char *path, const mote_syntax *before
     mote_traits traits;
     if (!mote_read_traits(&g->compiler, before, path, &traits))
         return;
-    const mote_printer *loops = file_named(g, "motion/loops.h");
+    mote_printer *loops = file_named(g, "motion/loops.h");
     const size_t start = loops->length;
     for (int i = 0; i < MOTE_ENTRY_COUNT; i++) {
         snprintf(longer, sizeof longer, "%s_%s", name, mote_entry_names[i]);
         if (traits.entries[i])
-            generate_loop(file_named(g, "motion/loops.h"), traits.entries[i], longer);
+            generate_loop(loops, file_named(g, "motion/fields.def"), traits.entries[i], longer);
         else
-            mote_print(file_named(g, "motion/loops.h"), "#define loop_%s NULL\n", longer);
+            mote_print(loops, "#define loop_%s NULL\n", longer);
     }
     mote_printer *table = file_named(g, "motion/effects.def");
     mote_print(table, "EFFECT(%s, ", name);

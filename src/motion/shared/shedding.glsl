@@ -20,6 +20,7 @@ void shed(inout Particle p)
     p.progress = s;
     p.blend = 0.0;
     p.flight = s * (1.6 - 0.6 * s);
+    p.turn = p.arrival_turn = 0.0;
 }
 
 /* Fast spots shed more than slow ones. Most of a trail is gone early, and a little of it lingers. */
