@@ -162,17 +162,31 @@ static mote_text read_map_options(mote_text line, obj_material *mapping, mote_te
     }
 }
 
+enum { LONGEST_PATH = 1024 };
+
 /* A map's path starts from its material file's folder. */
+static mote_text path_of_map(mote_text folder, mote_text name, char path[LONGEST_PATH])
+{
+    const size_t length =
+        mote_format(path, LONGEST_PATH, "%.*s%.*s", *name.at == '/' ? 0 : (int)(folder.end - folder.at),
+                    folder.at, (int)MOTE_MIN(name.end - name.at, LONGEST_PATH), name.at);
+    return (mote_text){path, path + length};
+}
+
 static bool load_map(obj_library *library, mote_text folder, mote_text name, mote_texture *texture)
 {
-    if (name.at == name.end || !library->has_uvs)
-        return true;
-    char path[1024];
-    const size_t length =
-        mote_format(path, sizeof path, "%.*s%.*s", *name.at == '/' ? 0 : (int)(folder.end - folder.at),
-                    folder.at, (int)MOTE_MIN(name.end - name.at, 1024), name.at);
-    return mote_named_texture_load(library->in, &library->textures, (mote_text){path, path + length},
+    char path[LONGEST_PATH];
+    return name.at == name.end || !library->has_uvs ||
+           mote_named_texture_load(library->in, &library->textures, path_of_map(folder, name, path),
                                    &texture->image);
+}
+
+static void pass_over_map(obj_library *library, mote_text folder, mote_text line)
+{
+    char path[LONGEST_PATH];
+    const mote_text name = read_map_options(line, &(obj_material){0}, &(mote_texture){0});
+    if (name.at < name.end)
+        mote_named_texture_pass_over(library->in, path_of_map(folder, name, path));
 }
 
 static bool parse_material(obj_library *library, obj_material *material)
@@ -187,6 +201,9 @@ static bool parse_material(obj_library *library, obj_material *material)
         const mote_text keyword = mote_next_word(&line);
         if (mote_text_is(keyword, "newmtl"))
             break;
+        if (mote_text_among(keyword,
+                            "map_kd map_ke map_ka map_ks map_ns map_pr map_pm map_bump bump norm disp"))
+            pass_over_map(library, material->folder, line);
         if (mote_text_is(keyword, "kd"))
             read_color(line, material->is_linear, part->color);
         else if (mote_text_is(keyword, "ke"))

@@ -67,6 +67,8 @@ typedef struct mote_platform {
     bool (*unzip)(void *user, const mote_entry *entry, uint8_t *out, mote_error *error);
     /* Lets decode_image leave its pixels unfilled until this is called, so as to decode all at once. */
     bool (*finish_images)(void *user, mote_error *error);
+    /* Told of textures that the model has but that may not be fetched, so that nothing overwrites them. */
+    void (*pass_over)(void *user, const char *name);
     /* A hint, from any thread, that these bytes need not stay in memory. They may be read again. */
     void (*evict)(void *user, mote_bytes bytes);
 } mote_platform;

@@ -219,6 +219,8 @@ bool mote_ply_faces(mote_reader *in, mote_records *faces, bool strips, const mot
 {
     mote_mesh *mesh = in->mesh;
     const bool textured = textures->count && !in->desc->skip_color;
+    for (size_t i = 0; !textured && i < textures->count; i++)
+        mote_named_texture_pass_over(in, textures->names[i]);
     uint32_t *indices = mote_reader_keep(in, faces->triangle_count, 3 * sizeof *indices);
     face_job job = {
         .in = in, .faces = faces, .fans = {mesh->positions, faces->triangle_count, NULL, {indices}}};

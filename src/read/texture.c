@@ -49,3 +49,11 @@ bool mote_named_texture_load(mote_reader *in, mote_named_texture **loaded, mote_
     *out = texture->image = image;
     return true;
 }
+
+void mote_named_texture_pass_over(mote_reader *in, mote_text name)
+{
+    char path[1024];
+    mote_format(path, sizeof path, "%.*s", (int)MOTE_MIN(name.end - name.at, 1024), name.at);
+    if (*path && in->platform->pass_over)
+        in->platform->pass_over(in->platform->user, path);
+}

@@ -11,4 +11,7 @@ typedef struct mote_named_texture mote_named_texture;
 bool mote_named_texture_load(mote_reader *in, mote_named_texture **loaded, mote_text name,
                              const mote_image **out);
 
+/* For a texture that is not needed. */
+void mote_named_texture_pass_over(mote_reader *in, mote_text name);
+
 #endif

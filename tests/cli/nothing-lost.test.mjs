@@ -15,6 +15,15 @@ test("an output that is an input is refused, by any name", (t) => {
     run(["morph", "shape:torus", ...small, "-o", "a.mote"], { cwd });
     put(cwd, "a.obj", `mtllib a.mtl\nusemtl m\n${triangle}`);
     put(cwd, "a.mtl", "newmtl m\nmap_Kd logo.png\n");
+    put(cwd, "bumpy.obj", `mtllib bumpy.mtl\nusemtl m\n${triangle}`);
+    put(cwd, "bumpy.mtl", "newmtl m\nmap_Bump -bm 1 logo.png\n");
+    put(cwd, "a.gltf", JSON.stringify({
+        asset: { version: "2.0" }, images: [{ uri: "log%6F.png" }], nodes: [{ mesh: 0 }], meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+        accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }], bufferViews: [{ buffer: 0, byteLength: 36 }],
+        buffers: [{ byteLength: 36, uri: `data:;base64,${Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer).toString("base64")}` }],
+    }));
+    put(cwd, "b.ply", "ply\nformat ascii 1.0\ncomment TextureFile logo.png\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n" +
+        "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
     put(cwd, "a.json", JSON.stringify({ shape: "shape:cube", sprite_image: "logo.png" }));
     symlinkSync("logo.png", join(cwd, "soft.png"));
     symlinkSync("logo.png", join(cwd, "f02.png"));
@@ -25,6 +34,8 @@ test("an output that is an input is refused, by any name", (t) => {
         "morph logo.png -o logo.png", "morph logo.png -o ./soft.png", "morph soft.png -o hard.png", "morph a.obj -o logo.png",
         "play a.json -o logo.png", "morph logo.png --frames 0:4 -o f%02d.png", "sample a.ply -o a.ply", "pair a.ply a.ply -o a.ply",
         "morph a.ply -o a.ply", "play a.mote -o a.mote",
+        // These have no use for the texture.
+        "morph a.obj --set color=red -o logo.png", "morph bumpy.obj -o logo.png", "morph a.gltf -o logo.png", "morph b.ply --set color=red -o logo.png",
     ];
     for (const command of commands) refused([...command.split(" "), ...small], 1, /would replace the input/, { cwd });
     assert.throws(() => statSync(join(cwd, "f00.png")), /ENOENT/);

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define MAX_TEXTURE_PIXELS ((uint64_t)1 << 31)
+enum { MOST_PASSED_OVER = 1024 };
 
 typedef struct mote_waiting_image {
     struct mote_waiting_image *next;
@@ -32,6 +33,16 @@ static bool fetch(void *user, const char *name, mote_resource kind, mote_bytes *
         return false;
     native->fetched = out->data;
     return true;
+}
+
+/* Opening one is enough for mote_observe_files. */
+static void pass_over(void *user, const char *name)
+{
+    mote_native_platform *native = user;
+    mote_bytes unused;
+    if (!native->archive.entries && native->passed_over++ < MOST_PASSED_OVER)
+        mote_files_open_resource(&native->files, native->path, name, MOTE_RESOURCE_TEXTURE, &unused,
+                                 &(mote_error){0});
 }
 
 static bool queue_image(mote_native_platform *native, mote_image_file file, mote_arena *arena,
@@ -130,6 +141,7 @@ void mote_native_platform_open(mote_native_platform *native, const mote_host *ho
                                                   .list_zip = mote_list_zip,
                                                   .unzip = mote_unzip,
                                                   .finish_images = finish_images,
+                                                  .pass_over = pass_over,
                                                   .evict = evict},
                                      .path = path,
                                      .scratch.host = host,

@@ -15,6 +15,7 @@ typedef struct mote_native_platform {
     struct mote_waiting_image *waiting;
     const char *fetched_name; /* of the resource fetched last, which is at `fetched` */
     const uint8_t *fetched;
+    size_t passed_over;
     uint64_t pixel_count;
     struct mote_draco *draco; /* the stream decoded last */
     uint32_t draco_id;

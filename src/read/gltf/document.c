@@ -217,6 +217,19 @@ static bool load_buffers(gltf *g, mote_bytes binary)
     return true;
 }
 
+static void pass_over_images(gltf *g)
+{
+    const mote_platform *platform = g->in->platform;
+    MOTE_JSON_EACH (image, g->arrays[GLTF_IMAGES]) {
+        const char *uri = mote_json_string(mote_json_get(image, "uri"), "");
+        uint8_t path[1024] = {0};
+        if (platform->pass_over && *uri && strlen(uri) < sizeof path && strncmp(uri, "data:", 5) != 0) {
+            decode_percents(uri, path);
+            platform->pass_over(platform->user, (const char *)path);
+        }
+    }
+}
+
 bool mote_read_gltf(mote_reader *in, mote_bytes file)
 {
     gltf g = {.in = in};
@@ -238,6 +251,7 @@ bool mote_read_gltf(mote_reader *in, mote_bytes file)
     in->custom = mote_gltf_extension(g.root, "VRM") && !mote_gltf_extension(g.root, "VRMC_vrm")
                      ? MOTE_CUSTOM_VRM_0
                      : MOTE_CUSTOM_Y_UP;
+    pass_over_images(&g);
     return check_extensions(&g) && load_buffers(&g, binary) && mote_gltf_place_nodes(&g) &&
            mote_gltf_build(&g);
 }
