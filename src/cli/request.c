@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "native/load.h"
+#include "native/load/project.h"
 #include "prepare/prepare.h"
 #include <limits.h>
 #include <motefx/files.h>
@@ -38,6 +39,8 @@ bool mote_request_match_command(mote_request *request, mote_error *error)
         request->command = "morph";
     else if (strcmp(request->command, "morph") == 0 && alone && is_scene_file(first))
         request->command = "play";
+    if (!request->given[MOTE_FLAG_RESOLUTION])
+        mote_project_size(first, &request->width, &request->height);
     if (strcmp(request->command, "play") == 0 || (strcmp(request->command, "bench") == 0 && alone))
         return true;
     for (int i = 0; i < request->operand_count; i++)

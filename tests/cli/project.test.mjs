@@ -19,6 +19,12 @@ test("a project plays as its files do in a folder", (t) => {
     assert.ok(frames(put(other, "Shot.MOTEFX", zip(FILES))).equals(frames(scene)));
 });
 
+test("a project keeps its frame, unless a size is given", (t) => {
+    const project = put(scratch(t), "tall.motefx", zip({ ...FILES, "studio.json": Buffer.from('{"frame": "4:5"}') }));
+    const bytes = (...flags) => run(["play", project, "--renderer", "cpu", "--at", 1, "-o", "-", ...flags]).length;
+    assert.deepEqual([bytes(), bytes("--resolution", "64x36")], [4 * 1080 * 1350, 4 * 64 * 36]);
+});
+
 test("a project that is cut off, lacks a file or would be written over is refused", (t) => {
     const folder = scratch(t);
     const play = (name, content, output = "-") => ["play", put(folder, name, content), "-o", output];

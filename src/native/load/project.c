@@ -1,6 +1,7 @@
 #include "native/load/project.h"
 
 #include "base/error.h"
+#include "native/load.h"
 #include "native/load/unpack.h"
 #include "read/archive.h"
 #include <string.h>
@@ -38,4 +39,32 @@ bool mote_unpack_from_project(mote_arena *arena, const char *path, mote_bytes *o
                       mote_archive_fetch(&archive, "", name, out, error);
     mote_files_close(&files);
     return done;
+}
+
+bool mote_project_size(const char *path, uint32_t *width, uint32_t *height)
+{
+    static const struct {
+        const char *name;
+        uint32_t width, height;
+    } frames[] = {{"16:9", 1920, 1080}, {"1:1", 1080, 1080}, {"4:5", 1080, 1350}, {"9:16", 1080, 1920}};
+    const mote_host host = mote_host_defaults();
+    mote_arena arena = {.host = &host};
+    mote_error ignored;
+    mote_bytes file;
+    char inside[4096];
+    mote_format(inside, sizeof inside, "%s/studio.json", path);
+    const mote_json *extras =
+        mote_is_in_project(inside) && mote_unpack_from_project(&arena, inside, &file, &ignored)
+            ? mote_parse_json(&arena, (const char *)file.data, file.size, &ignored)
+            : NULL;
+    const char *frame = mote_json_string(mote_json_get(extras, "frame"), "");
+    size_t i = 0;
+    while (i < MOTE_COUNT_OF(frames) && strcmp(frames[i].name, frame) != 0)
+        i++;
+    mote_arena_free(&arena);
+    if (i == MOTE_COUNT_OF(frames))
+        return false;
+    *width = frames[i].width;
+    *height = frames[i].height;
+    return true;
 }
