@@ -98,18 +98,19 @@ await test("in a folder or a zip, each model has its own textures", async (t) =>
     assert.deepEqual([isRed(project, "card 3.zip"), isRed(project, "card 4.zip")], [false, true]);
 });
 
-await test("an FBX's colliders and coarser levels of detail are left out", async (t) => {
+await test("an FBX's hidden objects, colliders and coarser levels of detail are left out", async (t) => {
     const fbx = (names) => [
         "; FBX 7.4.0 project file", "FBXHeaderExtension:  {", "\tFBXVersion: 7400", "}", "Objects:  {",
         ...names.flatMap((name, i) => [
-            `\tModel: ${i + 1}, "Model::${name}", "Mesh" {`, "\t\tVersion: 232", "\t}",
+            `\tModel: ${i + 1}, "Model::${name}", "Mesh" {`, "\t\tVersion: 232",
+            "\t\tProperties70:  {", `\t\t\tP: "Visibility", "Visibility", "", "A",${name === "Hidden" ? 0 : 1}`, "\t\t}", "\t}",
             `\tGeometry: ${i + 101}, "Geometry::", "Mesh" {`, "\t\tVertices: *9 {", `\t\t\ta: ${2 * i},0,0,${2 * i + 1},0,0,${2 * i},1,0`, "\t\t}",
             "\t\tPolygonVertexIndex: *3 {", "\t\t\ta: 0,1,-3", "\t\t}", "\t}",
         ]),
         "}", "Connections:  {", ...names.flatMap((_, i) => [`\tC: "OO",${i + 1},0`, `\tC: "OO",${i + 101},${i + 1}`]), "}", "",
     ].join("\n");
     const studio = await site.open(t, CUBE);
-    await studio.drop({ "rock.fbx": fbx(["Rock_LOD1", "Rock_LOD0", "UCX_Rock", "Moss"]) });
+    await studio.drop({ "rock.fbx": fbx(["Rock_LOD1", "Rock_LOD0", "UCX_Rock", "Hidden", "Moss"]) });
     const model = put(scratch(t), "rock.glb", unzipped(await studio.save())["rock.glb"]);
     assert.equal(JSON.parse(run(["info", model, "--json"])).triangles, 2);
 });
@@ -119,8 +120,7 @@ await test("FBX is read as the command reads it, and only then is its loader fet
     const fetched = () => studio.page.evaluate(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("fbx")));
     assert.equal(await fetched(), false);
     await studio.button("Cube").first().click();
-    // Not max_instances_zup.fbx, whose instances each have a geometric transform: three.js gives them all the first's.
-    for (const name of ["blender_suzanne_transform.fbx", "kenney_character.fbx", "maya_pivots_ascii.fbx"]) {
+    for (const name of ["blender_suzanne_transform.fbx", "kenney_character.fbx", "max_instances_zup.fbx", "maya_pivots_ascii.fbx"]) {
         await studio.pick(() => studio.button("Replace with a file").click(), join(corpus, "fbx", name));
         assert.deepEqual(await studio.shapes(), [name.replace("fbx", "glb")]);
         const project = await studio.save();

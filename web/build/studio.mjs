@@ -2,6 +2,7 @@
 // none is a dependency of the package. Run by itself, after a first whole build, it only bundles again.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateRawSync } from "node:zlib";
 import { buildSync } from "esbuild";
@@ -42,6 +43,13 @@ function copyGallery() {
     return { GALLERY: scenes.map((name) => ({ name, files: filesOf(name) })), EXAMPLE_EFFECTS: ownEffects, STUDIO_FONTS: Object.keys(FONTS) };
 }
 
+/** It passes over visibility and instances' own transforms, so web/studio/intake/fbx.ts needs what it has parsed. */
+function openFbxLoader(web) {
+    const source = readFileSync("node_modules/three/examples/jsm/loaders/FBXLoader.js", "utf8").replaceAll("from '../", "from 'three/addons/");
+    writeFileSync(`${web}/fbx-loader.js`, `${source}\nexport { connections, fbxTree, generateTransform, getEulerOrder };\n`);
+    return resolve(web, "fbx-loader.js");
+}
+
 function licencesOf(inputs) {
     const folders = new Set(inputs.flatMap((path) => /^([^:]*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
     return [...folders].sort().map((folder) => {
@@ -69,7 +77,7 @@ export function buildStudio(web) {
     const values = { ...copyGallery(), OPTION_TABLE: options, EFFECT_TABLE: effects, RUNTIME_FILES, WORKER_SOURCE };
     const { metafile } = buildSync({
         ...common, entryPoints: { studio: "web/studio/main.tsx" }, outdir: OUT, format: "esm", splitting: true, metafile: true, loader: { ".woff2": "file" },
-        external: ["./webgl.js", "./webgpu.js"],
+        external: ["./webgl.js", "./webgpu.js"], alias: { "fbx-loader": openFbxLoader(web) }, nodePaths: ["node_modules"],
         define: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)])),
     });
     writeFileSync(`${OUT}/licences.txt`, licencesOf([...Object.keys(metafile.inputs), ...Object.keys(FONTS).map(fontPath)]));
