@@ -13,7 +13,8 @@ enum {
     MOTE_BAKED_MODEL_COLOR = 2,
     MOTE_BAKED_BANDED = 4,
     MOTE_BAKED_HAS_MODEL = 8,
-    MOTE_BAKED_RIDES = 16
+    MOTE_BAKED_RIDES = 16,
+    MOTE_BAKED_HAS_FILM = 32
 };
 
 typedef struct mote_baked_shape {

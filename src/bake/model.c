@@ -211,12 +211,8 @@ mote_model *mote_take_model(mote_unbaking *in, bool rides, uint64_t memory_limit
         ((uint64_t)head.vertex_count + head.triangle_count + head.texel_count / 2) / MOTE_BLOCK_RECORDS;
     if (blocks * MOTE_BLOCK_SMALLEST > in->rest.size && !mote_damaged(in, "a model is larger than its file"))
         return NULL;
-    if (memory_limit && mote_model_size(&head) > memory_limit) {
-        mote_error_set(in->error, MOTE_ERROR_MEMORY, "its model needs %llu MB of memory, and %llu MB is free",
-                       (unsigned long long)(mote_model_size(&head) / 1000000),
-                       (unsigned long long)(memory_limit / 1000000));
+    if (!mote_part_fits(in, "model", mote_model_size(&head), memory_limit))
         return NULL;
-    }
     mote_model *model = mote_model_create(in->host, &head, in->error);
     if (model && fill_model(in, maps, parts, model)) {
         mote_model_finish(in->host, model);

@@ -103,7 +103,7 @@ bool mote_bake_page(const mote_scene *scene, const mote_page_desc *desc, mote_si
            mote_bake(scene, (mote_sink){write_base64, &data}, error) && finish_base64(&data, error) &&
            (!scene->script->effects || write_module(sink, "compiler", desc->compiler, error)) &&
            (!mote_scene_has_models(scene) || write_module(sink, "source", desc->source_drawing, error)) &&
-           (!mote_scene_rides_or_sheds(scene) || write_module(sink, "riding", desc->riding, error)) &&
+           (!mote_scene_has_living_shapes(scene) || write_module(sink, "riding", desc->riding, error)) &&
            (!is_worth_webgpu(scene) || (write_module(sink, "webgpu", desc->webgpu, error) &&
                                         write_module(sink, "webgpu-script", desc->webgpu_script, error))) &&
            write_text(sink, "</script>\n<script type=\"module\">", error) &&

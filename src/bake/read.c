@@ -1,4 +1,5 @@
 /* A .mote file to a scene. The checksum catches accidents; nothing here trusts it. */
+#include "bake/film.h"
 #include "bake/model.h"
 #include "bake/ride.h"
 #include "bake/settings.h"
@@ -93,7 +94,7 @@ static void fill_from_records(const void *context, mote_batch *batch)
 static bool is_sound(const mote_baked_shape *shape)
 {
     const float largest = 1e15f;
-    bool sound = shape->flags < 2 * MOTE_BAKED_RIDES && shape->spacing > 0 && shape->spacing < largest;
+    bool sound = shape->flags < 2 * MOTE_BAKED_HAS_FILM && shape->spacing > 0 && shape->spacing < largest;
     for (int k = 0; k < 3; k++)
         sound &= -largest < shape->min[k] && shape->min[k] <= shape->max[k] && shape->max[k] < largest;
     return sound;
@@ -128,7 +129,9 @@ static mote_pose *read_shape(reader *in, const mote_body *body, size_t count)
     const bool rides = flags & MOTE_BAKED_RIDES;
     if (pose && ((flags & MOTE_BAKED_HAS_MODEL &&
                   !(pose->model = mote_take_model(&in->file, rides, in->limits->memory_limit))) ||
-                 (rides && !mote_take_ride(&in->file, pose, in->limits->memory_limit)))) {
+                 (rides && !mote_take_ride(&in->file, pose, in->limits->memory_limit)) ||
+                 (flags & MOTE_BAKED_HAS_FILM &&
+                  !(pose->film = mote_take_film(&in->file, in->limits->memory_limit))))) {
         mote_pose_release(in->file.host, pose);
         return NULL;
     }

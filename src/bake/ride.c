@@ -210,11 +210,8 @@ bool mote_take_ride(mote_unbaking *in, mote_pose *pose, uint64_t memory_limit)
     memcpy(head.travel, stored.travel, sizeof head.travel);
     memcpy(head.low, pose->stats.min, sizeof head.low);
     memcpy(head.high, pose->stats.max, sizeof head.high);
-    if (memory_limit && mote_ride_size(&head) > memory_limit)
-        return mote_fail(in->error, MOTE_ERROR_MEMORY,
-                         "its animation needs %llu MB of memory, and %llu MB is free",
-                         (unsigned long long)(mote_ride_size(&head) / 1000000),
-                         (unsigned long long)(memory_limit / 1000000));
+    if (!mote_part_fits(in, "animation", mote_ride_size(&head), memory_limit))
+        return false;
     mote_model *model = pose->model;
     if (!(pose->ride = mote_ride_create(in->host, &head, in->error)) ||
         !take_frames(in, &stored, pose->ride) ||

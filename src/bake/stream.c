@@ -59,6 +59,14 @@ bool mote_damaged(const mote_unbaking *in, const char *cause)
     return mote_fail(in->error, MOTE_ERROR_FORMAT, "the baked scene is damaged: %s", cause);
 }
 
+bool mote_part_fits(const mote_unbaking *in, const char *part, uint64_t size, uint64_t memory_limit)
+{
+    return !memory_limit || size <= memory_limit ||
+           mote_fail(in->error, MOTE_ERROR_MEMORY, "its %s needs %llu MB of memory, and %llu MB is free",
+                     part, (unsigned long long)(size / 1000000),
+                     (unsigned long long)(memory_limit / 1000000));
+}
+
 bool mote_take(mote_unbaking *in, size_t size, mote_bytes *out)
 {
     if (size > in->rest.size)

@@ -23,6 +23,8 @@ typedef struct mote_unbaking {
 
 /* Always false. */
 bool mote_damaged(const mote_unbaking *in, const char *cause);
+/* `part` is for the message. A limit of 0 is none. */
+bool mote_part_fits(const mote_unbaking *in, const char *part, uint64_t size, uint64_t memory_limit);
 bool mote_take(mote_unbaking *in, size_t size, mote_bytes *out);
 /* As many bytes as the number before them says. */
 bool mote_take_counted(mote_unbaking *in, mote_bytes *out);

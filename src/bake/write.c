@@ -1,4 +1,5 @@
 /* A scene to a .mote file. */
+#include "bake/film.h"
 #include "bake/model.h"
 #include "bake/ride.h"
 #include "bake/settings.h"
@@ -138,16 +139,16 @@ static void record_range(void *context, size_t begin, size_t end, uint32_t worke
 
 static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose, mote_record *records)
 {
-    if (pose->film || (pose->ride && pose->ride->skin_size))
-        return mote_fail(out->file.error, MOTE_ERROR_UNSUPPORTED,
-                         pose->film ? "a video cannot be baked; give it to <mote-scene> as a shape instead"
-                                    : "a mesh that the caller moves cannot be baked");
+    if ((pose->film && pose->film->id) || (pose->ride && pose->ride->skin_size))
+        return mote_fail(out->file.error, MOTE_ERROR_UNSUPPORTED, "%s cannot be baked",
+                         pose->film ? "a picture that the browser plays" : "a mesh that the caller moves");
     const mote_pose_stats *stats = &pose->stats;
     recording job = {.host = &out->scene->host, .records = records};
     job.shape.flags = (stats->flags & MOTE_ONE_COLOR ? MOTE_BAKED_ONE_COLOR : 0) |
                       (stats->flags & MOTE_MODEL_COLOR ? MOTE_BAKED_MODEL_COLOR : 0) |
                       (stats->flags & MOTE_BANDED ? MOTE_BAKED_BANDED : 0) |
-                      (pose->model ? MOTE_BAKED_HAS_MODEL : 0) | (pose->ride ? MOTE_BAKED_RIDES : 0);
+                      (pose->model ? MOTE_BAKED_HAS_MODEL : 0) | (pose->ride ? MOTE_BAKED_RIDES : 0) |
+                      (pose->film ? MOTE_BAKED_HAS_FILM : 0);
     job.shape.color = stats->flags & MOTE_ONE_COLOR ? stats->color : 0;
     job.shape.spacing = stats->spacing;
     memcpy(job.shape.min, pose->ride ? pose->ride->low : stats->min, sizeof job.shape.min);
@@ -159,7 +160,8 @@ static bool put_shape(writer *out, const mote_body *body, const mote_pose *pose,
     return mote_put(&out->file, &job.shape, sizeof job.shape) &&
            mote_put_records(&out->file, records, pose->count) &&
            (!pose->model || mote_put_model(&out->file, pose->model)) &&
-           (!pose->ride || mote_put_ride(&out->file, pose));
+           (!pose->ride || mote_put_ride(&out->file, pose)) &&
+           (!pose->film || mote_put_film(&out->file, pose->film));
 }
 
 static bool put_sprite(writer *out, const mote_sprite *sprite, mote_record *records)

@@ -4,6 +4,7 @@
 #define MOTE_BASE_FILM_H
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 /* The frames follow: sRGB with straight alpha, top row first. */
 typedef struct mote_film {
@@ -25,6 +26,13 @@ static inline uint32_t *mote_film_frame(const mote_film *film, size_t frame)
 static inline size_t mote_film_size(const mote_film *head)
 {
     return sizeof *head + 4 * (size_t)head->frame_count * head->width * head->height;
+}
+
+/* Call once its frames are filled. */
+static inline void mote_film_finish(const mote_host *host, mote_film *film)
+{
+    film->content = mote_digest(host, mote_film_frame(film, 0),
+                                (size_t)film->width * film->height * film->frame_count, film->width);
 }
 
 #endif

@@ -130,11 +130,11 @@ bool mote_scene_has_models(const mote_scene *scene)
     return false;
 }
 
-bool mote_scene_rides_or_sheds(const mote_scene *scene)
+bool mote_scene_has_living_shapes(const mote_scene *scene)
 {
     for (uint32_t i = 0; i < scene->body_count; i++)
         for (const mote_recipe *recipe = scene->bodies[i].recipes; recipe; recipe = recipe->next)
-            if (recipe->pose->ride || recipe->pose->shed)
+            if (recipe->pose->ride || recipe->pose->shed || recipe->pose->film)
                 return true;
     return false;
 }

@@ -59,7 +59,8 @@ typedef struct mote_draw {
 /* Whether any shape is drawn as its source while at rest. */
 bool mote_scene_has_models(const mote_scene *scene);
 
-bool mote_scene_rides_or_sheds(const mote_scene *scene);
+/* Whether any shape rides, sheds or is a moving picture. */
+bool mote_scene_has_living_shapes(const mote_scene *scene);
 
 bool mote_frame_begin(const mote_scene *scene, const mote_view *view, mote_frame *out, mote_error *error);
 

@@ -1,6 +1,5 @@
 #include "read/film.h"
 
-#include "base/parallel.h"
 #include "read/picture.h"
 
 bool mote_film_shape(mote_film *film, const mote_read_desc *desc, mote_shape *out, mote_error *error)
@@ -17,7 +16,7 @@ bool mote_film_shape(mote_film *film, const mote_read_desc *desc, mote_shape *ou
     const bool done = mote_picture_shape(&(mote_image){film->width, film->height, (const uint8_t *)opaque},
                                          MOTE_PICTURE, &whole, out, error);
     mote_free(host, opaque);
-    film->content = mote_digest(host, mote_film_frame(film, 0), count * film->frame_count, film->width);
+    mote_film_finish(host, film);
     out->film = done ? film : NULL;
     return done;
 }

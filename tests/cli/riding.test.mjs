@@ -139,6 +139,14 @@ await test("a video colours its particles frame by frame", (t) => {
             if (Math.abs(x - 32) > 1 && Math.abs(y - 16) > 1) assert.deepEqual(color, [x < 32 ? red : 0, y > 16 ? 255 : 0, 0]);
         }
     }
-    refused(["hold", file, "-n", 100, "-o", join(folder, "out.mote")], 1, /a video cannot be baked/);
+    const moving = join(folder, "moving.mkv");
+    assert.equal(spawnSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "testsrc2=s=63x33:d=1", "-pix_fmt", "bgra", "-c:v", "ffv1", moving]).status, 0);
+    run(["hold", moving, "-n", 400, ...sets("fit=none loop=false clip.speed=0.5"), "-o", join(folder, "baked.mote")]);
+    for (const time of [0, 0.7, 1.9]) {
+        run(["play", join(folder, "baked.mote"), "--at", time, "-o", join(folder, "baked.ply")]);
+        const baked = readPly(join(folder, "baked.ply"));
+        // Three levels are lost in baking, and a few where a particle's place is rounded at an edge.
+        for (const [i, { color }] of particlesAt(folder, moving, time, "clip.speed=0.5").entries()) assert.ok(distance(color, baked[i].color) < 9, `${time} s`);
+    }
     refused(["hold", put(folder, "bad.mp4", "nothing"), "--at", 0, "-o", join(folder, "out.ply")], 1, /bad\.mp4: it has no video/);
 });

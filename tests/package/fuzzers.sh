@@ -15,6 +15,8 @@ for source in tests/fuzz/fuzz_*.c; do
         cp tests/bake/version-1.mote build-fuzz/mote
         build/motefx morph text:I shape:cube -n 30 --set at_rest=source -o build-fuzz/mote/source.mote
         build/motefx crumble shape:figure -n 30 --preset trail --set clip.range=0,0.1 -o build-fuzz/mote/riding.mote
+        ffmpeg -v error -y -f lavfi -i testsrc2=s=8x4:d=0.1 build-fuzz/clip.mkv
+        build/motefx hold build-fuzz/clip.mkv -n 30 -o build-fuzz/mote/video.mote
         ;;
     *) cp -r "tests/fuzz/cases/$name/." "build-fuzz/$name" ;;
     esac

@@ -1,6 +1,7 @@
 // Shapes that move, and shed, and moving pictures, in a page.
 /* global scene, pixels */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -41,6 +42,21 @@ await test("an exported page carries the riding only if it has use for it", asyn
     t.after(() => page.close());
     await page.waitForFunction("!!document.querySelector('p, :state(drawn)')");
     assert.equal(await page.evaluate("document.querySelector('p')?.textContent"), undefined);
+});
+
+await test("a baked video plays by the scene's clock", async (t) => {
+    const folder = scratch(t);
+    const [video, baked] = ["clip.mkv", "clip.mote"].map((name) => join(folder, name));
+    execFileSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=s=64x32:d=2,format=gbrp,geq=r='255*lt(T,1)':g=0:b='255*gte(T,1)'", "-c:v", "ffv1", video]);
+    run(["hold", video, "-n", 4000, "--set", "period=2", "-o", baked]);
+    site.files["/clip.mote"] = readFileSync(baked);
+    for (const renderer of RENDERERS) {
+        const page = await openScene(t, site, `renderer="${renderer}" src="clip.mote" paused`);
+        for (const [time, channel] of [[0.5, "red"], [1.5, "blue"]]) {
+            await page.evaluate(`scene.seek(${time})`);
+            assertMostly(await pictureOf(page), channel);
+        }
+    }
 });
 
 for (const renderer of RENDERERS) {

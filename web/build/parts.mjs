@@ -8,7 +8,7 @@ export const PARTS = {
     riding: startingWith(
         "src/rig/(ride|skin|live)\\.", "src/rig/rig\\.c:mote_(affine|blend)", "src/(moment/(riding|shedding|film)|read/film|prepare/live)\\.", "web/wasm/live",
         "src/moment/clock\\.c:mote_time_since", "src/prepare/shedding\\.c:(?!mote_prepare_shedding)",
-        "src/render/gpu/rides", "src/bake/ride\\.", "src/motion/move_simd\\.c:(read_batch_.*|loop_(.*rid(e|ing).*|find_.*_frame|(fade_)?shed|catch_up|film_.*|turn_.*normal)$)",
+        "src/render/gpu/rides", "src/bake/(ride|film)\\.", "src/motion/move_simd\\.c:(read_batch_.*|loop_(.*rid(e|ing).*|find_.*_frame|(fade_)?shed|catch_up|film_.*|turn_.*normal)$)",
     ),
     rigs: startingWith("src/rig/", "src/read/gltf/rigging", "src/sample/(riders|builtin_gait\\.c:(?!mote_list))"),
     motion: startingWith(

@@ -18,7 +18,7 @@ let latest: { id: string; sound: Promise<AudioBuffer> } | undefined;
 export function decodeSound({ id, file }: Asset): Promise<AudioBuffer> {
     if (latest?.id === id) return latest.sound;
     const sound = file.arrayBuffer().then((bytes) => new OfflineAudioContext(2, 1, RATE).decodeAudioData(bytes));
-    return (latest = { id, sound: sound.catch(() => Promise.reject(failure("format", "this browser finds no sound in it"))) }).sound;
+    return (latest = { id, sound: sound.catch(() => Promise.reject(failure("format", "this browser finds no sound in it; of a video, the studio takes only the sound"))) }).sound;
 }
 
 export const soundAsset = computed<Asset | undefined>(() => project.value.assets[String(project.value.scene.options.audio)]);
