@@ -166,6 +166,31 @@ static void a_scene_looks_the_same_at_any_resolution(void **state)
     mote_scene_destroy(scene);
 }
 
+/* How near the edge the picture's light comes: 1 is at it. Frees the picture. */
+static double reach_in(test_picture picture, int darkest)
+{
+    double reach = 0;
+    for (uint32_t y = 0; y < picture.height; y++)
+        for (uint32_t x = 0; x < picture.width; x++)
+            if (test_pixel(picture, x, y)[0] + test_pixel(picture, x, y)[2] > darkest)
+                reach = fmax(reach, fmax(fabs(2 * (x + 0.5) / picture.width - 1),
+                                         fabs(2 * (y + 0.5) / picture.height - 1)));
+    free(picture.rgba);
+    return reach;
+}
+
+static void the_camera_makes_room_for_a_taller_shape_in_time(void **state)
+{
+    (void)state;
+    mote_scene *scene = test_scene("background=black bloom=0 sparkle=0 color=white count=20k "
+                                   "shapes.0=shape:cube shapes.0.scale=0.4 shapes.1=shape:sphere");
+    for (int i = 0; i < 40; i++) {
+        const mote_view view = {.width = 160, .height = 90, .time = mote_scene_period(scene) * i / 40};
+        assert_between(reach_in(test_draw(NULL, scene, view), 200), 0.3, 0.98);
+    }
+    mote_scene_destroy(scene);
+}
+
 /* The fifth fault: nothing is fitted to the view. */
 static void the_camera_frames_every_body_in_any_picture(void **state)
 {
@@ -175,17 +200,8 @@ static void the_camera_frames_every_body_in_any_picture(void **state)
                                       {.width = 600, .height = 60, .time = 5}};
     mote_scene *scene = test_scene("static=true background=black bloom=0 count=5k spin=50 "
                                    "bodies.0.shape=shape:cube bodies.1.shape=shape:figure bodies.1.scale=3");
-    for (size_t v = 0; v < sizeof views / sizeof *views; v++) {
-        const test_picture picture = test_draw(NULL, scene, views[v]);
-        double reach = 0;
-        for (uint32_t y = 0; y < picture.height; y++)
-            for (uint32_t x = 0; x < picture.width; x++)
-                if (test_pixel(picture, x, y)[0] + test_pixel(picture, x, y)[2] > 0)
-                    reach = fmax(reach, fmax(fabs(2 * (x + 0.5) / picture.width - 1),
-                                             fabs(2 * (y + 0.5) / picture.height - 1)));
-        assert_between(reach, 0.6, 0.97);
-        free(picture.rgba);
-    }
+    for (size_t v = 0; v < sizeof views / sizeof *views; v++)
+        assert_between(reach_in(test_draw(NULL, scene, views[v]), 0), 0.6, 0.97);
     mote_scene_destroy(scene);
 }
 
@@ -328,6 +344,7 @@ int main(void)
         cmocka_unit_test(far_particles_fade_with_their_area_and_do_not_flicker),
         cmocka_unit_test(a_scene_looks_the_same_at_any_resolution),
         cmocka_unit_test(the_camera_frames_every_body_in_any_picture),
+        cmocka_unit_test(the_camera_makes_room_for_a_taller_shape_in_time),
         cmocka_unit_test(a_solid_hides_what_is_behind_it_and_a_glow_does_not),
         cmocka_unit_test(clear_parts_of_a_blended_surface_are_not_drawn),
         cmocka_unit_test(blur_spreads_light_and_keeps_it),
