@@ -44,6 +44,7 @@ typedef struct mote_draw {
     bool occludes, has_beads;
     bool shows_model;       /* its uniforms have been set for one */
     bool only_casts;        /* a model stands in for all its particles */
+    bool erodes;            /* its models come or go */
     uint32_t caster_stride; /* one particle in this many is a caster; 0 if none is */
     uint32_t point_side;    /* pixels across, if all are hard squares of one size; otherwise 0 */
     float usual_size;       /* half a side in pixels, at the body's middle */

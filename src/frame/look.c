@@ -214,6 +214,8 @@ void mote_apply_look(const mote_frame *frame, const mote_body *body, const mote_
                   0.25f * s.camera->distance);
     const float share =
         (draw->mirrored ? 0.3f * (float)scene->options.floor_reflection : 1) / (float)frame->exposures;
+    if (draw->body == scene->body_count)
+        u->from.color_offset = u->to.color_offset = mote_rgb(scene->options.floor_color.rgb[0]);
     set_end(&s, moment->from, share, &u->from);
     set_end(&s, moment->to, share, &u->to);
     if (frame->resolve == AS_ADDED)

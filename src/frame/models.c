@@ -12,9 +12,14 @@ mote_stage_set mote_yield_to_models(const mote_styling *s, mote_draw *draw)
     u->from.has_model = shows && moment->from->model;
     u->to.has_model = shows && moment->to->model && !holds;
     u->model.opacity = min((float)s->options->opacity, 1);
-    draw->only_casts = holds && u->from.has_model;
-    const bool erodes = !holds && (u->from.has_model || u->to.has_model);
-    return (erodes ? MOTE_STAGE(emerge) : 0) |
+    const bool is_pushed = moment->stages & MOTE_STAGE(push),
+               has_model = u->from.has_model || u->to.has_model;
+    draw->erodes = !holds;
+    draw->only_casts = holds && has_model && !is_pushed;
+    const mote_stage_set emerging = !is_pushed ? (holds ? 0 : MOTE_STAGE(emerge))
+                                    : holds    ? MOTE_STAGE(be_pushed_out)
+                                               : MOTE_STAGE(emerge_or_be_pushed);
+    return (has_model ? emerging : 0) |
            (s->frame->has_models && !draw->mirrored ? MOTE_STAGE(read_model) | MOTE_STAGE(hide_behind_model)
                                                     : 0);
 }

@@ -76,8 +76,7 @@ bool mote_scene_lay_floor(mote_scene *scene, mote_error *error)
 
     *floor->placements = (mote_placement){.options = floor->options, .scale = 1};
     floor->placement_count = 1;
-    const mote_pose_stats stats = {
-        .spacing = spacing, .presence = 1, .color = options->floor_color.rgb[0], .flags = MOTE_ONE_COLOR};
+    const mote_pose_stats stats = {.spacing = spacing, .presence = 1, .flags = MOTE_ONE_COLOR};
     floor->recipes->pose = mote_pose_build(
         &scene->host, &stats, true, job.dots ? job.dots * job.dots : DISC_DOTS, fill_floor, &job, error);
     return floor->recipes->pose;

@@ -134,6 +134,10 @@ static void a_retarget_and_the_pointer_agree(void **state)
                   (mote_view){.time = 2.5, .width = WIDTH, .height = HEIGHT, .pointer = &pointer},
                   "retarget");
     mote_scene_destroy(scene);
+    scene = test_scene(LOOK_BASE " at_rest=source");
+    assert_agrees(*state, scene, (mote_view){.width = WIDTH, .height = HEIGHT, .pointer = &pointer},
+                  "pushed source");
+    mote_scene_destroy(scene);
 }
 
 /* The frames that it remembers are a ring, which this goes round. */

@@ -135,6 +135,31 @@ static void the_eroding_edge_can_glow(void **state)
     }
 }
 
+static void the_pointer_opens_a_hole_that_closes_again(void **state)
+{
+    (void)state;
+    const test_picture logo = make_logo();
+    mote_scene *scene = test_scene_of_picture(
+        logo, "shape=mine static=true at_rest=source count=50k background=transparent bloom=0");
+    mote_pointer pointer = {0};
+    mote_view view = {.width = WIDTH, .height = HEIGHT, .pointer = &pointer};
+    const test_picture whole = test_draw(NULL, scene, view);
+    for (int frame = 0; frame < 90; frame++)
+        mote_pointer_update(&pointer, true, 0.4f, 0.5f, frame / 60.0);
+    const test_picture pushed = test_draw(NULL, scene, view);
+    assert_between(test_pixel(pushed, 2 * WIDTH / 5, HEIGHT / 2)[3], 0, 60);
+    /* Particles stand in for the picture round it, with no gap, and the rest is untouched. */
+    for (size_t x = 2 * WIDTH / 5 + 40; x < 4 * WIDTH / 5; x++)
+        assert_between(test_pixel(pushed, x, HEIGHT / 2)[3], 250, 255);
+    assert_memory_equal(test_pixel(pushed, 300, HEIGHT / 2), test_pixel(whole, 300, HEIGHT / 2), 4 * 100);
+    mote_pointer_update(&pointer, false, 0, 0, 1.5);
+    mote_pointer_update(&pointer, false, 0, 0, 2.55);
+    const test_picture nearly = test_draw(NULL, scene, view);
+    assert_between(test_mean_difference(nearly, whole), 0, 0.1);
+    free(logo.rgba), free(whole.rgba), free(pushed.rgba), free(nearly.rgba);
+    mote_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +169,7 @@ int main(void)
         cmocka_unit_test(a_model_erodes_and_heals_with_no_pop),
         cmocka_unit_test(a_model_is_gone_when_its_particles_are),
         cmocka_unit_test(the_eroding_edge_can_glow),
+        cmocka_unit_test(the_pointer_opens_a_hole_that_closes_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

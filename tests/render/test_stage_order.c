@@ -128,12 +128,18 @@ static void choose_options(uint32_t seed, char *options, size_t size)
 static void every_field_is_set_before_it_is_read(void **state)
 {
     (void)state;
+    mote_pointer pointer = {0};
+    mote_pointer_update(&pointer, true, 0.5f, 0.5f, 0);
+    mote_pointer_update(&pointer, true, 0.5f, 0.5f, 0.3);
     for (uint32_t seed = 0; seed < SCENES; seed++) {
         char options[400];
         choose_options(seed, options, sizeof options);
         mote_scene *scene = test_scene("%s", options);
         for (int i = 0; i < TIMES; i++) {
-            const mote_view view = {.time = mote_scene_period(scene) * i / TIMES, .width = 64, .height = 64};
+            const mote_view view = {.time = mote_scene_period(scene) * i / TIMES,
+                                    .width = 64,
+                                    .height = 64,
+                                    .pointer = i % 2 ? &pointer : NULL};
             mote_frame frame;
             assert_true(mote_frame_begin(scene, &view, &frame, NULL));
             for (mote_draw draw = {0}; mote_frame_next(&frame, &draw);)

@@ -58,7 +58,6 @@ static void lay_out(const mote_frame *frame, parting *memory, modelling *job)
                 .draw = draw,
                 .model = model,
                 .first_number = (uint32_t)job->triangle_count,
-                .erodes = !draw.only_casts,
                 .vertices = model->rides ? take(memory, model->vertex_count, sizeof(mote_model_vertex))
                                          : mote_model_vertices(model),
                 .host = job->host,
@@ -96,6 +95,10 @@ static void draw_bands(void *context, size_t begin, size_t end, uint32_t worker)
         samples.left = samples.right = 0;
         for (size_t i = 0; i < job->seen_count; i++)
             MOTE_PICK_KERNEL(job->host, mote_raster)->find_triangles(&job->seen[i], (uint32_t)band, &samples);
+        /* The pointer is in pixels, and so the same for every model. */
+        if (job->seen_count && job->seen->draw.moment.stages & MOTE_STAGE(push))
+            MOTE_PICK_KERNEL(job->host, mote_raster)
+                ->open_for_pointer(&job->seen->draw.moment.uniforms, (uint32_t)band, &samples);
         MOTE_PICK_KERNEL(job->host, mote_light_band)
         (job->host, job->canvas, job->seen, job->seen_count, (uint32_t)band, &samples);
     }

@@ -26,8 +26,7 @@ typedef struct mote_bands {
 typedef struct mote_seen_model {
     mote_draw draw;
     const mote_model *model;
-    uint32_t first_number; /* of its triangles, among all the frame's */
-    bool erodes;
+    uint32_t first_number;       /* of its triangles, among all the frame's */
     mote_model_vertex *vertices; /* as they are now: the model's own, unless it rides */
     const mote_host *host;
     mote_corner *corners;
@@ -46,6 +45,7 @@ typedef struct mote_samples {
 typedef struct mote_model_kernels {
     mote_range_task *place_vertices, *sort_triangles; /* of a mote_seen_model */
     void (*find_triangles)(const mote_seen_model *seen, uint32_t band, mote_samples *samples);
+    void (*open_for_pointer)(const Uniforms *u, uint32_t band, const mote_samples *samples);
 } mote_model_kernels;
 MOTE_DECLARE_KERNEL(const mote_model_kernels, mote_raster);
 

@@ -1,6 +1,8 @@
 /* From a model's triangles to the samples that they cover. */
 #include "render/cpu/triangle.h"
 
+#include "render/shared/pointer.glsl.h"
+
 /* Triangles are this much too large, in their own weights, so that rounding opens no crack between them. */
 #define OVERLAP 1e-4f
 
@@ -57,7 +59,7 @@ static void place_vertices(void *context, size_t begin, size_t end, uint32_t wor
             corners[4 * i + 2] = place.z;
             corners[4 * i + 3] = per_depth;
         }
-        if (!seen->erodes)
+        if (!seen->draw.erodes)
             continue;
         MOTE_VECTOR_LOOP
         for (size_t i = 0; i < count; i++)
@@ -75,7 +77,7 @@ FN mote_bands bands_of(const mote_seen_model *seen, const uint32_t *indices)
     const float *standing = seen->standing;
     /* The inside of a closed shell shows only once it has holes. */
     const bool is_gone =
-        seen->erodes
+        seen->draw.erodes
             ? max(max(standing[indices[0]], standing[indices[1]]), standing[indices[2]]) < -seen->doubt
             : area > 0 && mote_model_vertices(seen->model)[indices[0]].is_closed > 0;
     const bool is_seen = min(min(a.per_depth, b.per_depth), c.per_depth) > 0 && abs(area) > 1e-9f &&
@@ -104,14 +106,17 @@ static void sort_triangles(void *context, size_t begin, size_t end, uint32_t wor
     }
 }
 
+static void empty_quads(const mote_samples *samples, int32_t row, int32_t left, int32_t count)
+{
+    const size_t first = ((size_t)row * (size_t)samples->quads_across + (size_t)left) * MOTE_QUAD;
+    memset(samples->nearness + first, 0, (size_t)count * sizeof(float[MOTE_QUAD]));
+    memset(samples->triangles + first, 0xff, (size_t)count * sizeof(uint32_t[MOTE_QUAD]));
+}
+
 static void empty_columns(const mote_samples *samples, int32_t left, int32_t right)
 {
-    for (size_t row = 0; row < MOTE_TILE_HEIGHT / 2; row++) {
-        const size_t first = (row * (size_t)samples->quads_across + (size_t)left) * MOTE_QUAD,
-                     count = (size_t)(right - left) * MOTE_QUAD;
-        memset(samples->nearness + first, 0, count * sizeof(float));
-        memset(samples->triangles + first, 0xff, count * sizeof(uint32_t));
-    }
+    for (int32_t row = 0; row < MOTE_TILE_HEIGHT / 2; row++)
+        empty_quads(samples, row, left, right - left);
 }
 
 /* Samples are emptied a tile at a time, as triangles first reach them. */
@@ -270,8 +275,8 @@ static void find_triangles(const mote_seen_model *seen, uint32_t band, mote_samp
                 part++;
             const uint32_t *corners = mote_model_indices(model) + 3 * (size_t)*index;
             const float *standing = seen->standing;
-            const bool erodes = seen->erodes && min(min(standing[corners[0]], standing[corners[1]]),
-                                                    standing[corners[2]]) < seen->doubt;
+            const bool erodes = seen->draw.erodes && min(min(standing[corners[0]], standing[corners[1]]),
+                                                         standing[corners[2]]) < seen->doubt;
             if (erodes || part->material.alpha_cutoff > 0) {
                 fill_with_holes(seen, *index, erodes, &part->material, band, samples);
                 continue;
@@ -282,4 +287,22 @@ static void find_triangles(const mote_seen_model *seen, uint32_t band, mote_samp
     }
 }
 
-const mote_model_kernels MOTE_KERNEL(mote_raster) = {place_vertices, sort_triangles, find_triangles};
+/* By whole quads, since particles cover the hole's edge. */
+static void open_for_pointer(const Uniforms *restrict u, uint32_t band, const mote_samples *samples)
+{
+    enum { QUADS = MOTE_TILE_WIDTH / 2 };
+    for (int32_t row = 0; row < MOTE_TILE_HEIGHT / 2; row++)
+        for (int32_t left = samples->left; left < samples->right; left += QUADS) {
+            const float y = (float)(band * MOTE_TILE_HEIGHT + 2 * (uint32_t)row + 1);
+            float stirred[QUADS];
+            MOTE_VECTOR_LOOP
+            for (int32_t k = 0; k < QUADS; k++)
+                stirred[k] = stirred_at(u, vec2(to_float(2 * (left + k) + 1), y));
+            for (int32_t k = 0; k < QUADS; k++)
+                if (stirred[k] > 1)
+                    empty_quads(samples, row, left + k, 1);
+        }
+}
+
+const mote_model_kernels MOTE_KERNEL(mote_raster) = {place_vertices, sort_triangles, find_triangles,
+                                                     open_for_pointer};

@@ -58,6 +58,11 @@ void main()
     if (cover * tint.a < material.alpha_cutoff || along(U.row_w, even_place) < U.near ||
         (ERODES == 1 && standing_for(turn_of(bound_place)) < 0.0))
         discard;
+    if (U.pointer.radius > 0.0) {
+        vec4 seen = projected(even_place);
+        if (stirred_at(seen.xy / seen.w) > 1.0)
+            discard;
+    }
 
     /* Which way it faces is told from the surface, since a host may wind its triangles either way. */
     vec3 face = cross(place_across, place_down);

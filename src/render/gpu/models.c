@@ -35,7 +35,7 @@ bool mote_gpu_draw_models(const mote_gpu_job *job, mote_shader_flags flags)
             const mote_model *model = mote_model_at_end(&draw, end);
             if (!model)
                 continue;
-            const mote_shader_flags own = (draw.only_casts ? 0 : MOTE_SHADER(ERODES)) |
+            const mote_shader_flags own = (draw.erodes ? MOTE_SHADER(ERODES) : 0) |
                                           (model->rides ? MOTE_SHADER(RIDES) : 0) |
                                           (model->kind == MOTE_MODEL_MESH ? 0 : MOTE_SHADER(PICTURE));
             const mote_variant variant = {.common = MOTE_BUNDLE_MODELS,

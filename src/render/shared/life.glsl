@@ -42,13 +42,40 @@ vec3 edge_light(float since)
     return U.life.edge * (heat * saturate(min(U.time, U.longest - U.time) / width));
 }
 
-void emerge(inout Particle p)
+float out_of_models(Particle p)
 {
     float per_handover = 1.0 / (HANDOVER * U.longest);
-    float out_of = mix(1.0, saturate((U.time - broken_at(p.turn)) * per_handover), U.from.has_model) *
-                   mix(1.0, saturate((healed_at(p.arrival_turn) - U.time) * per_handover), U.to.has_model);
-    /* Cubed, because a small share of its density already makes a surface opaque. */
-    p.weight *= out_of * out_of * out_of;
+    return mix(1.0, saturate((U.time - broken_at(p.turn)) * per_handover), U.from.has_model) *
+           mix(1.0, saturate((healed_at(p.arrival_turn) - U.time) * per_handover), U.to.has_model);
+}
+
+/* One by one, so that the hole has no hard edge. */
+float pushed_out(Particle p)
+{
+    float reluctance = 0.8 * chance(reroll(p.random, 0x735a2d97u));
+    return saturate(5.0 * (stirred_at(vec2(p.x, p.y)) + 40.0 * p.flight - reluctance));
+}
+
+/* Cubed, because a small share of its density already makes a surface opaque. */
+void show(inout Particle p, float share)
+{
+    p.weight *= share * share * share;
+}
+
+void emerge(inout Particle p)
+{
+    show(p, out_of_models(p));
+}
+
+/* In its place while the pointer acts: during a step, and during a hold. */
+void emerge_or_be_pushed(inout Particle p)
+{
+    show(p, max(out_of_models(p), pushed_out(p)));
+}
+
+void be_pushed_out(inout Particle p)
+{
+    show(p, pushed_out(p));
 }
 
 /* The renderer has put the model's nearness in p.texel. */

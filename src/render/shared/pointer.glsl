@@ -34,6 +34,12 @@ vec3 thrown_by_bursts(vec2 pixel, float own)
     return thrown;
 }
 
+/* Above 1, particles there may have been moved, so a model has a hole. Towards that, they show in its place. */
+float stirred_at(vec2 pixel)
+{
+    return 8.0 * pushed_by_trail(pixel, 1.4 * U.pointer.radius, 0.0).z + 60.0 * thrown_by_bursts(pixel, 1.0).z;
+}
+
 void push(inout Particle p)
 {
     float depth = max(along(U.row_w, p.position), U.near);
