@@ -211,7 +211,7 @@ static bool value_for(const mote_option *option, int n, char *out, size_t size)
 static bool is_heeded(const char *base, shot unchanged, const char *prefix, mote_option_id id,
                       mote_place place, bool may_refuse)
 {
-    char value[64], options[512];
+    char value[64], options[2048];
     bool taken = false;
     for (int n = 0; value_for(&mote_option_table[id], n, value, sizeof value); n++) {
         snprintf(options, sizeof options, "%s %s%s=%s", base, prefix, mote_option_key_in(id, place), value);

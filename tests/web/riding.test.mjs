@@ -74,9 +74,12 @@ for (const renderer of RENDERERS) {
                 await scene.set({ shapes: [{ canvas, video, stream: canvas.captureStream(), bitmap: await createImageBitmap(canvas) }[kind]] });
                 const before = await pixels();
                 color = "blue";
-                await new Promise((resolve) => setTimeout(resolve, 250));
-                await frames(3);
-                const after = await pixels();
+                // A stream takes its own time.
+                let after;
+                for (let tries = kind === "bitmap" ? 3 : 100; tries-- && !after?.data.some((value, i) => i % 4 === 2 && value > 200);) {
+                    await new Promise((resolve) => setTimeout(resolve, 100));
+                    after = await pixels();
+                }
                 clearInterval(timer);
                 return [before, after];
             }, kind);
