@@ -11,6 +11,11 @@ for source in tests/fuzz/fuzz_*.c; do
     case $name in
     scene) cp examples/*.json tests/scene/version-1.json build-fuzz/scene ;;
     effect) cp examples/effects/* src/motion/effects/* src/motion/shared/for_users.glsl build-fuzz/effect ;;
+    ktx2)
+        # shellcheck disable=SC2016 # JavaScript
+        node -e 'const fs = require("fs"), all = fs.readFileSync("tests/read/ktx2_vectors.bin");
+            for (let at = 0, end; at < all.length; at = end) fs.writeFileSync(`build-fuzz/ktx2/${at}`, all.subarray(at + 8, end = at + 8 + all.readUInt32LE(at)))'
+        ;;
     mote)
         cp tests/bake/version-1.mote build-fuzz/mote
         build/motefx morph text:I shape:cube -n 30 --set at_rest=source -o build-fuzz/mote/source.mote
