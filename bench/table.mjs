@@ -40,6 +40,9 @@ async function web(count, renderer, shapes, option) {
     const body = `<script>const first = frameDone()</script><script type="module" src="/dist/motefx.js"></script><mote-scene id="scene" ${attributes}></mote-scene>`;
     const page = await site.open(body, { before: watchFrames, viewport: { width: 1920, height: 1080 } });
     const prepare = await page.evaluate("first.then(({ at }) => at)");
+    // The first picture may be of a coarse stand-in.
+    await page.evaluate("scene.ready");
+    await page.waitForTimeout(300);
     let frame = 0;
     for (const time of [0.5, 1.5, 2.5]) {
         const cost = () => page.evaluate(`{ const done = frameDone(); scene.seek(${time}); done.then(({ at }) => at - frameBegan) }`);

@@ -83,6 +83,9 @@ async function start() {
 async function frameTime(body, ready, draw) {
     const page = await open(body);
     await page.evaluate(ready);
+    // The browser first runs WebAssembly unoptimised, and compiles it again meanwhile.
+    for (let i = 0; i < 5; i++) await page.evaluate(`{ const done = frameDone(); ${draw(2)}; done }`);
+    await page.waitForTimeout(500);
     let sum = 0;
     for (const time of [0.01, 1, 2, 3, 3.99]) {
         const costs = [];
@@ -100,7 +103,7 @@ async function frame() {
         (time) => `requestAnimationFrame(() => draw(${time}))`,
     );
     report("Plain frame at 1M, 720p, three.js", `${baseline.toFixed(1)} ms`);
-    const ours = (attributes) => frameTime(element(`paused ${attributes}`), "frameDone()", (time) => `scene.seek(${time})`);
+    const ours = (attributes) => frameTime(element(`paused ${attributes}`), "scene.ready", (time) => `scene.seek(${time})`);
     for (const renderer of ["points", "auto"]) {
         const time = await ours(`preset="plain" count="1M" renderer="${renderer}"`);
         report(`Plain frame at 1M, 720p, ${renderer}`, `${time.toFixed(1)} ms, ${(baseline / time).toFixed(2)} times as fast`);

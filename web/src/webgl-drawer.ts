@@ -15,6 +15,8 @@ interface Program extends WebGLProgram {
 /** These only move numbers. */
 const PLAIN = "ActiveTexture BlendFuncSeparate ClearColor ColorMask DepthFunc DepthMask Disable Enable EnableVertexAttribArray RenderbufferStorageMultisample TexParameteri VertexAttribDivisor VertexAttribIPointer VertexAttribPointer Viewport";
 const COMPLETION_STATUS = 0x91b1;
+/** Where a driver cannot say that a program is linked, asking waits for it. A frame stops asking after this. */
+const LONGEST_WAIT_MS = 10;
 
 export class WebGlDrawer extends Drawer {
     /** Where the finished picture goes. */
@@ -23,6 +25,9 @@ export class WebGlDrawer extends Drawer {
 
     readonly #gl: WebGL2RenderingContext;
     readonly #parallel: boolean;
+    /** These two are of the frame in hand. */
+    #began = 0;
+    #hasLinked = false;
 
     /** Make another after the context has been lost. */
     constructor(core: Core, gl: WebGL2RenderingContext) {
@@ -41,18 +46,22 @@ export class WebGlDrawer extends Drawer {
     }
 
     protected render(): void {
+        this.#began = performance.now();
+        this.#hasLinked = false;
         this.core.must("draw_gl", ...this.corner, this.layer);
     }
 
     #isReady(program: Program): boolean {
         const gl = this.#gl;
         if (!program.fence) return true;
-        if (!this.waits && (gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
+        const isLate = !this.#parallel && performance.now() - this.#began > LONGEST_WAIT_MS && this.#hasLinked;
+        if (!this.waits && (isLate || gl.getSyncParameter(program.fence, gl.SYNC_STATUS) !== gl.SIGNALED
             || (this.#parallel && !gl.getProgramParameter(program, COMPLETION_STATUS)))) return false;
         if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
             const log = program.shaders.map((shader) => gl.getShaderInfoLog(shader)).find(Boolean) ?? gl.getProgramInfoLog(program);
             throw failure("graphics", `the graphics driver refused a shader: ${log?.trim()}`);
         }
+        this.#hasLinked = true;
         gl.deleteSync(program.fence);
         program.fence = null;
         for (const shader of program.shaders.splice(0)) gl.deleteShader(shader);
