@@ -20,10 +20,13 @@ const show = (ms) => (ms === undefined ? "" : ms < 10 ? ms.toFixed(1) : ms.toFix
 const row = (name, ...groups) => console.log(`| ${name} | ${groups.map((figures) => figures.map(show).join(" / ")).join(" | ")} |`);
 const table = (...names) => console.log(`\n| ${names.join(" | ")} |\n|${" --- |".repeat(names.length)}`);
 
+/** The better of two, since a virtual machine can take long to find fresh memory. */
 function wallTime(args) {
-    const began = performance.now();
-    run(args, { timeout: 0 });
-    return performance.now() - began;
+    return Math.min(...[1, 2].map(() => {
+        const began = performance.now();
+        run(args, { timeout: 0 });
+        return performance.now() - began;
+    }));
 }
 
 function library(count, renderer, shapes, option) {
