@@ -58,7 +58,7 @@ bool mote_put_film(mote_baking *out, const mote_film *film)
     if ((uint64_t)texels * film->frame_count > MOST_TEXELS)
         return mote_fail(out->error, MOTE_ERROR_LIMIT,
                          "at this count, at most %zu s of a video can be baked; lower it, or set clip.range",
-                         (size_t)(MOST_TEXELS / texels * (double)film->seconds / film->frame_count));
+                         (size_t)(MOST_TEXELS / (double)texels * film->seconds / film->frame_count));
     stored_head head = {film->width, film->height, film->frame_count, film->seconds, film->start,
                         film->speed, {{0}}};
     memcpy(head.to_texel, film->to_texel, sizeof head.to_texel);

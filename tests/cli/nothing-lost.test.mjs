@@ -22,8 +22,8 @@ test("an output that is an input is refused, by any name", (t) => {
         accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }], bufferViews: [{ buffer: 0, byteLength: 36 }],
         buffers: [{ byteLength: 36, uri: `data:;base64,${Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer).toString("base64")}` }],
     }));
-    put(cwd, "b.ply", "ply\nformat ascii 1.0\ncomment TextureFile logo.png\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n" +
-        "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    put(cwd, "b.ply", "ply\nformat ascii 1.0\ncomment TextureFile logo.png\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+    + "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
     put(cwd, "a.json", JSON.stringify({ shape: "shape:cube", sprite_image: "logo.png" }));
     symlinkSync("logo.png", join(cwd, "soft.png"));
     symlinkSync("logo.png", join(cwd, "f02.png"));

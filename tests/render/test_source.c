@@ -147,10 +147,12 @@ static void the_pointer_opens_a_hole_that_closes_again(void **state)
     for (int frame = 0; frame < 90; frame++)
         mote_pointer_update(&pointer, true, 0.4f, 0.5f, frame / 60.0);
     const test_picture pushed = test_draw(NULL, scene, view);
-    assert_between(test_pixel(pushed, 2 * WIDTH / 5, HEIGHT / 2)[3], 0, 60);
+    const uint8_t *row = test_pixel(pushed, 0, HEIGHT / 2);
+    enum { POINTED = 2 * WIDTH / 5 };
+    assert_between(row[4 * POINTED + 3], 0, 60);
     /* Particles stand in for the picture round it, with no gap, and the rest is untouched. */
-    for (size_t x = 2 * WIDTH / 5 + 40; x < 4 * WIDTH / 5; x++)
-        assert_between(test_pixel(pushed, x, HEIGHT / 2)[3], 250, 255);
+    for (size_t x = POINTED + 40; x < 4 * WIDTH / 5; x++)
+        assert_between(row[4 * x + 3], 250, 255);
     assert_memory_equal(test_pixel(pushed, 300, HEIGHT / 2), test_pixel(whole, 300, HEIGHT / 2), 4 * 100);
     mote_pointer_update(&pointer, false, 0, 0, 1.5);
     mote_pointer_update(&pointer, false, 0, 0, 2.55);

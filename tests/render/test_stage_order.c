@@ -18,11 +18,14 @@ static const struct {
     FIELDS(read_view_map, "in_map ", "texel ") FIELDS(read_light_map, "in_map ", "texel ")
         FIELDS(read_model, "x y ", "texel ")};
 
-static const char *const stage_names[] = {
-#define MOVE(name) #name,
+static const struct {
+    const char *name;
+    bool is_effects;
+} all_stages[] = {
+#define MOVE(name) {#name, false},
 #define PREPARE MOVE
 #define SHADE MOVE
-#define OF_EFFECT(name) "_" #name,
+#define OF_EFFECT(name) {#name, true},
 #include "motion/stages.def"
 };
 
@@ -55,10 +58,9 @@ static void run_stages(particle *p, const mote_moment *moment, mote_stage_set st
 {
     for (size_t i = 0; i < MOTE_STAGE_COUNT; i++) {
         char name[64];
-        snprintf(name, sizeof name, "%s%s", *stage_names[i] == '_' ? moment->effect->name : "",
-                 stage_names[i]);
+        snprintf(name, sizeof name, "%s_%s", moment->effect->name, all_stages[i].name);
         if (stages >> i & 1)
-            run_stage(p, name);
+            run_stage(p, all_stages[i].is_effects ? name : all_stages[i].name);
     }
 }
 
