@@ -111,6 +111,12 @@ await test("info lists the clips", (t) => {
     assert.match(String(run(["info", "shape:figure"])), /clips +0 +1\.100 s {2}Walk\n +1 +0\.700 s {2}Run\n/);
 });
 
+await test("a model with no clips stays still, whichever is named", (t) => {
+    const folder = scratch(t);
+    const still = put(folder, "still.gltf", JSON.stringify({ ...bendingBar(), animations: undefined }));
+    assert.deepEqual(placesAt(folder, still, 1, "animate=true animation=Bend"), placesAt(folder, still, 0, "seed=0"));
+});
+
 await test("a damaged or oversized animation is refused with its cause", (t) => {
     const folder = scratch(t);
     const cases = [

@@ -171,7 +171,7 @@ bool mote_gltf_start_rig(gltf *g)
     const mote_shape *shape = in->shape;
     if (!mote_gltf_list_clips(g))
         return false;
-    if (!shape->clip_count && !in->desc->clips->names) {
+    if (!shape->clip_count) {
         mote_read_warn(in->desc, "it has no animation, so it stays still");
         return true;
     }
