@@ -7,7 +7,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { run, scratch } from "../cli/motefx.mjs";
 import { BEND, bendingBar } from "../cli/rigs.mjs";
-import { startSite } from "./browser.mjs";
+import { BROWSER, startSite } from "./browser.mjs";
 import { assertBelow, assertMostly, assertNear, difference, measure, openPage, openScene, pictureOf, RENDERERS } from "./pictures.mjs";
 
 const site = await startSite({ "/bar.gltf": JSON.stringify(bendingBar()), "/swelling.gltf": JSON.stringify(bendingBar({ Swell: [BEND, [0, "weights", [0, 1, 2], [0, 1, 0]]] })) });
@@ -44,11 +44,29 @@ await test("an exported page carries the riding only if it has use for it", asyn
     assert.equal(await page.evaluate("document.querySelector('p')?.textContent"), undefined);
 });
 
+/** A second of red, and then one of blue. */
+function makeVideo(t) {
+    const file = join(scratch(t), "clip.webm");
+    const picture = "color=s=64x32:d=2,format=gbrp,geq=r='255*lt(T,1)':g=0:b='255*gte(T,1)'";
+    execFileSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", picture, "-pix_fmt", "yuv420p", "-c:v", "libvpx", file]);
+    return file;
+}
+
+await test("a video's address plays", async (t) => {
+    site.files["/clip.webm"] = readFileSync(makeVideo(t));
+    const page = await openScene(t, site, 'shapes="clip.webm" effect="hold" paused style="width:128px"');
+    const seen = new Set();
+    for (let tries = 0; tries < 200 && seen.size < 2; tries++) {
+        const [red, , blue] = measure(await pictureOf(page)).color;
+        seen.add(red > blue);
+        await page.evaluate("new Promise((resolve) => setTimeout(resolve, 100))");
+    }
+    assert.equal(seen.size, 2);
+});
+
 await test("a baked video plays by the scene's clock", async (t) => {
-    const folder = scratch(t);
-    const [video, baked] = ["clip.mkv", "clip.mote"].map((name) => join(folder, name));
-    execFileSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=s=64x32:d=2,format=gbrp,geq=r='255*lt(T,1)':g=0:b='255*gte(T,1)'", "-c:v", "ffv1", video]);
-    run(["hold", video, "-n", 4000, "--set", "period=2", "-o", baked]);
+    const baked = join(scratch(t), "clip.mote");
+    run(["hold", makeVideo(t), "-n", 4000, "--set", "period=2", "-o", baked]);
     site.files["/clip.mote"] = readFileSync(baked);
     for (const renderer of RENDERERS) {
         const page = await openScene(t, site, `renderer="${renderer}" src="clip.mote" paused`);
@@ -62,7 +80,9 @@ await test("a baked video plays by the scene's clock", async (t) => {
 for (const renderer of RENDERERS) {
     await test(`${renderer}: a canvas, a stream and a video colour their particles live, and a bitmap once`, async (t) => {
         const page = await openScene(t, site, `renderer="${renderer}" shapes="shape:cube" effect="hold" paused style="width:128px"`);
-        for (const kind of renderer === "cpu" ? ["canvas"] : ["canvas", "stream", "video", "bitmap"]) {
+        const streams = BROWSER === "webkit" ? [] : ["stream", "video"];
+        if (!streams.length) t.diagnostic("no streams are tried: in WebKitGTK, one from a canvas stays on its first frame");
+        for (const kind of renderer === "cpu" ? ["canvas"] : ["canvas", ...streams, "bitmap"]) {
             const pictures = await page.evaluate(async (kind) => {
                 const canvas = Object.assign(document.createElement("canvas"), { width: 32, height: 18 });
                 const paint = (fillStyle) => Object.assign(canvas.getContext("2d"), { fillStyle }).fillRect(0, 0, 32, 18);
