@@ -35,12 +35,12 @@ async function drawBall(options) {
     const lamp = Object.assign(new THREE.DirectionalLight("white", 3), { castShadow: true });
     lamp.position.set(-3, 2, 4);
     renderer.shadowMap.enabled = true;
+    await new Promise(requestAnimationFrame);
     const motes = new Motes({ shapes: ["shape:sphere"], color: "red", count: 20000, effect: "hold", fit: "center", ...options });
     motes.castShadow = true;
     motes.player.pause();
     world.add(lamp, motes);
-    // Only once it has been drawn does it know which renderer it needs.
-    await new Promise(requestAnimationFrame);
+    // Drawn before its module can arrive, so that it knows which renderer it needs.
     renderer.render(world, camera);
     await motes.player.ready;
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));

@@ -40,8 +40,9 @@ export class Guest<S> implements Display {
     #interactive = false;
     #isAnnounced = false;
 
-    constructor(player: Player<S>) {
+    constructor(player: Player<S>, host?: Host) {
         this.#player = player;
+        if (host) this.#meet(host);
     }
 
     /** If nothing has tried to draw it yet, either kind of renderer may, and must not be kept waiting. */

@@ -34,6 +34,8 @@ export class Motes extends Mesh {
     threshold?: number;
 
     #guest?: Guest<ThreeShape>;
+    /** The last to draw it, which may have done so before there was a guest. */
+    #renderer?: WebGLRenderer;
     #survey?: Survey;
     #isInShadow = false;
     #followers: Follower[] = [];
@@ -48,7 +50,7 @@ export class Motes extends Mesh {
             events: this.events,
             openDisplay: () => {
                 this.#survey = undefined;
-                return this.#guest = new Guest(this.player);
+                return this.#guest = new Guest(this.player, this.#renderer);
             },
             toShape: (shape, { animate }) => shape instanceof Object3D ? meshOf(shape, String(animate) === "true" ? this.#follow(shape) : undefined) : shape,
         });
@@ -131,6 +133,7 @@ export class Motes extends Mesh {
     }
 
     override onBeforeRender(renderer: WebGLRenderer, _: unknown, camera: Camera): void {
+        this.#renderer = renderer;
         if (!this.#isInShadow) this.#drawThrough(camera, (guest, matrix) => guest.draw(renderer, matrix, this.interactive));
     }
 
@@ -159,7 +162,7 @@ export class Motes extends Mesh {
     /** Frees its memory, here and on the GPU. `player.load` starts it afresh. */
     override dispose(): void {
         this.player.destroy();
-        this.#survey = undefined;
+        this.#survey = this.#renderer = undefined;
         // Object3D has had one only since recent releases.
         (Mesh.prototype as Partial<Mesh>).dispose?.call(this);
         this.geometry.dispose();
