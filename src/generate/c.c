@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* The member of Particle that is read from the poses, by load_stored(), and has no lanes in a batch. */
-#define STORED "stored"
-
 static const char *stored_type_name(const mote_sl_type *type)
 {
     return type == mote_sl_vector(MOTE_SL_BOOL, 1) ? "uint" : type->name;
@@ -15,11 +12,11 @@ static void print_lanes(mote_printer *out, const mote_sl_type *particle)
     mote_print(out, "#define MOTE_PARTICLE_LANES");
     for (const mote_syntax *member = particle->members; member; member = member->next) {
         const mote_sl_type *type = member->type;
-        if (mote_token_is(member->token, STORED) && !member->next)
+        if (mote_token_is(member->token, STORED_MEMBER) && !member->next)
             continue;
         if (!mote_sl_is_plain(type) || type->base == MOTE_SL_BOOL)
             mote_mistake(out->compiler, member->token,
-                         "a particle's fields are numbers and vectors, and lastly `" STORED "`");
+                         "a particle's fields are numbers and vectors, and lastly `" STORED_MEMBER "`");
         mote_print(out, " \\\n    %s %.*s", mote_sl_vector(type->base, 1)->name, MOTE_SPELLED(member->token));
         mote_print(out, type->size > 1 ? "[%u][MOTE_BATCH];" : "[MOTE_BATCH];", type->size);
     }
@@ -125,78 +122,4 @@ void generate_c(mote_printer *out, const mote_syntax *declaration)
     else if (declaration->kind == MOTE_SYNTAX_FUNCTION)
         (declaration->b ? print_library_function : print_host_prototype)(out, declaration);
     mote_print(out, "\n");
-}
-
-static void print_lane(mote_printer *out, const mote_syntax *particle, uint32_t offset, bool writes)
-{
-    const mote_syntax *member;
-    uint32_t index;
-    const mote_sl_type *type = mote_sl_step_into(particle->type, &offset, &member, &index);
-    if (mote_token_is(member->token, STORED)) {
-        if (writes)
-            mote_mistake(out->compiler, particle->token, "a stage cannot change what is stored");
-        mote_print(out, "load_stored(streams, i)");
-        mote_print_path(out, type, offset);
-    } else {
-        mote_print(out, "batch->%.*s", MOTE_SPELLED(member->token));
-        mote_print(out, type->size > 1 ? "[%u][i]" : "[i]", offset);
-    }
-}
-
-static void print_turn(mote_printer *out, const mote_code *code)
-{
-    for (uint32_t i = 0; i < code->count; i++) {
-        const mote_instruction *instruction = &code->instructions[i];
-        if (instruction->varies && instruction->op == MOTE_OP_INPUT) {
-            mote_print_definition(out, code, i);
-            print_lane(out, code->variables[0], instruction->bits, false);
-            mote_print(out, ";\n");
-        } else if (instruction->varies) {
-            mote_print_instruction(out, code, i);
-        }
-    }
-    for (uint32_t i = 0; i < code->output_count; i++) {
-        mote_print(out, "    ");
-        print_lane(out, code->variables[0], code->outputs[i].offset, true);
-        mote_print(out, " = t_%u;\n", code->outputs[i].value);
-    }
-}
-
-static void print_field(mote_printer *out, const mote_syntax *particle, uint32_t offset)
-{
-    const mote_syntax *member;
-    uint32_t index;
-    mote_sl_step_into(particle->type, &offset, &member, &index);
-    mote_print(out, "%.*s ", MOTE_SPELLED(member->token));
-}
-
-static void print_fields(mote_printer *out, const mote_code *code, const char *name)
-{
-    mote_print(out, "FIELDS(%s, \"", name);
-    for (uint32_t i = 0; i < code->count; i++)
-        if (code->instructions[i].varies && code->instructions[i].op == MOTE_OP_INPUT)
-            print_field(out, code->variables[0], code->instructions[i].bits);
-    mote_print(out, "\", \"");
-    for (uint32_t i = 0; i < code->output_count; i++)
-        print_field(out, code->variables[0], code->outputs[i].offset);
-    mote_print(out, "\")\n");
-}
-
-void generate_loop(mote_printer *out, mote_printer *fields, const mote_syntax *stage, const char *name)
-{
-    mote_code code;
-    if (!mote_lower(out->compiler, stage, &code))
-        return;
-    for (uint32_t i = 1; i < code.variable_count; i++)
-        if (!mote_token_is(code.variables[i]->token, "U"))
-            mote_mistake(out->compiler, stage->token,
-                         "a stage reads no uniform block but U; nest a struct in that");
-    mote_print(out, "/* %u operations */\nSTAGE_LOOP(loop_%s)\n{\n    STAGE_LOCALS\n", code.count, name);
-    for (uint32_t i = 0; i < code.count; i++)
-        if (!code.instructions[i].varies)
-            mote_print_instruction(out, &code, i);
-    mote_print(out, "    FOR_EACH_PARTICLE(i) {\n");
-    print_turn(out, &code);
-    mote_print(out, "    }\n}\n\n");
-    print_fields(fields, &code, name);
 }
