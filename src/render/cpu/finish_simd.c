@@ -139,7 +139,32 @@ FN void lay_on_ground(const ground_samples *ground, size_t y, const light_row *l
         put_light(out, x, over(light_in(light, x), light_in(&row, x)));
 }
 
-/* `bloom` and `ground` may be NULL. */
+FN vec3 color_in(const light_row *row, int x)
+{
+    return vec3(row->red[x], row->green[x], row->blue[x]);
+}
+
+APART void blend_bloom(const light_row *upper, const light_row *lower, float down, light_row *restrict out)
+{
+    MOTE_VECTOR_LOOP
+    for (int x = 0; x < WIDE; x++) {
+        const vec3 glow = bloom_above_floor(mix3(color_in(upper, x), color_in(lower, x), down));
+        out->red[x] = glow.x;
+        out->green[x] = glow.y;
+        out->blue[x] = glow.z;
+    }
+}
+
+APART void encode_row(light_row *row)
+{
+    float *channels = (float *)row;
+    MOTE_VECTOR_LOOP
+    for (int i = 0; i < 3 * WIDE; i++)
+        channels[i] = encode_srgb(channels[i]);
+}
+
+/* The steps of finished() each have a loop, since a processor overlaps only short ones. `bloom` and `ground`
+ * may be NULL. */
 FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, const ground_samples *ground,
                     int resolve, bool plain)
 {
@@ -151,12 +176,14 @@ FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, 
         background[x] = packed(finish.background);
     for (uint32_t y = 0; y < t.height; y++) {
         mote_sum *row = rows->any ? rows->rows[y] : NULL;
+        for (size_t x = 0; x < WIDE && rows->any && rows->rows[(y + 2) % HIGH]; x += 4)
+            __builtin_prefetch(rows->rows[(y + 2) % HIGH] + x, 1);
         if (!row && !bloom && !ground && finish.grain == 0) {
             put_row(job, t, y, background);
             continue;
         }
-        light_row grounded;
-        const light_row *light = row ? (const light_row *)row : &dark;
+        _Alignas(64) light_row grounded, blended, colors;
+        const light_row *light = row ? (const light_row *)row : &dark, *glow = bloom ? &blended : &dark;
         if (resolve == AS_MATTER && ground) {
             lay_on_ground(ground, y, light, &grounded);
             light = &grounded;
@@ -166,14 +193,22 @@ FN void finish_rows(const mote_resolving *job, tile t, const bloom_rows *bloom, 
         if (job->observer)
             job->observer(job, &(mote_finished_row){t.x, t.y + y, t.width, (const void *)light,
                                                     (const void *)upper, (const void *)lower, down});
-        uint32_t pixels[WIDE];
-        MOTE_LONG_VECTOR_LOOP(2)
-        for (int x = 0; x < WIDE; x++) {
-            const vec3 glow = mix3(vec3(upper->red[x], upper->green[x], upper->blue[x]),
-                                   vec3(lower->red[x], lower->green[x], lower->blue[x]), down);
-            pixels[x] = packed(finished(finish, light_in(light, x), glow, to_float(t.x + (uint)x),
-                                        to_float(t.y + y), resolve, plain));
+        if (bloom)
+            blend_bloom(upper, lower, down, &blended);
+        /* Where there is no matter, only its haze shows. */
+        const light_row *color = resolve == AS_MATTER && !row && !ground ? &dark : &colors;
+        if (color != &dark) {
+            MOTE_VECTOR_LOOP
+            for (int x = 0; x < WIDE; x++)
+                put_light(&colors, x, exposed(finish, light_in(light, x), color_in(glow, x), resolve));
+            if (resolve != AS_ADDED)
+                encode_row(&colors);
         }
+        uint32_t pixels[WIDE];
+        MOTE_VECTOR_LOOP
+        for (int x = 0; x < WIDE; x++)
+            pixels[x] = packed(displayed(finish, light_in(color, x), color_in(glow, x),
+                                         to_float(t.x + (uint)x), to_float(t.y + y), resolve, plain));
         put_row(job, t, y, pixels);
         if (row)
             clear_row(row);

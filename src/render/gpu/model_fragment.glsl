@@ -80,7 +80,7 @@ void main()
     if (ERODES == 1)
         result.rgb += model_edge_light(turn_of(bound)) * result.a;
     if (DIRECT == 1) {
-        vec3 color = toned_matter(result / max(result.a, 1e-6), vec3(0.0), U.run.exposure).rgb;
+        vec3 color = encoded(toned_matter(result / max(result.a, 1e-6), vec3(0.0), U.run.exposure).rgb);
         result.rgb = (LINEAR == 1 ? decoded(color) : color) * result.a;
     }
 }

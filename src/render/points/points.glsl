@@ -101,7 +101,7 @@ void main()
 #elif DIRECT
     /* Blending over is exact for coverage in any order, so it comes to what the sums would. */
     vec4 own = result / max(result.w, 1e-9);
-    vec3 color = (MATTER == 1 ? toned_matter(own, vec3(0.0), U.run.exposure) : toned(own, vec3(0.0), U.run.exposure)).xyz;
+    vec3 color = encoded((MATTER == 1 ? toned_matter(own, vec3(0.0), U.run.exposure) : toned(own, vec3(0.0), U.run.exposure)).rgb);
     /* For a glow, twice the density stands in for encoding the coverage. */
     float alpha = MATTER == 1 ? slice_light(1.5 * result).w : gathered_light((LINEAR == 1 ? 1.0 : 2.0) * result, 0.0).w;
     result = vec4((LINEAR == 1 ? decoded(color) : color) * alpha, alpha);

@@ -42,6 +42,11 @@ float encode_srgb(float linear)
     return linear < 0.0031308 ? 12.92 * linear : curve;
 }
 
+vec3 encoded(vec3 linear)
+{
+    return vec3(encode_srgb(linear.x), encode_srgb(linear.y), encode_srgb(linear.z));
+}
+
 /* Straight up to 0.55, then a shoulder that keeps the hue and only slowly gives up saturation. */
 vec4 toned(vec4 light, vec3 bloom, float exposure)
 {
@@ -51,8 +56,7 @@ vec4 toned(vec4 light, vec3 bloom, float exposure)
     float bend = over / (over + 0.45);
     float shown = min(peak, 0.55) + 0.45 * bend;
     float white = 0.3 * shown * square(square(bend));
-    c = c * ((shown - white) / peak) + white;
-    return vec4(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z), encode_srgb(light.w));
+    return vec4(c * ((shown - white) / peak) + white, light.w);
 }
 
 /* Changes no colour that the picture can show. What is brighter pales as a flame does, and covers more. */
@@ -61,16 +65,16 @@ vec4 toned_matter(vec4 light, vec3 bloom, float exposure)
     vec3 c = (light.rgb * (1.0 / max(light.w, 1e-6)) + bloom) * exposure;
     float excess = max(max(c.x, c.y), max(c.z, 1.0)), within = 1.0 / excess;
     c = mix(mix(c * within, min(c, 1.0), 0.7), vec3(1.0), 0.3 * square(square(square(1.0 - within))));
-    float alpha = light.w / (within + light.w * (1.0 - within));
+    return vec4(c, light.w / (within + light.w * (1.0 - within)));
+}
+
+/* Premultiplies encoded matter, and shows its bloom where it does not cover. */
+vec4 hazed(vec4 c, vec3 bloom, float exposure)
+{
     vec3 halo = min(bloom * exposure, 1.0);
     /* Near enough to sRGB for a haze. */
     halo = halo * inversesqrt(halo + 0.008);
-    return vec4(vec3(encode_srgb(c.x), encode_srgb(c.y), encode_srgb(c.z)) * alpha + halo * (1.0 - alpha), alpha);
-}
-
-vec4 untoned(vec4 light, vec3 bloom)
-{
-    return added_light(vec4(light.rgb + bloom, 0.0));
+    return vec4(c.rgb * c.w + halo * (1.0 - c.w), c.w);
 }
 
 /* Bloom's tail ends, so that far corners are exactly the background. */
@@ -115,13 +119,27 @@ bool is_plain(Finish finish)
     return finish.grain == 0.0 && finish.background.w == 1.0;
 }
 
+/* A pixel is exposed, then encoded, then displayed. Light that only adds was summed as sRGB, and is not encoded. */
+vec4 exposed(Finish finish, vec4 light, vec3 glow, int resolve)
+{
+    return resolve == AS_ADDED    ? added_light(vec4(light.rgb + glow, 0.0))
+           : resolve == AS_MATTER ? toned_matter(light, glow, finish.exposure)
+                                  : toned(light, glow, finish.exposure);
+}
+
 /* `plain` is is_plain(finish), as a constant. */
+vec4 displayed(Finish finish, vec4 color, vec3 glow, float x, float y, int resolve, bool plain)
+{
+    vec4 c = resolve == AS_ADDED    ? composed(vec4(color.rgb, 0.0), finish.background, 0.0)
+             : resolve == AS_MATTER ? composed(hazed(color, glow, finish.exposure), finish.background, 1.0)
+                                    : composed(vec4(color.rgb, encode_srgb(color.w)), finish.background, 1.0);
+    uint cell = grain_cell(x, y, finish.grain_cells_a_pixel, finish.grain_seed);
+    return plain ? vec4(c.rgb, 1.0) : straightened(grained(c, finish.grain, cell));
+}
+
 vec4 finished(Finish finish, vec4 light, vec3 bloom, float x, float y, int resolve, bool plain)
 {
     vec3 glow = bloom_above_floor(bloom);
-    vec4 c = resolve == AS_ADDED    ? composed(untoned(light, glow), finish.background, 0.0)
-             : resolve == AS_MATTER ? composed(toned_matter(light, glow, finish.exposure), finish.background, 1.0)
-                                    : composed(toned(light, glow, finish.exposure), finish.background, 1.0);
-    uint cell = grain_cell(x, y, finish.grain_cells_a_pixel, finish.grain_seed);
-    return plain ? vec4(c.rgb, 1.0) : straightened(grained(c, finish.grain, cell));
+    vec4 c = exposed(finish, light, glow, resolve);
+    return displayed(finish, resolve == AS_ADDED ? c : vec4(encoded(c.rgb), c.w), glow, x, y, resolve, plain);
 }
