@@ -135,11 +135,47 @@ static void reach_quads(mote_samples *samples, int32_t left, int32_t right)
     samples->right = MOTE_MAX(samples->right, right);
 }
 
+FN void keep_nearer(const float *restrict nearness, uint32_t number, size_t quad, const mote_samples *samples)
+{
+    float *restrict nearest = samples->nearness + quad;
+    uint32_t *restrict numbers = samples->triangles + quad;
+    MOTE_VECTOR_LOOP
+    for (int k = 0; k < MOTE_QUAD; k++) {
+        const uint32_t wins = -(uint32_t)(nearness[k] > nearest[k]);
+        numbers[k] = (number & wins) | (numbers[k] & ~wins);
+        nearest[k] = max(nearest[k], nearness[k]);
+    }
+}
+
+/* Quads near an eroding edge wait, so that their pixels' turns are found in one long loop. */
+enum { QUAD_PIXELS = MOTE_QUAD / MOTE_SAMPLES, MOST_DOUBTFUL = MOTE_BATCH / QUAD_PIXELS };
+typedef struct doubtful_quads {
+    _Alignas(64) float nearness[MOST_DOUBTFUL][MOTE_QUAD];
+    float places[3][MOTE_BATCH]; /* of their pixels, in the bind pose */
+    size_t quads[MOST_DOUBTFUL], count;
+    uint32_t numbers[MOST_DOUBTFUL];
+} doubtful_quads;
+
+static void settle_doubts(const mote_moment *moment, doubtful_quads *restrict d, const mote_samples *samples)
+{
+    const Uniforms *restrict u = &moment->uniforms;
+    float turns[MOTE_BATCH];
+    find_turns(u, turns_of(moment), d->places[0], d->places[1], d->places[2], d->count * QUAD_PIXELS, turns);
+    MOTE_VECTOR_LOOP
+    for (size_t i = 0; i < d->count * QUAD_PIXELS; i++)
+        turns[i] = pick(standing_for(u, turns[i]) < 0, 0, 1);
+    for (size_t i = 0; i < d->count; i++) {
+        const floats4 stands = ((const floats4 *)turns)[i];
+        *(floats16 *)d->nearness[i] *= FOURFOLD(stands);
+        keep_nearer(d->nearness[i], d->numbers[i], d->quads[i], samples);
+    }
+    d->count = 0;
+}
+
 /* What may take pixels out of a triangle. */
 typedef struct holes {
-    const Uniforms *uniforms;
-    const void *turns;
-    bool erodes;
+    const mote_moment *moment;
+    doubtful_quads *doubts; /* NULL unless it erodes */
     float alpha_cutoff;
     map_reader color;
 } holes;
@@ -149,25 +185,25 @@ static const float pixel_x[MOTE_QUAD] = {0.5f, 0.5f, 0.5f, 0.5f, 1.5f, 1.5f, 1.5
 static const float pixel_y[MOTE_QUAD] = {0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f,
                                          1.5f, 1.5f, 1.5f, 1.5f, 1.5f, 1.5f, 1.5f, 1.5f};
 
-FN void take_out_holes(const triangle *t, const holes *h, float x, float y, float *restrict nearness)
+FN void add_doubt(const triangle *t, float x, float y, const float *nearness, doubtful_quads *restrict d)
 {
-    const Uniforms *restrict u = h->uniforms;
-    if (h->erodes) {
-        const vec3 a = mote_vec3(t->bound[0]->position), to_b = sub(mote_vec3(t->bound[1]->position), a),
-                   to_c = sub(mote_vec3(t->bound[2]->position), a);
-        float places[3][MOTE_QUAD], turns[MOTE_QUAD];
-        MOTE_VECTOR_LOOP
-        for (int k = 0; k < MOTE_QUAD; k++) {
-            float second, third;
-            weights_at(t, x + pixel_x[k], y + pixel_y[k], &second, &third);
-            const vec3 at = add(a, add(scale(to_b, second), scale(to_c, third)));
-            places[0][k] = at.x, places[1][k] = at.y, places[2][k] = at.z;
-        }
-        find_turns(u, h->turns, places[0], places[1], places[2], MOTE_QUAD, turns);
-        MOTE_VECTOR_LOOP
-        for (int k = 0; k < MOTE_QUAD; k++)
-            nearness[k] = pick(standing_for(u, turns[k]) < 0, 0, nearness[k]);
+    const vec3 a = mote_vec3(t->bound[0]->position), to_b = sub(mote_vec3(t->bound[1]->position), a),
+               to_c = sub(mote_vec3(t->bound[2]->position), a);
+    static const float across[QUAD_PIXELS] = {0.5f, 1.5f, 0.5f, 1.5f},
+                       down[QUAD_PIXELS] = {0.5f, 0.5f, 1.5f, 1.5f};
+    const size_t first = QUAD_PIXELS * d->count;
+    MOTE_VECTOR_LOOP
+    for (size_t k = 0; k < QUAD_PIXELS; k++) {
+        float second, third;
+        weights_at(t, x + across[k], y + down[k], &second, &third);
+        mote_set_lane(d->places, first + k, add(a, add(scale(to_b, second), scale(to_c, third))));
     }
+    memcpy(d->nearness[d->count++], nearness, sizeof *d->nearness);
+}
+
+FN void cut_out(const triangle *t, const holes *h, float x, float y, float *restrict nearness)
+{
+    const Uniforms *restrict u = &h->moment->uniforms;
     for (int k = 0; k < MOTE_QUAD && h->alpha_cutoff > 0; k += MOTE_SAMPLES) {
         float second, third;
         weights_at(t, x + pixel_x[k], y + pixel_y[k], &second, &third);
@@ -214,8 +250,6 @@ FN void fill_triangle(const triangle *t, uint32_t number, const holes *h, uint32
         for (int32_t column = left; column < right; column++) {
             const size_t quad = ((size_t)row * (size_t)samples->quads_across + (size_t)column) * MOTE_QUAD;
             const float x = (float)(2 * column), y = band_top + (float)(2 * row);
-            float *restrict nearest = samples->nearness + quad;
-            uint32_t *restrict numbers = samples->triangles + quad;
             _Alignas(64) float nearness[MOTE_QUAD];
             MOTE_VECTOR_LOOP
             for (int k = 0; k < MOTE_QUAD; k++) {
@@ -225,29 +259,32 @@ FN void fill_triangle(const triangle *t, uint32_t number, const holes *h, uint32
                     min(min(second, third), 1 - second - third) > -OVERLAP,
                     a.nearness + second * (b.nearness - a.nearness) + third * (c.nearness - a.nearness), 0);
             }
-            if (h) {
-                if (!any_above(nearness, nearest))
-                    continue;
-                take_out_holes(t, h, x, y, nearness);
+            if (h && !any_above(nearness, samples->nearness + quad))
+                continue;
+            if (h)
+                cut_out(t, h, x, y, nearness);
+            if (!h || !h->doubts) {
+                keep_nearer(nearness, number, quad, samples);
+                continue;
             }
-            MOTE_VECTOR_LOOP
-            for (int k = 0; k < MOTE_QUAD; k++) {
-                const uint32_t wins = -(uint32_t)(nearness[k] > nearest[k]);
-                numbers[k] = (number & wins) | (numbers[k] & ~wins);
-                nearest[k] = max(nearest[k], nearness[k]);
-            }
+            h->doubts->quads[h->doubts->count] = quad;
+            h->doubts->numbers[h->doubts->count] = number;
+            add_doubt(t, x, y, nearness, h->doubts);
+            if (h->doubts->count == MOST_DOUBTFUL)
+                settle_doubts(h->moment, h->doubts, samples);
         }
 }
 
 static __attribute__((noinline)) void fill_with_holes(const mote_seen_model *seen, uint32_t index,
-                                                      bool erodes, const mote_model_material *material,
-                                                      uint32_t band, mote_samples *samples)
+                                                      doubtful_quads *doubts,
+                                                      const mote_model_material *material, uint32_t band,
+                                                      mote_samples *samples)
 {
     const triangle t = triangle_of(seen, index);
-    const holes h = {
-        &seen->draw.moment.uniforms, turns_of(&seen->draw.moment), erodes, material->alpha_cutoff,
-        reader_of(seen->model, &t, material->alpha_cutoff > 0 ? material->maps[MOTE_MAP_COLOR] : MOTE_NO_MAP,
-                  false)};
+    const holes h = {&seen->draw.moment, doubts, material->alpha_cutoff,
+                     reader_of(seen->model, &t,
+                               material->alpha_cutoff > 0 ? material->maps[MOTE_MAP_COLOR] : MOTE_NO_MAP,
+                               false)};
     fill_triangle(&t, seen->first_number + index, &h, band, samples);
 }
 
@@ -260,6 +297,8 @@ static void find_triangles(const mote_seen_model *seen, uint32_t band, mote_samp
 {
     const mote_model *model = seen->model;
     const mote_model_part *part = mote_model_parts(model);
+    doubtful_quads doubts;
+    doubts.count = 0;
     for (uint32_t first = 0; first < model->triangle_count; first += MOTE_TRIANGLES_A_GROUP) {
         if (!is_in_band(seen->group_bands[first / MOTE_TRIANGLES_A_GROUP], band))
             continue;
@@ -278,13 +317,14 @@ static void find_triangles(const mote_seen_model *seen, uint32_t band, mote_samp
             const bool erodes = seen->draw.erodes && min(min(standing[corners[0]], standing[corners[1]]),
                                                          standing[corners[2]]) < seen->doubt;
             if (erodes || part->material.alpha_cutoff > 0) {
-                fill_with_holes(seen, *index, erodes, &part->material, band, samples);
+                fill_with_holes(seen, *index, erodes ? &doubts : NULL, &part->material, band, samples);
                 continue;
             }
             const triangle t = triangle_of(seen, *index);
             fill_triangle(&t, seen->first_number + *index, NULL, band, samples);
         }
     }
+    settle_doubts(&seen->draw.moment, &doubts, samples);
 }
 
 /* By whole quads, since particles cover the hole's edge. */

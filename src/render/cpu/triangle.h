@@ -27,7 +27,7 @@ FN void find_turns(const Uniforms *restrict u, const void *turns, const float *x
             out[i] = mapped_turn(turns, u->model.front, vec3(x[i], y[i], z[i]));
         return;
     }
-    MOTE_VECTOR_LOOP
+    MOTE_LONG_VECTOR_LOOP(2)
     for (size_t i = 0; i < count; i++)
         out[i] = model_turn(u, vec3(x[i], y[i], z[i]));
 }
