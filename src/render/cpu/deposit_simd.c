@@ -188,13 +188,10 @@ FN void lay_dots(const target *t, mote_pass pass, bool sliced, const marks *m)
     }
 }
 
-FN void fetch_pixels(const mote_sum *first, size_t stride, size_t columns, size_t rows)
+FN void fetch_row(const mote_sum *first, size_t columns)
 {
-    UNROLLED
-    for (size_t y = 0; y < rows; y++) {
-        __builtin_prefetch(first + y * stride, 1);
-        __builtin_prefetch(first + y * stride + columns - 1, 1);
-    }
+    __builtin_prefetch(first, 1);
+    __builtin_prefetch(first + columns - 1, 1);
 }
 
 FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
@@ -207,8 +204,9 @@ FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
     list_marks(m, SMALL, &list);
     for (size_t k = 0; k < list.count; k++) {
         const size_t i = list.particles[k], pixel = (size_t)m->pixels[i];
-        if (pass != MOTE_PASS_NEAREST)
-            fetch_pixels(sums + sum_at(m, sliced, list.particles[k + AHEAD]), stride, 2, 2);
+        mote_sum *at = sums + sum_at(m, sliced, i);
+        for (size_t y = 0; y < 2 && pass != MOTE_PASS_NEAREST; y++)
+            fetch_row(sums + sum_at(m, sliced, list.particles[k + AHEAD]) + y * stride, 2);
         floats4 corners = *(const floats4 *)m->corners[i];
         if (pass != MOTE_PASS_SUM) {
             floats2 *upper = (floats2 *)(nearest + pixel), *lower = (floats2 *)(nearest + pixel + stride);
@@ -223,10 +221,8 @@ FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
         }
         const floats4 deposit = *(const floats4 *)m->deposits[i];
         const words16 amounts = spread_over_four(deposit, corners, corners);
-        add_words8(sums + sum_at(m, sliced, i),
-                   __builtin_shufflevector(amounts, amounts, 0, 1, 2, 3, 4, 5, 6, 7));
-        add_words8(sums + sum_at(m, sliced, i) + stride,
-                   __builtin_shufflevector(amounts, amounts, 8, 9, 10, 11, 12, 13, 14, 15));
+        add_words8(at, __builtin_shufflevector(amounts, amounts, 0, 1, 2, 3, 4, 5, 6, 7));
+        add_words8(at + stride, __builtin_shufflevector(amounts, amounts, 8, 9, 10, 11, 12, 13, 14, 15));
     }
 }
 
@@ -237,7 +233,8 @@ FN void lay_medium(const target *t, bool sliced, const marks *m)
     list_marks(m, MEDIUM, &list);
     for (size_t k = 0; k < list.count; k++) {
         const size_t i = list.particles[k];
-        fetch_pixels(t->sums + sum_at(m, sliced, list.particles[k + AHEAD]), stride, 4, 3);
+        for (size_t y = 0; y < 3; y++)
+            fetch_row(t->sums + sum_at(m, sliced, list.particles[k + AHEAD]) + y * stride, 4);
         const floats4 edges = *(const floats4 *)m->corners[i];
         const floats4 second = (floats4)LESSER(words4, (words4)edges, ((words4)(floats4){1, 1, 1, 1})),
                       third = edges - second;
