@@ -34,7 +34,7 @@ MOTE_INLINE Stored load_stored(mote_streams streams, size_t i)
     __attribute__((unused)) const void *const context = batch->context;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */
-#define FOR_EACH_PARTICLE(i) MOTE_LONG_VECTOR_LOOP(1) for (size_t i = 0; i < MOTE_BATCH; i++)
+#define FOR_EACH_PARTICLE(i) MOTE_LONG_VECTOR_LOOP(2) for (size_t i = 0; i < MOTE_BATCH; i++)
 
 #define RUN_STAGE(name)                                                                                      \
     if (stages & MOTE_STAGE(name))                                                                           \
