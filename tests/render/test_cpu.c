@@ -1,6 +1,8 @@
 /* The CPU renderer's bytes depend on nothing but the scene and the view. */
 #include "motion/effects.h"
+#include "render/cpu/canvas.h"
 #include "support/scenes.h"
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,6 +117,32 @@ static void any_size_and_stride_stays_inside_the_pixels(void **state)
     mote_scene_destroy(scene);
 }
 
+/* Some processors take a hundred times as long over a denormal number. */
+static void stages_do_not_underflow(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {"effect=morph", "effect=crumble", "shed=0.3"};
+    static mote_batch batch;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        mote_scene *scene = test_scene(LOOK_BASE "look=glow %s", cases[i]);
+        const mote_view view = {.time = 2.1, .width = WIDTH, .height = HEIGHT};
+        mote_frame frame;
+        assert_true(mote_frame_begin(scene, &view, &frame, NULL));
+        for (mote_draw draw = {0}; mote_frame_next(&frame, &draw);) {
+            mote_moment_bind(&draw.moment, &batch);
+            feclearexcept(FE_UNDERFLOW);
+            for (batch.first = 0; batch.first + MOTE_BATCH <= draw.moment.from->count;
+                 batch.first += MOTE_BATCH) {
+                mote_move_batch_portable(&batch, &draw.moment.uniforms, draw.moment.stages);
+                mote_shade_batch_portable(&batch, &draw.moment.uniforms, draw.moment.stages);
+            }
+            if (fetestexcept(FE_UNDERFLOW))
+                fail_msg("%s underflows", cases[i]);
+        }
+        mote_scene_destroy(scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +150,7 @@ int main(void)
         cmocka_unit_test(a_frame_owes_nothing_to_those_before),
         cmocka_unit_test(frames_after_the_first_allocate_nothing),
         cmocka_unit_test(any_size_and_stride_stays_inside_the_pixels),
+        cmocka_unit_test(stages_do_not_underflow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,7 +53,7 @@ void place(inout Particle p)
 {
     uint bits = hash(p.random), more = hash(bits);
     float share = chance(bits) * (1.0 - 0.45 * p.order);
-    float stray = square(square(square(square(square(square(square(chance(more))))))));
+    float stray = sixteenth_power(square(square(square(chance(more)))));
     float angle = chance(bits >> 16);
     vec2 heading = vec2(sine(angle), sine(angle + 0.25)), foot = stream_of(p);
     float fan = 1.0 + 0.3 * lumps(vec3(0.5 * heading + 0.6 * foot, 0.0));

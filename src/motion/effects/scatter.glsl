@@ -15,7 +15,7 @@ void place(inout Particle p)
     vec3 bell = in_bell(reroll(p.random, 0x27d4eb2fu));
     vec3 outward = (p.from - U.center) / max(U.half_size, 0.02);
     outward.z += 0.55 * lumps(p.from * 0.9 + 2.0) + (p.pace < 0.5 ? 0.12 : -0.12);
-    float fray = square(square(square(square(chance(reroll(p.random, 0x165667b1u))))));
+    float fray = sixteenth_power(chance(reroll(p.random, 0x165667b1u)));
     vec3 q = mix(outward, direction(outward), 0.55) * (0.4 + 0.07 * p.pace);
     vec3 push = vec3(0.0, 1.0, 0.0);
     float frequency = 9.0;

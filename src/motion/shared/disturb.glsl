@@ -27,7 +27,7 @@ void turbulence(inout Particle p)
         for (int i = EDDY_SHEARS; i < SHEARS; i++)
             q = sheared(q, U.shears[i], i < SHEARS - 4 ? soon : p.flight);
         uint bits = reroll(p.random, 0x85ebca6bu);
-        float stray = square(square(square(square(square(square(chance(p.random >> 9)))))));
+        float stray = sixteenth_power(square(square(chance(p.random >> 9))));
         q += in_cube(bits) * (1.6 * U.turbulence * p.flight * stray);
         p.position = kept_above_floor(q, p.position.y);
     }

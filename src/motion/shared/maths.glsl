@@ -28,6 +28,12 @@ float square(float x)
     return x * x;
 }
 
+/* Never less than 2^-64: a processor can take a hundred times as long over numbers that are nearer to 0. */
+float sixteenth_power(float x)
+{
+    return square(square(square(square(max(x, 0.0625)))));
+}
+
 float ease(float x)
 {
     float s = saturate(x);

@@ -15,7 +15,7 @@ void shed(inout Particle p)
     float gust = 1.0 + U.shedding.patchy * 0.3 * lumps(1.7 * p.bound_from + 0.4);
     float carried = s * gust * (0.35 + 0.65 * saturate(2.5 * s));
     vec3 outward = direction(p.from_normal) * (0.025 * U.height * (1.0 - square(square(1.0 - s))));
-    vec3 astray = in_cube(reroll(p.random, 0x27d4eb2fu)) * (U.shedding.scatter * s * square(square(square(square(chance(p.random >> 3))))));
+    vec3 astray = in_cube(reroll(p.random, 0x27d4eb2fu)) * (U.shedding.scatter * s * sixteenth_power(chance(p.random >> 3)));
     p.position = kept_above_floor(p.from + U.shedding.wind * carried + outward + astray, p.from.y);
     p.progress = s;
     p.blend = 0.0;

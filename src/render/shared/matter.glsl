@@ -134,7 +134,7 @@ void light_matter(inout Particle p)
     float rim = rim_light(normal, facing, openness);
     float lamp = mix(mix(1.0, formless_light(p.sun), U.lighting),
                      diffuse_light(normal, facing, openness, p.sun) + 0.5 * rim, form);
-    float gloss = square(square(square(square(max(dot(normal, U.highlight), 0.0))))) * p.sun;
+    float gloss = sixteenth_power(dot(normal, U.highlight)) * p.sun;
     float sheen = form * U.brightness * (0.045 * gloss + 0.11 * rim + 0.004 * lamp);
 
     /* Grains differ a little, more where they are too small to be beads; but not in a picture at rest. */

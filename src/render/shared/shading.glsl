@@ -20,7 +20,7 @@ void light(inout Particle p)
     float sky = (0.085 + 0.05 * normal.y) * open + 0.012;
     float edge = square(square(1.0 - abs(facing)));
     float rim = edge * saturate(0.3 + dot(p.normal, U.rim_light)) * open;
-    float gloss = square(square(square(square(square(dot(normal, U.highlight)))))) * open;
+    float gloss = sixteenth_power(square(dot(normal, U.highlight))) * open;
     vec3 lamp = vec3(1.15 * key + 0.85 * sky + 0.9 * rim, key + 0.85 * sky + 1.1 * rim,
                      0.85 * key + 1.4 * sky + 1.5 * rim);
     /* A picture or a cloud of points has little form to show, and its own colours matter more. */
@@ -29,7 +29,7 @@ void light(inout Particle p)
     /* Most are a little dim and a few are bright, so that they read as points of light. */
     uint bits = reroll(p.random, 0x9e3779b1u);
     float bright = square(square(chance(bits)));
-    float rare = square(square(square(bright)));
+    float rare = sixteenth_power(square(chance(bits)));
     float twinkle = 0.5 + 0.5 * wave(U.twinkle_phase + chance(bits >> 16));
     float spark = U.sparkle * (1.3 * bright - 0.3 + rare * twinkle * (3.0 + 24.0 * p.flight));
     float sheen = U.lighting * U.brightness * (0.1 * gloss + 0.1 * rim);
