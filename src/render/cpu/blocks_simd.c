@@ -1,4 +1,5 @@
-/* Large particles onto a layer, four pixels by four at a time. */
+/* Large particles onto a layer, in blocks of four pixels by four. Blocks are listed, then covered, then laid,
+ * so that the last two loops have no branch to wait for. */
 #include "render/cpu/marks.h"
 
 /* Beside the sprites. */
@@ -16,143 +17,203 @@ static floats4 image_at(const mote_draw *draw, float u, float v)
            (lower[0] * (1 - across) + lower[1] * across) * down;
 }
 
-/* Four pixels by four, whose first is (dx, dy) from the particle's centre. */
-FN void lay_block(const target *t, mote_pass pass, int sprite, size_t i, floats4 deposit, size_t pixel,
-                  float dx, float dy)
+enum { BLOCK_PIXELS = 16, MOST_BLOCKS = 48 };
+
+/* Four pixels by four, whose first is (dx, dy) from its particle's centre. */
+typedef struct block {
+    int32_t particle, pixel;
+    float dx, dy;
+} block;
+
+typedef struct blocks {
+    _Alignas(64) float coverage[MOST_BLOCKS][BLOCK_PIXELS], shaded[MOST_BLOCKS][BLOCK_PIXELS];
+    block list[MOST_BLOCKS];
+    size_t count;
+    const target *target;
+    const marks *marks;
+    mote_pass pass;
+    int sprite;
+    bool sliced;
+} blocks;
+
+FN bool is_shaded(int sprite, mote_pass pass)
 {
-    static const float across[16] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
-    static const float down[16] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-    const float size = t->batch->size[i], depth = t->batch->depth[i];
-    const float softness = t->draw->moment.uniforms.softness,
-                behind = depth - t->draw->moment.uniforms.thickness;
-    const size_t stride = t->canvas->stride;
-    mote_sum *sums = t->sums + pixel;
-    float *nearest = pass == MOTE_PASS_SUM ? NULL : t->nearest + pixel;
-    const bool is_shaded = (sprite == BEAD || sprite == STREAK) && pass != MOTE_PASS_NEAREST;
-    const float axis_x = t->batch->axis[0][i], axis_y = t->batch->axis[1][i];
-    const float bead = t->batch->bead[i];
-    _Alignas(64) float coverage[16], shaded[16];
-    MOTE_VECTOR_LOOP
-    for (int k = 0; k < 16; k++) {
-        const float nearest_at =
-            sprite == STREAK ? along_streak(dx + across[k], dy + down[k], axis_x, axis_y) : 0;
-        const float x = sprite == STREAK ? dx + across[k] - nearest_at * axis_x : dx + across[k];
-        const float y = sprite == STREAK ? dy + down[k] - nearest_at * axis_y : dy + down[k];
-        const float covered = sprite == MOTE_SPRITE_FLAKE ? flake_coverage(x, y, axis_x, axis_y, size)
-                              : sprite == MOTE_SPRITE_ROUND || sprite == BEAD || sprite == STREAK
-                                  ? round_coverage(x, y, size, softness)
-                                  : square_coverage(x, y, size);
-        coverage[k] = is_shaded ? covered * bead_weight(x, y, size, bead) : covered;
-        shaded[k] = coverage[k] * bead_shade(x, y, size, bead);
-    }
-#if !MOTE_COMPACT
-    UNROLLED
-#endif
-    for (size_t row = 0; row < 4; row++) {
-        floats4 c = *(const floats4 *)(coverage + 4 * row), lit = *(const floats4 *)(shaded + 4 * row),
-                texels[4] = {{0}};
-        if (pass == MOTE_PASS_SUM_UNHIDDEN) {
-            const ints4 shows = behind <= *(const floats4 *)(nearest + row * stride);
-            c = only_where(c, shows);
-            lit = only_where(lit, shows);
+    return (sprite == BEAD || sprite == STREAK) && pass != MOTE_PASS_NEAREST;
+}
+
+FN mote_sum *sums_of(const blocks *all, block b)
+{
+    return all->target->sums + b.pixel + (all->sliced ? all->marks->slices[b.particle] : 0);
+}
+
+FN void cover_as(blocks *restrict all, int sprite, bool shades)
+{
+    static const float across[BLOCK_PIXELS] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+    static const float down[BLOCK_PIXELS] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    const mote_batch *batch = all->target->batch;
+    const float softness = all->target->draw->moment.uniforms.softness;
+    const size_t stride = all->target->canvas->stride;
+    for (size_t n = 0; n < all->count; n++) {
+        const block b = all->list[n];
+        const float size = batch->size[b.particle], bead = batch->bead[b.particle];
+        const float axis_x = batch->axis[0][b.particle], axis_y = batch->axis[1][b.particle];
+        for (size_t row = 0; row < 4 && all->pass != MOTE_PASS_NEAREST; row++)
+            fetch_row(sums_of(all, b) + row * stride, 4);
+        MOTE_VECTOR_LOOP
+        for (int k = 0; k < BLOCK_PIXELS; k++) {
+            const float dx = b.dx + across[k], dy = b.dy + down[k];
+            const float nearest_at = sprite == STREAK ? along_streak(dx, dy, axis_x, axis_y) : 0;
+            const float x = sprite == STREAK ? dx - nearest_at * axis_x : dx;
+            const float y = sprite == STREAK ? dy - nearest_at * axis_y : dy;
+            const float covered = sprite == MOTE_SPRITE_FLAKE   ? flake_coverage(x, y, axis_x, axis_y, size)
+                                  : sprite == STREAK            ? round_coverage(x, y, size, softness)
+                                  : sprite == MOTE_SPRITE_ROUND ? disc_coverage(x, y, size, softness)
+                                                                : square_coverage(x, y, size);
+            all->coverage[n][k] = shades ? covered * bead_weight(x, y, size, bead) : covered;
+            if (shades)
+                all->shaded[n][k] = all->coverage[n][k] * bead_shade(x, y, size, bead);
         }
-        for (int k = 0; k < 4 && sprite == MOTE_SPRITE_IMAGE; k++)
-            if (c[k] > 0)
-                texels[k] = c[k] * image_at(t->draw, 0.5f + (dx + (float)k) * (0.5f / size),
-                                            0.5f + (dy + (float)row) * (0.5f / size));
-        if (pass == MOTE_PASS_NEAREST) {
-            floats4 *front = (floats4 *)(nearest + row * stride);
-            if (sprite == MOTE_SPRITE_IMAGE)
-                c = (floats4){texels[0][3], texels[1][3], texels[2][3], texels[3][3]};
-            *front = nearer_where(*front, depth, c);
-        } else if (sprite == MOTE_SPRITE_IMAGE) {
-            for (size_t k = 0; k < 4; k++)
-                add_words4(sums + row * stride + k, ROUNDED(4, deposit * texels[k]));
-        } else {
-            add_words16(sums + row * stride, spread_over_four(deposit, is_shaded ? lit : c, c));
-        }
     }
 }
 
-FN void lay_large_as(const target *t, mote_pass pass, int sprite, size_t i, floats4 deposit)
+static void cover(blocks *all)
 {
-    const Uniforms *u = &t->draw->moment.uniforms;
-    const float x = t->batch->x[i], y = t->batch->y[i];
-    const float reach =
-        coverage_reach(t->batch->size[i], u->softness, sprite == MOTE_SPRITE_ROUND || sprite == BEAD);
-    const int32_t left = to_int(max(x - reach + 0.5f, 0)), top = to_int(max(y - reach + 0.5f, 0));
-    const float right = min(x + reach - 0.5f, u->picture_width),
-                bottom = min(y + reach - 0.5f, u->picture_height);
-    for (int32_t row = top; to_float(row) < bottom; row += 4)
-        for (int32_t column = left; to_float(column) < right; column += 4)
-            lay_block(t, pass, sprite, i, deposit, mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
-                      to_float(column) + 0.5f - x, to_float(row) + 0.5f - y);
-}
-
-/* Only the blocks that lie along its axis. */
-FN void lay_along_as(const target *t, mote_pass pass, int sprite, size_t i, floats4 deposit)
-{
-    const Uniforms *u = &t->draw->moment.uniforms;
-    const float x = t->batch->x[i], y = t->batch->y[i];
-    const vec2 axis = {t->batch->axis[0][i], t->batch->axis[1][i]};
-    const float reach = coverage_reach(t->batch->size[i], u->softness, sprite == STREAK),
-                tall = reach + abs(axis.y);
-    const float bottom = min(y + tall - 0.5f, u->picture_height);
-    for (int32_t row = to_int(max(y - tall + 0.5f, 0)); to_float(row) < bottom; row += 4) {
-        const float dy = to_float(row) + 0.5f - y;
-        const vec2 span = span_of_rows(axis, reach, dy, dy + 3);
-        const float right = min(x + span.y - 0.5f, u->picture_width);
-        for (int32_t column = to_int(max(x + span.x + 0.5f, 0)); to_float(column) < right; column += 4)
-            lay_block(t, pass, sprite, i, deposit, mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
-                      to_float(column) + 0.5f - x, dy);
-    }
-}
-
-static __attribute__((noinline)) void lay_along(const target *t, mote_pass pass, size_t i, floats4 deposit)
-{
-    if (t->draw->sprite == MOTE_SPRITE_FLAKE)
-        lay_along_as(t, pass, MOTE_SPRITE_FLAKE, i, deposit);
+    const bool shades = is_shaded(all->sprite, all->pass);
+    if (all->sprite == STREAK && shades)
+        cover_as(all, STREAK, true);
+    else if (all->sprite == STREAK)
+        cover_as(all, STREAK, false);
+    else if (shades)
+        cover_as(all, MOTE_SPRITE_ROUND, true);
+    else if (all->sprite == MOTE_SPRITE_ROUND || all->sprite == BEAD)
+        cover_as(all, MOTE_SPRITE_ROUND, false);
+    else if (all->sprite == MOTE_SPRITE_FLAKE)
+        cover_as(all, MOTE_SPRITE_FLAKE, false);
     else
-        lay_along_as(t, pass, STREAK, i, deposit);
+        cover_as(all, MOTE_SPRITE_SQUARE, false);
 }
 
-static __attribute__((noinline)) void lay_image(const target *t, mote_pass pass, size_t i, floats4 deposit)
+FN void lay_as(const blocks *restrict all, mote_pass pass, bool is_image, bool shades)
 {
-    lay_large_as(t, pass, MOTE_SPRITE_IMAGE, i, deposit);
+    const target t = *all->target;
+    const size_t stride = t.canvas->stride;
+    const float thickness = t.draw->moment.uniforms.thickness;
+    for (size_t n = 0; n < all->count; n++) {
+        const block b = all->list[n];
+        const float size = t.batch->size[b.particle], depth = t.batch->depth[b.particle];
+        const floats4 deposit = *(const floats4 *)all->marks->deposits[b.particle];
+        mote_sum *sums = sums_of(all, b);
+        float *nearest = pass == MOTE_PASS_SUM ? NULL : t.nearest + b.pixel;
+#if !MOTE_COMPACT
+        UNROLLED
+#endif
+        for (size_t row = 0; row < 4; row++) {
+            floats4 c = *(const floats4 *)(all->coverage[n] + 4 * row),
+                    lit = shades ? *(const floats4 *)(all->shaded[n] + 4 * row) : c, texels[4] = {{0}};
+            if (pass == MOTE_PASS_SUM_UNHIDDEN) {
+                const ints4 shows = depth - thickness <= *(const floats4 *)(nearest + row * stride);
+                c = only_where(c, shows);
+                lit = only_where(lit, shows);
+            }
+            for (int k = 0; k < 4 && is_image; k++)
+                if (c[k] > 0)
+                    texels[k] = c[k] * image_at(t.draw, 0.5f + (b.dx + (float)k) * (0.5f / size),
+                                                0.5f + (b.dy + (float)row) * (0.5f / size));
+            if (pass == MOTE_PASS_NEAREST) {
+                floats4 *front = (floats4 *)(nearest + row * stride);
+                if (is_image)
+                    c = (floats4){texels[0][3], texels[1][3], texels[2][3], texels[3][3]};
+                *front = nearer_where(*front, depth, c);
+            } else if (is_image) {
+                for (size_t k = 0; k < 4; k++)
+                    add_words4(sums + row * stride + k, ROUNDED(4, deposit * texels[k]));
+            } else {
+                add_words16(sums + row * stride, spread_over_four(deposit, lit, c));
+            }
+        }
+    }
 }
 
-FN void lay_all(const target *t, mote_pass pass, bool sliced, const marks *m)
+static __attribute__((noinline)) void cover_and_lay(blocks *all)
+{
+    const bool shades = is_shaded(all->sprite, all->pass);
+    cover(all);
+    if (all->sprite == MOTE_SPRITE_IMAGE)
+        lay_as(all, all->pass, true, false);
+    else if (all->pass == MOTE_PASS_NEAREST)
+        lay_as(all, MOTE_PASS_NEAREST, false, false);
+    else if (all->pass == MOTE_PASS_SUM_UNHIDDEN)
+        lay_as(all, MOTE_PASS_SUM_UNHIDDEN, false, shades);
+    else if (shades)
+        lay_as(all, MOTE_PASS_SUM, false, true);
+    else
+        lay_as(all, MOTE_PASS_SUM, false, false);
+    all->count = 0;
+}
+
+/* From the pixel that `left` lies in, and up to `right`. */
+FN void list_row(blocks *all, int32_t i, int32_t row, float left, float right)
+{
+    const target *t = all->target;
+    for (int32_t column = to_int(max(left, 0)); to_float(column) < right; column += 4) {
+        all->list[all->count++] =
+            (block){i, (int32_t)mote_pixel_index(t->canvas, (size_t)column, (size_t)row),
+                    to_float(column) + 0.5f - t->batch->x[i], to_float(row) + 0.5f - t->batch->y[i]};
+        if (all->count == MOST_BLOCKS)
+            cover_and_lay(all);
+    }
+}
+
+/* A streak or a flake has only the blocks that lie along its axis. */
+FN void list_blocks(blocks *all, const mark_list *list, const float *reaches, bool has_axes)
+{
+    const mote_batch *batch = all->target->batch;
+    const Uniforms *u = &all->target->draw->moment.uniforms;
+    for (size_t k = 0; k < list->count; k++) {
+        const int32_t i = list->particles[k];
+        const vec2 axis = {batch->axis[0][i], batch->axis[1][i]};
+        const float x = batch->x[i], y = batch->y[i], reach = reaches[i],
+                    tall = has_axes ? reach + abs(axis.y) : reach;
+        const float bottom = min(y + tall - 0.5f, u->picture_height);
+        for (int32_t row = to_int(max(y - tall + 0.5f, 0)); to_float(row) < bottom; row += 4) {
+            const float dy = to_float(row) + 0.5f - y;
+            const vec2 span = has_axes ? span_of_rows(axis, reach, dy, dy + 3) : vec2(-reach, reach);
+            list_row(all, i, row, x + span.x + 0.5f, min(x + span.y - 0.5f, u->picture_width));
+        }
+    }
+}
+
+static int sprite_for(const target *t, mark_kind kind, bool sliced)
 {
     const int sprite = t->draw->sprite;
-    mark_list list;
-    list_marks(m, LARGE, &list);
-    for (size_t k = 0; k < list.count; k++) {
-        const size_t i = list.particles[k];
-        const floats4 deposit = *(const floats4 *)m->deposits[i];
-        target own = *t;
-        own.sums += sliced ? m->slices[i] : 0;
-        if (t->has_axes)
-            lay_along(&own, pass, i, deposit);
-        else if (t->batch->size[i] <= LARGEST_PLAIN_SIZE ||
-                 (sprite != MOTE_SPRITE_ROUND && sprite != MOTE_SPRITE_IMAGE))
-            lay_large_as(&own, pass, MOTE_SPRITE_SQUARE, i, deposit);
-        else if (sprite == MOTE_SPRITE_IMAGE)
-            lay_image(&own, pass, i, deposit);
-        else if (sliced && t->draw->has_beads)
-            lay_large_as(&own, pass, BEAD, i, deposit);
-        else
-            lay_large_as(&own, pass, MOTE_SPRITE_ROUND, i, deposit);
-    }
+    if (t->has_axes)
+        return sprite == MOTE_SPRITE_FLAKE ? sprite : STREAK;
+    if (kind == MEDIUM || (sprite != MOTE_SPRITE_ROUND && sprite != MOTE_SPRITE_IMAGE))
+        return MOTE_SPRITE_SQUARE;
+    return sprite == MOTE_SPRITE_ROUND && sliced && t->draw->has_beads ? BEAD : sprite;
 }
 
-void MOTE_KERNEL(mote_lay_large)(const target *t, mote_pass pass, bool sliced, const marks *m)
+void MOTE_KERNEL(mote_lay_blocks)(const target *t, mote_pass pass, bool sliced, const marks *m,
+                                  mark_kind kind)
 {
-    if (pass == MOTE_PASS_SUM)
-        lay_all(t, MOTE_PASS_SUM, sliced, m);
-    else if (MOTE_COMPACT)
-        lay_all(t, pass == MOTE_PASS_NEAREST ? MOTE_PASS_NEAREST : MOTE_PASS_SUM_UNHIDDEN, sliced, m);
-    else if (pass == MOTE_PASS_NEAREST)
-        lay_all(t, MOTE_PASS_NEAREST, false, m);
+    blocks all;
+    all.count = 0;
+    all.target = t;
+    all.marks = m;
+    all.pass = pass;
+    all.sprite = sprite_for(t, kind, sliced);
+    all.sliced = sliced;
+    const bool is_round = all.sprite == MOTE_SPRITE_ROUND || all.sprite == BEAD || all.sprite == STREAK;
+    const float softness = t->draw->moment.uniforms.softness, *sizes = t->batch->size;
+    float reaches[MOTE_BATCH];
+    MOTE_VECTOR_LOOP
+    for (size_t i = 0; i < MOTE_BATCH; i++)
+        reaches[i] = coverage_reach(sizes[i], softness, is_round);
+    mark_list list;
+    list_marks(m, kind, &list);
+    if (t->has_axes)
+        list_blocks(&all, &list, reaches, true);
     else
-        lay_all(t, MOTE_PASS_SUM_UNHIDDEN, sliced, m);
+        list_blocks(&all, &list, reaches, false);
+    cover_and_lay(&all);
 }

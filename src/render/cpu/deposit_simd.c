@@ -61,7 +61,7 @@ FN void find_marks(const target *t, bool dots, mote_pass pass, bool sliced, int3
                 slack = 1 + 0.65f * (t->draw->sprite == MOTE_SPRITE_ROUND);
     const vec4 mean = t->draw->image ? u->sprite_mean : vec4(1, 1, 1, 1);
     const bool has_axes = t->has_axes, occluders = pass == MOTE_PASS_NEAREST;
-    const float largest_medium = pass == MOTE_PASS_SUM && !has_axes ? LARGEST_PLAIN_SIZE : 0.5f;
+    const float largest_medium = has_axes ? 0.5f : LARGEST_PLAIN_SIZE;
     const int32_t stride = (int32_t)t->canvas->stride;
     const int32_t slice_size = (int32_t)t->canvas->slice_size;
     int32_t slice_bits = 0, kind_bits = 0, left = INT32_MAX, right = -1, top = INT32_MAX, bottom = -1;
@@ -188,12 +188,6 @@ FN void lay_dots(const target *t, mote_pass pass, bool sliced, const marks *m)
     }
 }
 
-FN void fetch_row(const mote_sum *first, size_t columns)
-{
-    __builtin_prefetch(first, 1);
-    __builtin_prefetch(first + columns - 1, 1);
-}
-
 FN void lay_small(const target *t, mote_pass pass, bool sliced, const marks *m)
 {
     const float *depth = t->batch->depth, thickness = t->draw->moment.uniforms.thickness;
@@ -292,6 +286,8 @@ void MOTE_KERNEL(mote_deposit_batch)(const mote_canvas *canvas, const mote_layer
         lay(&t, MOTE_PASS_NEAREST, false, &m);
     else
         lay(&t, MOTE_PASS_SUM_UNHIDDEN, true, &m);
+    if (pass != MOTE_PASS_SUM && m.kind_bits >> MEDIUM & 1)
+        MOTE_KERNEL(mote_lay_blocks)(&t, pass, sliced, &m, MEDIUM);
     if (m.kind_bits >> LARGE & 1)
-        MOTE_KERNEL(mote_lay_large)(&t, pass, sliced, &m);
+        MOTE_KERNEL(mote_lay_blocks)(&t, pass, sliced, &m, LARGE);
 }

@@ -64,6 +64,12 @@ typedef struct target {
     bool has_axes; /* its particles are streaks or flakes */
 } target;
 
+FN void fetch_row(const mote_sum *first, size_t columns)
+{
+    __builtin_prefetch(first, 1);
+    __builtin_prefetch(first + columns - 1, 1);
+}
+
 FN floats4 only_where(floats4 values, ints4 mask)
 {
     return (floats4)((ints4)values & mask);
@@ -83,7 +89,7 @@ FN words16 spread_over_four(floats4 deposit, floats4 for_color, floats4 for_dens
                                                                    1, 5, 2, 2, 2, 6, 3, 3, 3, 7));
 }
 
-typedef void mote_large_layer(const target *t, mote_pass pass, bool sliced, const marks *m);
-MOTE_DECLARE_KERNEL(mote_large_layer, mote_lay_large);
+typedef void mote_block_layer(const target *t, mote_pass pass, bool sliced, const marks *m, mark_kind kind);
+MOTE_DECLARE_KERNEL(mote_block_layer, mote_lay_blocks);
 
 #endif

@@ -23,10 +23,15 @@ float round_radius(float size, float edge)
     return sqrt(1.2732 * size * size - 0.05 * edge * edge);
 }
 
-float round_coverage(float dx, float dy, float size, float softness)
+float disc_coverage(float dx, float dy, float size, float softness)
 {
     float edge = round_edge(size, softness);
-    float disc = ease(0.5 + (round_radius(size, edge) - sqrt(dx * dx + dy * dy)) * (1.0 / edge));
+    return ease(0.5 + (round_radius(size, edge) - sqrt(dx * dx + dy * dy)) * (1.0 / edge));
+}
+
+float round_coverage(float dx, float dy, float size, float softness)
+{
+    float disc = disc_coverage(dx, dy, size, softness);
     return size > LARGEST_PLAIN_SIZE ? disc : square_coverage(dx, dy, size);
 }
 
