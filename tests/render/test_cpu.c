@@ -122,7 +122,7 @@ static void stages_do_not_underflow(void **state)
 {
     (void)state;
     static const char *const cases[] = {"effect=morph", "effect=crumble", "shed=0.3"};
-    static mote_batch batch;
+    mote_batch batch = {0};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         mote_scene *scene = test_scene(LOOK_BASE "look=glow %s", cases[i]);
         const mote_view view = {.time = 2.1, .width = WIDTH, .height = HEIGHT};
