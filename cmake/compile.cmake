@@ -20,7 +20,7 @@ function(motefx_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-psabi
     -ffp-contract=off -fno-math-errno -fno-trapping-math $<$<BOOL:${MOTEFX_WERROR}>:-Werror>)
   if(MOTEFX_SANITIZE)
-    target_compile_options(${target} PRIVATE -g -O1 -fsanitize=${MOTEFX_SANITIZE} -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE -g1 -O1 -fsanitize=${MOTEFX_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${target} PUBLIC -fsanitize=${MOTEFX_SANITIZE})
   endif()
   if(MOTEFX_SANITIZE OR (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
