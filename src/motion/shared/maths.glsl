@@ -28,10 +28,11 @@ float square(float x)
     return x * x;
 }
 
-/* Never less than 2^-64: a processor can take a hundred times as long over numbers that are nearer to 0. */
+/* For x from -1 up; below 1/16 it is all but 0. It keeps clear of denormal numbers, which can take a processor
+ * a hundred times as long. The floor slopes, or gcc would take the power first and apply it afterwards. */
 float sixteenth_power(float x)
 {
-    return square(square(square(square(max(x, 0.0625)))));
+    return square(square(square(square(max(x, 0.0625 + 0.01 * x)))));
 }
 
 float ease(float x)
